@@ -9,6 +9,7 @@ const FEATURES = [
   "accounts",
   "notifications",
   "providers",
+  "runner",
   "repositories",
   "servers",
   "clients",

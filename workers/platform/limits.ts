@@ -17,6 +17,21 @@ export const limits = {
   /** Since the provider vouched for it. Use does not extend this, so that whom the provider drops is soon out. */
   ssoSessionSeconds: 7 * DAY_SECONDS,
   headersPerServer: 50,
+  /** Counted apart for `envKeys`, `argKeys` and `env`. */
+  keysPerServer: 100,
+  credentialLength: 16_384,
+  secretsPerOrganization: 500,
+  repositoriesPerOrganization: 200,
+  candidatesPerScan: 200,
+  /** An upload is held in memory, twice over while its form is parsed. */
+  bundleBytes: 20 * MEBIBYTE,
+  bundleUnpackedBytes: 200 * MEBIBYTE,
+  bundleFiles: 10_000,
+  installSeconds: 900,
+  /** From the start of a process to the end of its handshake. */
+  startSeconds: 300,
+  /** How long a call waits for a start. Clients give up at 60 s. */
+  startWaitSeconds: 45,
   /** Counted apart for tools, prompts, resources and templates. */
   entriesPerList: 5000,
   pagesPerList: 1000,

@@ -1,3 +1,4 @@
 export { isOutdated, requireConnectionVersion } from "./connection-version.ts";
+export { findLookalikes, keyFor } from "./secret-lookalikes.ts";
 export { type OwnedServer, serverToManage, takesLogins, visibleServer, visibleServers } from "./servers.ts";
 export { applyPolicy, canManage, canSee, effectiveApproval, isSharedWith, unshareWith } from "./sharing.ts";

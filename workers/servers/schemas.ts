@@ -2,9 +2,11 @@ import { z } from "@hono/zod-openapi";
 import { limits } from "../platform/limits.ts";
 import { Timestamp } from "../platform/routing.ts";
 import { Auth, AuthInput, Login, Secret } from "./auth-schemas.ts";
+import { credentialFields, programFields, programView } from "./program-schemas.ts";
 import { APPROVALS, PROTECTIONS, TEST_STATUSES, TRANSPORTS } from "./tables.ts";
 
 export { type AuthInput, type Login, Secret } from "./auth-schemas.ts";
+export { CredentialValue, KeyName } from "./program-schemas.ts";
 
 const Name = z
   .string()
@@ -36,12 +38,17 @@ const settings = z.strictObject({
   title: z.string().trim().max(100).nullish().describe("For people; never shown to a model"),
   description: z.string().trim().max(2000).nullish().describe("For people; never shown to a model"),
   enabled: z.boolean().optional(),
-  type: z.enum(TRANSPORTS).describe("`http` is Streamable HTTP; `sse` is the 2024-11-05 transport"),
-  url: z.string().trim().max(2048).describe("Changing it drops all logins, and the secrets not given again"),
+  type: z
+    .enum(TRANSPORTS)
+    .optional()
+    .describe("`http` is Streamable HTTP; `sse` is the 2024-11-05 transport. A source or a bundle implies it"),
+  url: z.string().trim().max(2048).optional().describe("Changing it drops all logins, and the secrets not given again"),
   headers: z
     .record(HeaderName, Secret.nullable())
     .optional()
     .describe("Write-only. A header that is left out keeps its value; null deletes it"),
+  ...programFields,
+  ...credentialFields,
   auth: AuthInput.optional(),
   protection: z.enum(PROTECTIONS).optional(),
   approval: z.enum(APPROVALS).nullish().describe("Unset, it follows `protection`"),
@@ -66,8 +73,9 @@ export const Server = z
     description: z.string().nullable(),
     enabled: z.boolean(),
     type: z.enum(TRANSPORTS),
-    url: z.string(),
+    url: z.string().nullable().describe("Null for a stdio server"),
     headerKeys: z.array(z.string()),
+    ...programView,
     auth: Auth,
     redirectUrl: z.string().optional().describe("With OAuth2: the address to register with the provider"),
     login: Login.optional(),

@@ -1,7 +1,8 @@
-import { integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import { integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { inOrganization, members } from "../accounts/tables.ts";
+import { repositories } from "../repositories/tables.ts";
 
-export const TRANSPORTS = ["http", "sse"] as const;
+export const TRANSPORTS = ["http", "sse", "stdio"] as const;
 export const PROTECTIONS = ["secure", "external"] as const;
 export const APPROVALS = ["auto", "manual", "writes"] as const;
 export const TEST_STATUSES = ["untested", "connected", "failed"] as const;
@@ -24,6 +25,44 @@ export type OAuthSettings = {
   authorizationParams: Record<string, string>;
 };
 
+export type Source =
+  | { kind: "preset"; presetName: string; method?: string; allowWrites?: boolean }
+  | ({ kind: "repo"; repoId: string; entryPath: string; installPath?: string | null } & Revision);
+
+/** `installId` is new with every reinstall, so that one at the same commit starts afresh too. */
+export type Revision = { commit: string; installId: string };
+
+export type Reinstall = Revision & { state: "running" | "done" | "failed"; error: string | null; startedAt: string };
+
+/** How a stdio server is started. */
+export type Program = {
+  /** Null for the usual way to start the entry of a repository or a bundle. */
+  command: string | null;
+  args: string[];
+  cwd: string | null;
+  mounts: { path: string; readOnly?: boolean }[];
+  network: boolean;
+  python: { interpreter?: string | null; requirementsPath?: string | null } | null;
+  bundle: { id: string; entry: string } | null;
+  /** A preset's configuration files, by name. They hold no secret. */
+  files: Record<string, string>;
+};
+
+/** The names of a record's credentials. Their values are sealed elsewhere. */
+export type Keys = {
+  envKeys: string[];
+  argKeys: string[];
+  personalKeys: string[];
+  /** Declared keys whose value was entered for this server. */
+  entered: string[];
+  /** Declared keys that an admin has pointed at the organization's secret or the deployment's variable. */
+  granted: string[];
+  /** Of `env`. */
+  envNames: string[];
+};
+
+export const NO_KEYS: Keys = { envKeys: [], argKeys: [], personalKeys: [], entered: [], granted: [], envNames: [] };
+
 export type ServerInfo = { name: string; version: string; title?: string };
 
 export const servers = sqliteTable(
@@ -39,8 +78,12 @@ export const servers = sqliteTable(
     description: text("description"),
     enabled: integer("enabled", { mode: "boolean" }).notNull(),
     type: text("type", { enum: TRANSPORTS }).notNull(),
-    // Nullable for servers that are not reached by URL: D1 cannot relax a column without dropping its table.
     url: text("url"),
+    program: text("program", { mode: "json" }).$type<Program>(),
+    source: text("source", { mode: "json" }).$type<Source>(),
+    /** The source's, so that a repository cannot be deleted from under its servers. */
+    repositoryId: text("repository_id").references(() => repositories.id),
+    keys: text("keys", { mode: "json" }).$type<Keys>().notNull().default(NO_KEYS),
     authType: text("auth_type", { enum: AUTH_TYPES }).notNull(),
     oauth: text("oauth", { mode: "json" }).$type<OAuthSettings>(),
     headerKeys: text("header_keys", { mode: "json" }).$type<string[]>().notNull(),
@@ -61,6 +104,7 @@ export const servers = sqliteTable(
     /** As of the latest login. */
     issuesNoRefreshToken: integer("issues_no_refresh_token", { mode: "boolean" }).notNull(),
     lastTestedAt: integer("last_tested_at", { mode: "timestamp_ms" }),
+    reinstall: text("reinstall", { mode: "json" }).$type<Reinstall>(),
 
     createdAt: integer("created_at", { mode: "timestamp_ms" }).notNull(),
     updatedAt: integer("updated_at", { mode: "timestamp_ms" }).notNull(),
@@ -77,3 +121,30 @@ export const ofServer = {
     .notNull()
     .references(() => servers.id, { onDelete: "cascade" }),
 };
+
+/** The versions that an install chose, so that a wiped runner gets the same ones. */
+export const installLocks = sqliteTable(
+  "install_locks",
+  {
+    ...ofServer,
+    installKey: text("install_key").notNull(),
+    /** As the runner packed it. */
+    lock: text("lock").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.serverId, table.installKey] })],
+);
+
+/** A test or a reinstall that is going on in the background. Its `ServerStartup` object is named by `id`. */
+export const startups = sqliteTable("startups", {
+  ...ofServer,
+  id: text("id").primaryKey(),
+  /** Whose credentials it runs with. */
+  memberId: text("member_id")
+    .notNull()
+    .references(() => members.id, { onDelete: "cascade" }),
+  kind: text("kind", { enum: ["test", "reinstall"] }).notNull(),
+  /** Cron wakes an object that is late. */
+  dueAt: integer("due_at", { mode: "timestamp_ms" }).notNull(),
+});
+
+export type StartupRow = typeof startups.$inferSelect;

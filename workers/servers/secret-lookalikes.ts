@@ -1,0 +1,64 @@
+/** A part of a field that is stored in the clear, and seems to be a secret. */
+export type Lookalike = { field: string; value: string; suggestedKey: string };
+
+type OpenFields = {
+  name?: string | null;
+  title?: string | null;
+  description?: string | null;
+  command?: string | null;
+  args?: string[];
+};
+
+const KNOWN_TOKENS: [pattern: RegExp, key: string][] = [
+  [/\b(?:gh[pousr]_[A-Za-z0-9]{16,}|github_pat_\w{20,})/g, "GITHUB_TOKEN"],
+  [/\bglpat-[\w-]{16,}/g, "GITLAB_TOKEN"],
+  [/\bxox[a-z]-[\w-]{10,}/g, "SLACK_TOKEN"],
+  [/\bA[KS]IA[A-Z0-9]{16}\b/g, "AWS_ACCESS_KEY_ID"],
+  [/\b(?:sk|rk|pb|phx|ntn|sbp|figd|lin_api|npm|hf)[-_](?=[\w-]{0,200}\d)[\w-]{20,}|\bAIza[\w-]{30,}/g, "API_KEY"],
+  [/(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/g, "TOKEN"],
+];
+
+const SECRET_NAME = String.raw`[\w-]{0,40}(?:key|token|secret|password|passwd|pwd)`;
+/** `--api-key=…`, `TOKEN=…`, `?key=…`, and `"apiKey": "…"` however often its quotes are escaped. */
+const ASSIGNMENT = new RegExp(String.raw`(?<![\w-])(${SECRET_NAME})(?:=|\\*"?: ?)\\*["']?([^\s"'\\&,;}]{8,})`, "gi");
+const FLAG = new RegExp(`^--?(${SECRET_NAME})$`, "i");
+const URL_PASSWORD = /:\/\/[^\s/:@]{0,200}:([^\s/@]{1,500})@/g;
+const BEARER = /\bBearer ([\w.~+/=-]{16,})/g;
+/** A reference to a credential, or a file's path. */
+const NO_SECRET = /^(?:\$|\{|-|\.{0,2}\/|~\/)/;
+
+/** Goes by well-known prefixes, and by what a value is called. It cannot know a secret that has neither. */
+export function findLookalikes({ args = [], name, title, description, command }: OpenFields): Lookalike[] {
+  const inTexts = Object.entries({ name, title, description, command }).flatMap(([field, text]) =>
+    search(field, text ?? ""),
+  );
+  const inArgs = args.flatMap((text, index) => {
+    const field = `args.${index}`;
+    const flag = FLAG.exec(args[index - 1] ?? "")?.[1];
+    if (flag === undefined || text.length < 8 || NO_SECRET.test(text)) return search(field, text);
+    return [{ field, value: text, suggestedKey: keyFor(flag) }];
+  });
+  return [...inTexts, ...inArgs];
+}
+
+function search(field: string, text: string): Lookalike[] {
+  const keys = new Map<string, string>();
+  for (const [, name = "", value = ""] of text.matchAll(ASSIGNMENT)) {
+    // In prose, "token: required" is no secret.
+    if (field !== "description" || /\d/.test(value)) keys.set(value, keyFor(name));
+  }
+  for (const [, value = ""] of text.matchAll(URL_PASSWORD)) keys.set(value, "PASSWORD");
+  for (const [, value = ""] of text.matchAll(BEARER)) keys.set(value, "TOKEN");
+  for (const [pattern, key] of KNOWN_TOKENS) {
+    for (const [value] of text.matchAll(pattern)) keys.set(value, keys.get(value) ?? key);
+  }
+  return [...keys]
+    .filter(([value]) => !NO_SECRET.test(value))
+    .map(([value, suggestedKey]) => ({ field, value, suggestedKey }));
+}
+
+/** `--api-key` and `apiKey` both give `API_KEY`. */
+export function keyFor(name: string): string {
+  const words = name.replace(/([a-z0-9])([A-Z])/g, "$1_$2").match(/[A-Za-z0-9]+/g) ?? ["KEY"];
+  return words.join("_").toUpperCase().replace(/^\d/, "_$&");
+}
