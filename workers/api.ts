@@ -1,4 +1,5 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
+import { except } from "hono/combine";
 import { requireMember } from "./access/index.ts";
 import type { MemberEnv } from "./accounts/index.ts";
 import { accountRoutes } from "./accounts/routes.ts";
@@ -10,11 +11,15 @@ import { loginRoutes } from "./connect/login-routes.ts";
 import { serverRoutes } from "./connect/record-routes.ts";
 import { redirectRoutes } from "./connect/redirect-routes.ts";
 import { connectRoutes } from "./connect/routes.ts";
+import { runnerRoutes } from "./connect/runner-routes.ts";
+import { secretRoutes } from "./connect/secret-routes.ts";
 import { openLifecycleRoutes } from "./lifecycle/open-routes.ts";
 import { lifecycleRoutes } from "./lifecycle/routes.ts";
 import { errorResponse, notFound } from "./platform/errors.ts";
 import { readJsonBody } from "./platform/json-body.ts";
 import { product } from "./platform/product.ts";
+import { bundleRoutes, UPLOAD_PATH } from "./repositories/bundle-routes.ts";
+import { repositoryRoutes } from "./repositories/routes.ts";
 
 export const app = new OpenAPIHono<MemberEnv>();
 
@@ -41,15 +46,19 @@ app.doc31("/api/openapi.json", (c) => ({
 
 app.route("/", oauthRoutes);
 
-app.use("/api/*", readJsonBody);
+app.use("/api/*", except(`/api${UPLOAD_PATH}`, readJsonBody));
 const open = app.route("/api", signInRoutes).route("/api", redirectRoutes).route("/api", openLifecycleRoutes);
 // Order matters: whatever is mounted below this line is closed to strangers.
 app.use("/api/*", requireMember);
 const routes = open
   .route("/api", accountRoutes)
+  .route("/api", repositoryRoutes)
+  .route("/api", bundleRoutes)
   .route("/api", serverRoutes)
   .route("/api", clientRoutes)
   .route("/api", connectRoutes)
+  .route("/api", runnerRoutes)
+  .route("/api", secretRoutes)
   .route("/api", loginRoutes)
   .route("/api", toolRoutes)
   .route("/api", lifecycleRoutes);

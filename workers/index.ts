@@ -1,13 +1,16 @@
 import { getPath } from "hono/utils/url";
 import { pruneClients } from "./clients/index.ts";
-import { recordListing } from "./connect/index.ts";
+import { recordListing, tidyOperatorsRunner, wakeDueStartups } from "./connect/index.ts";
 import { tendLogins } from "./credentials/index.ts";
 import { isMcpPath, serveMcp } from "./gateway/index.ts";
 import { type Env, runtimeOf } from "./platform/env.ts";
+import { sweepBundles } from "./repositories/index.ts";
 import { upstreamHooks } from "./upstream/index.ts";
 
 export { CallRelay } from "./calls/index.ts";
+export { ServerStartup } from "./connect/index.ts";
 export { TokenVault } from "./credentials/index.ts";
+export { Runner } from "./runner/index.ts";
 export { UpstreamSession } from "./upstream/index.ts";
 
 upstreamHooks.onListing = recordListing;
@@ -22,6 +25,12 @@ export default {
   },
 
   async scheduled(_controller: ScheduledController, env: Env): Promise<void> {
-    await Promise.all([tendLogins(env), pruneClients(env)]);
+    await Promise.all([
+      tendLogins(env),
+      pruneClients(env),
+      wakeDueStartups(env),
+      tidyOperatorsRunner(env),
+      sweepBundles(env),
+    ]);
   },
 } satisfies ExportedHandler<Env>;

@@ -1,7 +1,8 @@
 import type { Member } from "../accounts/index.ts";
-import type { SecretRow } from "../credentials/tables.ts";
+import type { Credentials } from "../credentials/index.ts";
+import type { OrganizationSecretRow, SecretRow } from "../credentials/tables.ts";
 import type { ServerRow } from "../servers/tables.ts";
-import { type Connection, type Credentials, type Era, MODERN_VERSION } from "../upstream/index.ts";
+import { type Connection, type Era, eraOf } from "../upstream/index.ts";
 
 /** A server as one member meets it: with their login and its catalog, or with the shared credentials and theirs. */
 export type KnownServer = Credentials & {
@@ -24,17 +25,19 @@ type Viewer = { member: Member; snapshot: { servers: ServerIndex } };
 type Rows = {
   servers: ServerRow[];
   secrets: SecretRow[];
+  organizationSecrets: OrganizationSecretRow[];
   logins: (NonNullable<Credentials["login"]> & { serverId: string; memberId: string })[];
   catalogs: { serverId: string; loginId: string | null; hash: string; protocolVersion: string }[];
 };
 
 export function indexServers(rows: Rows): ServerIndex {
   const secrets = Map.groupBy(rows.secrets, ({ serverId }) => serverId);
+  const organizationSecrets = new Map(rows.organizationSecrets.map((secret) => [secret.key, secret]));
   const logins = Map.groupBy(rows.logins, ({ serverId }) => serverId);
   const catalogs = new Map(rows.catalogs.map((catalog) => [catalog.loginId ?? catalog.serverId, catalog]));
   const listedBy = (id: string): Pick<KnownServer, "catalogHash" | "era"> => ({
     catalogHash: catalogs.get(id)?.hash ?? null,
-    era: catalogs.get(id)?.protocolVersion === MODERN_VERSION ? "modern" : "legacy",
+    era: eraOf(catalogs.get(id)?.protocolVersion),
   });
 
   const index: ServerIndex = new Map();
@@ -46,6 +49,7 @@ export function indexServers(rows: Rows): ServerIndex {
       row,
       disabledTools: new Set(row.disabledTools),
       secrets: secrets.get(id) ?? [],
+      organizationSecrets,
       ...listedBy(id),
     };
     const own = logins

@@ -3,7 +3,7 @@ import { type Member, memberColumns, type Scope } from "../accounts/index.ts";
 import { apiKeys, members, organizations } from "../accounts/tables.ts";
 import { catalogs } from "../catalog/tables.ts";
 import { grants } from "../clients/tables.ts";
-import { logins, serverSecrets } from "../credentials/tables.ts";
+import { logins, organizationSecrets, serverSecrets } from "../credentials/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { selectRevision } from "../platform/revisions.ts";
@@ -43,6 +43,7 @@ export async function readSnapshot(env: Env, organizationId: string): Promise<Sn
       .where(eq(grants.organizationId, organizationId)),
     db.select().from(servers).where(eq(servers.organizationId, organizationId)).orderBy(asc(servers.name)),
     db.select().from(serverSecrets).where(eq(serverSecrets.organizationId, organizationId)),
+    db.select().from(organizationSecrets).where(eq(organizationSecrets.organizationId, organizationId)),
     db
       .select({
         id: logins.id,
@@ -63,7 +64,7 @@ export async function readSnapshot(env: Env, organizationId: string): Promise<Sn
       .from(catalogs)
       .where(eq(catalogs.organizationId, organizationId)),
   ]);
-  const [[head], memberRows, keyRows, grantRows, serverRows, secretRows, loginRows, catalogRows] = rows;
+  const [[head], memberRows, keyRows, grantRows, serverRows, secretRows, sharedRows, loginRows, catalogRows] = rows;
 
   const membersById = new Map(memberRows.map((member) => [member.id, member]));
   const keys = keyRows.flatMap(({ hash, memberId, id, scopes, expiresAt, lastUsedAt }): [string, KnownKey][] => {
@@ -80,7 +81,13 @@ export async function readSnapshot(env: Env, organizationId: string): Promise<Sn
     revision: head?.revision ?? 0,
     keys: new Map(keys),
     grants: new Map(knownGrants),
-    servers: indexServers({ servers: serverRows, secrets: secretRows, logins: loginRows, catalogs: catalogRows }),
+    servers: indexServers({
+      servers: serverRows,
+      secrets: secretRows,
+      organizationSecrets: sharedRows,
+      logins: loginRows,
+      catalogs: catalogRows,
+    }),
     approximateBytes: JSON.stringify(rows).length,
   };
 }

@@ -9,7 +9,8 @@ import {
   errorReply,
   type Reply,
   requestUpstream,
-  SharedSession,
+  type Session,
+  sessionOf,
   UpstreamFailure,
   type UpstreamRequest,
 } from "../upstream/index.ts";
@@ -54,13 +55,13 @@ export async function callServer(runtime: Runtime, call: Call): Promise<Reply> {
 }
 
 /** Sessions are per member, so that what a server remembers of one person's calls never reaches another. */
-export async function sessionWith(runtime: Runtime, { member }: Access, server: KnownServer): Promise<SharedSession> {
+export async function sessionWith(runtime: Runtime, { member }: Access, server: KnownServer): Promise<Session> {
   server.connection ??= await connectionTo(runtime.env, server.row, server, member.inOperatorOrganization);
-  return new SharedSession(runtime, server.connection, member.id);
+  return sessionOf(runtime, server.connection, member.id);
 }
 
 /** A modern caller is asked for input by a result, and answers by sending the request again. */
-async function callForModernCaller(runtime: Runtime, session: SharedSession, call: Call): Promise<Reply> {
+async function callForModernCaller(runtime: Runtime, session: Session, call: Call): Promise<Reply> {
   const { server, request, caller } = call;
   const { requestState, ...params } = request.params;
   const state = requestState === undefined ? {} : await openRequestState(runtime.env, call, requestState);
@@ -87,7 +88,7 @@ function saysUnknownTool({ result, error }: Reply): boolean {
 }
 
 /** For a tool it is a result, because clients show those to the model and may hide protocol errors from it. */
-function failureReply({ server, request }: Call, failure: UpstreamFailure): Reply {
+export function failureReply({ server, request }: Pick<Call, "server" | "request">, failure: UpstreamFailure): Reply {
   const text = `The call to the server "${server.name}" failed. ${failure.message}`;
   if (request.method !== "tools/call") return errorReply(ErrorCode.internal, text);
   const outcome = failure.mayHaveRun

@@ -1,4 +1,4 @@
-export { callServer, sessionWith } from "./call.ts";
+export { callServer, failureReply, sessionWith } from "./call.ts";
 export { loginAnswerIn } from "./login-request.ts";
 export { awaitsLogin, loginTool, standInFor } from "./login-tool.ts";
 export { Mailbox } from "./mailbox.ts";

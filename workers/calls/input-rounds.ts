@@ -8,7 +8,7 @@ import {
   errorReply,
   type Reply,
   requestUpstream,
-  type SharedSession,
+  type Session,
   type UpstreamRequest,
   unlessAborted,
 } from "../upstream/index.ts";
@@ -16,7 +16,7 @@ import {
 /** For a caller whose request stays open: puts a modern server's questions to them, and goes on with the answers. */
 export async function answerInputRounds(
   runtime: Runtime,
-  session: SharedSession,
+  session: Session,
   request: UpstreamRequest,
   caller: Caller,
 ): Promise<Reply> {

@@ -10,7 +10,7 @@ import {
   type Invocation,
   type Outcome,
   type Reply,
-  type SharedSession,
+  type Session,
   type UpstreamRequest,
 } from "../upstream/index.ts";
 import { answerInputRounds } from "./input-rounds.ts";
@@ -29,7 +29,7 @@ export class ParkedCall {
 
   constructor(
     runtime: Runtime,
-    session: SharedSession,
+    session: Session,
     request: UpstreamRequest,
     caller: Pick<Caller, "abilities" | "logLevel">,
   ) {

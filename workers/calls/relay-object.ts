@@ -2,13 +2,7 @@ import { DurableObject } from "cloudflare:workers";
 import { type Env, runtimeOf } from "../platform/env.ts";
 import { asObject, parseJson } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
-import {
-  type Attendance,
-  type Caller,
-  type Connection,
-  SharedSession,
-  type UpstreamRequest,
-} from "../upstream/index.ts";
+import { type Attendance, type Caller, type Connection, sessionOf, type UpstreamRequest } from "../upstream/index.ts";
 import { ParkedCall } from "./parked-call.ts";
 
 /** A call listens for its cancellation once it has been open this long. */
@@ -57,7 +51,7 @@ export class CallRelay extends DurableObject<Env> {
 
   /** Returns a `Step`, as JSON. */
   start(id: string, { connection, memberId, request, ...caller }: NewCall, attendance: Attendance): Promise<string> {
-    const session = new SharedSession(this.#runtime, connection, memberId);
+    const session = sessionOf(this.#runtime, connection, memberId);
     const call = new ParkedCall(this.#runtime, session, parseJson(request) as UpstreamRequest, caller);
     return this.#step(id, call, "{}", attendance);
   }

@@ -12,13 +12,12 @@ import {
   newLogin,
   replaceLogin,
   retireLogins,
-  sealPersonalKey,
   vaultOf,
 } from "../credentials/index.ts";
 import type { LoginRow } from "../credentials/tables.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
-import { ApiError, invalidField, notFound } from "../platform/errors.ts";
+import { ApiError, notFound } from "../platform/errors.ts";
 import { commitChange } from "../platform/revisions.ts";
 import {
   canSee,
@@ -29,9 +28,9 @@ import {
   visibleServer,
 } from "../servers/index.ts";
 import { type ServerRow, servers } from "../servers/tables.ts";
-import { capture, connectionTo, inspect } from "../upstream/index.ts";
 import { readWithCredentials, type ServerWithCredentials } from "./credentials.ts";
-import { testWithPatience } from "./test-server.ts";
+import { testWithPatience } from "./startups.ts";
+import { tidyRunner } from "./tidy-runner.ts";
 
 const CHANGED = "The server's settings changed while you were logging in. Log in again.";
 
@@ -104,38 +103,20 @@ export async function completeLogin(
   });
 }
 
-/** A key that the server refuses is not stored, so a typing error never replaces one that works. */
-export async function enterPersonalKey(runtime: Runtime, member: Member, id: string, apiKey: string): Promise<void> {
-  const { env } = runtime;
-  const { server, secrets } = await serverToLogInTo(env, member, id);
-  if (server.authType !== "personalKey")
-    throw new ApiError(400, "no_personal_keys", "The server takes OAuth logins, not keys.");
-  const login = newLogin(member, id);
-  login.sealedKey = await sealPersonalKey(env, login, apiKey);
-
-  const connecting = connectionTo(env, server, { secrets, login }, member.inOperatorOrganization);
-  const trial = server.enabled
-    ? await capture(connecting.then((connection) => inspect(runtime, connection)))
-    : await capture(connecting);
-  if ("failure" in trial && ["needs_login", "login_refused"].includes(trial.failure.code)) {
-    throw invalidField("apiKey", `was not accepted by the server. ${trial.failure.message}`);
-  }
-  await storeLogin(runtime, member, server, login, []);
-}
-
 /** Works on a server that is no longer shared with the member too, since the login is theirs. */
 export async function logOut(env: Env, member: Member, id: string): Promise<void> {
-  const { login } = await readWithCredentials(env, member, id);
+  const { server, login } = await readWithCredentials(env, member, id);
   if (login === undefined) await visibleServer(env, member, id);
   await commitChange(env, member.organizationId, [
     ...retireLogins(env, { memberId: member.id, serverId: id }),
     dropUnusedDefinitions(env, id),
   ]);
   if (login !== undefined) await emptyRetiredVaults(env, login);
+  if (server.type === "stdio") await tidyRunner(env, member);
 }
 
 /** Makes it the member's login, and fetches the tools that it sees. */
-async function storeLogin(
+export async function storeLogin(
   runtime: Runtime,
   member: Member,
   server: ServerRow,
@@ -146,6 +127,7 @@ async function storeLogin(
   const statements = [requireConnectionVersion(env, server), ...replaceLogin(env, login), ...also];
   await commitChange(env, member.organizationId, statements).catch(explainOutdated);
   runtime.waitUntil(emptyRetiredVaults(env));
+  if (server.type === "stdio") await tidyRunner(env, member);
   if (server.enabled) await testWithPatience(runtime, member, server.id);
 }
 

@@ -2,9 +2,10 @@ import { createRoute, z } from "@hono/zod-openapi";
 import type { MemberEnv } from "../accounts/index.ts";
 import { runtimeOf } from "../platform/env.ts";
 import { errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
-import { Secret, Server } from "../servers/schemas.ts";
-import { enterPersonalKey, logOut } from "./log-in.ts";
-import { UnsharedLogin } from "./schemas.ts";
+import { Server } from "../servers/schemas.ts";
+import { logOut } from "./log-in.ts";
+import { enterPersonalKey } from "./personal-keys.ts";
+import { PersonalKey, UnsharedLogin } from "./schemas.ts";
 import { readServer } from "./server-views.ts";
 import { listUnsharedLogins } from "./unshared-logins.ts";
 
@@ -15,8 +16,8 @@ const enterKey = createRoute({
   path: "/mcp/servers/{id}/login",
   tags,
   summary: "Enter your personal API key for a server",
-  description: "The key is tried first, and not stored if the server refuses it.",
-  request: { params: IdParam, body: jsonBody(z.strictObject({ apiKey: Secret.describe("Write-only") })) },
+  description: "A remote server is tried first, and a key that it refuses is not stored.",
+  request: { params: IdParam, body: jsonBody(PersonalKey) },
   responses: { 200: json(Server, "The server, with your login"), ...errors },
 });
 
@@ -42,7 +43,7 @@ export const loginRoutes = router<MemberEnv>()
   .openapi(unshared, async (c) => c.json(await listUnsharedLogins(c.env, c.var.member), 200))
   .openapi(enterKey, async (c) => {
     const { id } = c.req.valid("param");
-    await enterPersonalKey(runtimeOf(c), c.var.member, id, c.req.valid("json").apiKey);
+    await enterPersonalKey(runtimeOf(c), c.var.member, id, c.req.valid("json"));
     return c.json(await readServer(c.env, c.var.member, id), 200);
   })
   .openapi(logout, async (c) => {

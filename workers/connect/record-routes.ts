@@ -4,8 +4,8 @@ import { runtimeOf } from "../platform/env.ts";
 import { limits } from "../platform/limits.ts";
 import { errors, IdParam, json, router } from "../platform/routing.ts";
 import { Server } from "../servers/schemas.ts";
-import { deleteServer } from "./save-server.ts";
 import { listServers, readServer } from "./server-views.ts";
+import { deleteServer } from "./update-server.ts";
 
 const tags = ["Servers"];
 
@@ -36,7 +36,7 @@ const remove = createRoute({
   method: "delete",
   path: "/mcp/servers/{id}",
   tags,
-  summary: "Delete a server, with its secrets, logins and catalogs",
+  summary: "Delete a server, with its secrets, logins, catalogs, process and install",
   request: { params: IdParam },
   responses: { 204: { description: "Deleted" }, ...errors },
 });

@@ -4,10 +4,11 @@ import { runtimeOf } from "../platform/env.ts";
 import { errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
 import { serverToManage } from "../servers/index.ts";
 import { NewServer, Server, ServerChanges } from "../servers/schemas.ts";
-import { createServer, toggleServer, updateServer } from "./save-server.ts";
+import { createServer } from "./create-server.ts";
 import { TestOutcome, Toggle, ToolSwitches } from "./schemas.ts";
-import { testServer } from "./test-server.ts";
+import { testAndWait } from "./startups.ts";
 import { switchTools } from "./tool-switches.ts";
+import { toggleServer, updateServer } from "./update-server.ts";
 
 const tags = ["Servers"];
 const changed = { 200: json(Server, "The server after the change"), ...errors };
@@ -27,7 +28,7 @@ const update = createRoute({
   path: "/mcp/servers/{id}",
   tags,
   summary: "Change the fields that are given",
-  description: "A new URL, type, key or header is tested at once.",
+  description: "A new address, program or credential is tested at once.",
   request: { params: IdParam, body: jsonBody(ServerChanges) },
   responses: changed,
 });
@@ -46,6 +47,7 @@ const test = createRoute({
   path: "/mcp/servers/{id}/test",
   tags,
   summary: "Test a server with a handshake and a full listing",
+  description: "A stdio server is started for it, and stopped again unless it is in use.",
   request: { params: IdParam },
   responses: { 200: json(TestOutcome, "The result, which is stored too"), ...errors },
 });
@@ -71,7 +73,7 @@ export const connectRoutes = router<MemberEnv>()
   })
   .openapi(test, async (c) => {
     const { id } = await serverToManage(c.env, c.var.member, c.req.valid("param").id);
-    return c.json(await testServer(runtimeOf(c), c.var.member, id), 200);
+    return c.json(await testAndWait(runtimeOf(c), c.var.member, id), 200);
   })
   .openapi(switches, async (c) => {
     const { id } = c.req.valid("param");

@@ -1,6 +1,9 @@
+import { eq } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
-import { loginsOf, redirectUrlOf } from "../credentials/index.ts";
+import { users } from "../accounts/tables.ts";
+import { loginsOf, redirectUrlOf, type SharedValues, sharedValuesOf } from "../credentials/index.ts";
 import type { LoginRow } from "../credentials/tables.ts";
+import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { limits } from "../platform/limits.ts";
 import {
@@ -13,6 +16,11 @@ import {
   visibleServers,
 } from "../servers/index.ts";
 import type { Login, Server } from "../servers/schemas.ts";
+import { type ServerRow, type StartupRow, startups } from "../servers/tables.ts";
+import { presentProgram } from "./program-views.ts";
+
+/** What a record shows besides its row. The maps are by server. */
+type Context = { logins: Map<string, LoginRow>; shared: SharedValues; startups: Map<string, StartupRow[]> };
 
 const NO_REFRESH_TOKEN =
   "The provider issued no refresh token, so members have to log in again whenever their access token ends. " +
@@ -25,28 +33,47 @@ export async function listServers(
   page: { limit?: number; cursor?: string },
 ): Promise<{ page: Server[]; nextCursor?: string }> {
   const limit = page.limit ?? limits.serversPerOrganization;
-  const [found, logins] = await Promise.all([
+  const [found, context] = await Promise.all([
     visibleServers(env, member, page.cursor ?? "", limit + 1),
-    loginsOf(env, member),
+    readContext(env, member),
   ]);
-  const byServer = new Map(logins.map((login) => [login.serverId, login]));
   return {
-    page: found.slice(0, limit).map((each) => present(env, member, each, byServer.get(each.row.id))),
+    page: found.slice(0, limit).map((each) => present(env, member, each, context)),
     nextCursor: found.length > limit ? found[limit - 1]?.row.name : undefined,
   };
 }
 
 export async function readServer(env: Env, member: Member, id: string): Promise<Server> {
-  const [found, [login]] = await Promise.all([visibleServer(env, member, id), loginsOf(env, member, id)]);
-  return present(env, member, found, login);
+  const [found, context] = await Promise.all([visibleServer(env, member, id), readContext(env, member, id)]);
+  return present(env, member, found, context);
 }
 
-function present(
-  env: Env,
-  member: Member,
-  { row, ownerName, ownerEmail }: OwnedServer,
-  login: LoginRow | undefined,
-): Server {
+/** Records of the member's own, as they would read once they were stored. */
+export async function presentPlanned(env: Env, member: Member, rows: ServerRow[]): Promise<Server[]> {
+  const [[owner], context] = await Promise.all([
+    database(env)
+      .select({ ownerName: users.name, ownerEmail: users.email })
+      .from(users)
+      .where(eq(users.id, member.userId)),
+    readContext(env, member),
+  ]);
+  return rows.map((row) => present(env, member, { row, ownerName: "", ownerEmail: "", ...owner }, context));
+}
+
+async function readContext(env: Env, member: Member, serverId?: string): Promise<Context> {
+  const [logins, shared, startupRows] = await Promise.all([
+    loginsOf(env, member, serverId),
+    sharedValuesOf(env, member),
+    database(env).select().from(startups).where(eq(startups.organizationId, member.organizationId)),
+  ]);
+  return {
+    logins: new Map(logins.map((login) => [login.serverId, login])),
+    shared,
+    startups: Map.groupBy(startupRows, (row) => row.serverId),
+  };
+}
+
+function present(env: Env, member: Member, { row, ownerName, ownerEmail }: OwnedServer, context: Context): Server {
   return {
     id: row.id,
     name: row.name,
@@ -54,11 +81,12 @@ function present(
     description: row.description,
     enabled: row.enabled,
     type: row.type,
-    url: row.url ?? "",
+    url: row.url,
     headerKeys: row.headerKeys,
+    ...presentProgram(env, row, context.shared, context.startups.get(row.id) ?? []),
     auth: row.oauth ? { type: "oauth2", ...row.oauth } : { type: row.authType === "oauth2" ? "none" : row.authType },
     redirectUrl: row.oauth ? redirectUrlOf(env, row) : undefined,
-    login: takesLogins(row) ? presentLogin(login) : undefined,
+    login: takesLogins(row) ? presentLogin(context.logins.get(row.id)) : undefined,
     loginWarning: row.issuesNoRefreshToken ? NO_REFRESH_TOKEN : null,
     sharing: row.sharing,
     protection: row.protection,

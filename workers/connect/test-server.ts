@@ -4,37 +4,52 @@ import { prepareCatalog } from "../catalog/index.ts";
 import { logins } from "../credentials/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
-import { logFault } from "../platform/errors.ts";
-import { waitAtMost } from "../platform/patience.ts";
 import { commitChange } from "../platform/revisions.ts";
 import { isOutdated, requireConnectionVersion } from "../servers/index.ts";
 import { type ServerInfo, type ServerRow, servers } from "../servers/tables.ts";
-import { type Connection, connectionTo, hasCode, inspect, type Listing, UpstreamFailure } from "../upstream/index.ts";
+import {
+  type Attempt,
+  type Connection,
+  connectionTo,
+  hasCode,
+  inspect,
+  type Listing,
+  UpstreamFailure,
+} from "../upstream/index.ts";
 import { readWithCredentials } from "./credentials.ts";
 import type { TestOutcome } from "./schemas.ts";
 
-/** How long saving a record waits for its test. */
-const PATIENCE_MS = 10_000;
 const INFO_LENGTH = 200;
 
+export const UNTESTED = { testStatus: "untested", lastError: null, lastErrorCode: null } as const;
+export const NEVER_LISTED = {
+  serverInfo: null,
+  protocolVersion: null,
+  toolCount: 0,
+  lastTestedAt: null,
+  issuesNoRefreshToken: false,
+} as const;
+
 /** Tests a server, with the member's login if it takes one, and stores the result. A failure keeps the catalog, since the server may be back in a moment. */
-export async function testServer(runtime: Runtime, member: Member, id: string): Promise<TestOutcome> {
+export async function testServer(runtime: Runtime, member: Member, id: string, attempt: Attempt): Promise<TestOutcome> {
   const { env } = runtime;
   const { server, ...credentials } = await readWithCredentials(env, member, id);
 
   const startedAt = Date.now();
   try {
     const connection = await connectionTo(env, server, credentials, member.inOperatorOrganization);
-    const listing = await inspect(runtime, connection);
+    const listing = await inspect(runtime, connection, attempt);
     const durationMs = Date.now() - startedAt;
     return { status: "connected", ...(await recordListing(env, connection, listing)), durationMs };
   } catch (error) {
     if (!(error instanceof UpstreamFailure)) throw error;
     const durationMs = Date.now() - startedAt;
     const { message, code } = error;
+    if (code === "starting") return { status: "starting", message, durationMs };
     const db = database(env);
-    // One member's login is that member's problem, and says nothing of the server.
-    if (!hasCode(error, "needs_login", "login_refused", "login_unavailable")) {
+    // One member's login is that member's problem, and says nothing of the server. Nor does the end of their own process.
+    const isOwnProcess = code === "exited" && credentials.login !== undefined;
+    if (!isOwnProcess && !hasCode(error, "needs_login", "login_refused", "login_unavailable")) {
       await db
         .update(servers)
         .set({ testStatus: "failed", lastError: message, lastErrorCode: code, lastTestedAt: new Date() })
@@ -47,17 +62,10 @@ export async function testServer(runtime: Runtime, member: Member, id: string): 
   }
 }
 
-/** Waits for a test as long as a person will, and lets a slower one finish in the background. */
-export async function testWithPatience(runtime: Runtime, member: Member, id: string): Promise<void> {
-  const test = testServer(runtime, member, id).catch((error) => logFault("testing a server", error));
-  runtime.waitUntil(test);
-  await waitAtMost(PATIENCE_MS, test);
-}
-
 /** Stores a listing as the server's catalog and as proof that it works, unless the record has changed meanwhile. */
 export async function recordListing(
   env: Env,
-  connection: Connection,
+  connection: Pick<Connection, "organizationId" | "serverId" | "connectionVersion"> & { login?: { id: string } },
   listing: Listing,
 ): Promise<Pick<ServerRow, "toolCount"> & { serverInfo: ServerInfo }> {
   const { statements, toolCount } = await prepareCatalog(env, connection, listing);

@@ -1,3 +1,4 @@
+export { ENV_FIELD_PREFIX, planKeyChanges } from "./key-changes.ts";
 export { heldLease, obtainLease, tokensSent } from "./leases.ts";
 export { clientDocumentUrlOf, loginLink, redirectUrlOf } from "./links.ts";
 export {
@@ -6,16 +7,27 @@ export {
   newLogin,
   noteMissingScopes,
   noteProblem,
-  openPersonalKey,
   replaceLogin,
   retireLogins,
   sealPersonalKey,
 } from "./logins.ts";
+export {
+  bareKey,
+  deploymentValue,
+  describeMissing,
+  fullKeyName,
+  keyOrigins,
+  missingIn,
+  requireValues,
+  type SharedValues,
+} from "./mapping.ts";
 export { type Attempt, beginAuthorization, claimAttempt, finishAuthorization } from "./oauth/authorization.ts";
 export { readChallenge } from "./oauth/challenge.ts";
 export { loginFailure } from "./oauth/provider-http.ts";
 export { bindClient, clientMetadata, forgetRegistration } from "./oauth/registration.ts";
+export { type Credentials, type Opened, openCredentials } from "./opened.ts";
+export { sharedValuesOf, storeOrganizationSecret } from "./organization-secrets.ts";
 export { NO_SECRETS, planSecretChanges, withoutSecrets } from "./secret-changes.ts";
-export { dropSecrets, keyHeaders, openHeaders, storeSecrets } from "./secrets.ts";
+export { dropSecrets, storeSecrets } from "./secrets.ts";
 export { type Lease, TokenVault, vaultOf } from "./token-vault.ts";
 export { emptyRetiredVaults, tendLogins } from "./upkeep.ts";

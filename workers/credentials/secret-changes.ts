@@ -33,7 +33,7 @@ export const NO_SECRETS: SecretSummary = { authType: "none", headerKeys: [], oau
 
 /** A field's new value, or null to delete it. */
 type Values = Map<string, string | null>;
-export type SecretChanges = { summary: SecretSummary; values: Values; endsLogins: boolean };
+type SecretChanges = { summary: SecretSummary; values: Values; endsLogins: boolean };
 
 /** What is left at a new address: the way to log in, and no secret. */
 export function withoutSecrets({ authType, oauth }: SecretSummary): SecretSummary {
@@ -45,6 +45,8 @@ export function withoutSecrets({ authType, oauth }: SecretSummary): SecretSummar
 export function planSecretChanges(
   stored: SecretSummary,
   input: Pick<ServerChanges, "auth" | "headers">,
+  /** With these, the record's own headers say how a member's key is sent. */
+  hasPersonalKeys = false,
 ): SecretChanges {
   const values: Values = new Map();
   const { auth } = input;
@@ -52,7 +54,8 @@ export function planSecretChanges(
   const oauth = auth === undefined ? stored.oauth : planOAuth(stored.oauth, auth, values);
   const headerKeys = planHeaders(stored.headerKeys, input.headers ?? {}, values);
 
-  const clash = headerKeys.find((name) => AUTH_HEADERS[authType].some((taken) => taken === name.toLowerCase()));
+  const filled = AUTH_HEADERS[hasPersonalKeys ? "none" : authType];
+  const clash = headerKeys.find((name) => filled.some((taken) => taken === name.toLowerCase()));
   if (clash !== undefined) {
     const carried = authType === "oauth2" ? "each member's token" : "the API key";
     throw invalidField(`headers.${clash}`, `carries ${carried}. Remove the header, or change the authentication.`);

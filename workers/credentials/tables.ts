@@ -1,17 +1,21 @@
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import { members } from "../accounts/tables.ts";
+import { inOrganization, members } from "../accounts/tables.ts";
 import { ofServer } from "../servers/tables.ts";
+
+const sealedEntry = {
+  sealed: text("sealed").notNull(),
+  enteredBy: text("entered_by").references(() => members.id, { onDelete: "set null" }),
+  enteredAt: integer("entered_at", { mode: "timestamp_ms" }).notNull(),
+};
 
 /** A leak of this table, without `SEALING_KEYS`, reveals the names of headers and the lengths of values. */
 export const serverSecrets = sqliteTable(
   "server_secrets",
   {
     ...ofServer,
-    /** `apiKey`, `clientSecret`, or `header:` and the header's name in lower case. */
+    /** `apiKey`, `clientSecret`, `header:` and the header's name in lower case, `credential:` and a key, or `env:` and a name. */
     field: text("field").notNull(),
-    sealed: text("sealed").notNull(),
-    enteredBy: text("entered_by").references(() => members.id, { onDelete: "set null" }),
-    enteredAt: integer("entered_at", { mode: "timestamp_ms" }).notNull(),
+    ...sealedEntry,
   },
   (table) => [
     primaryKey({ columns: [table.serverId, table.field] }),
@@ -20,6 +24,19 @@ export const serverSecrets = sqliteTable(
 );
 
 export type SecretRow = typeof serverSecrets.$inferSelect;
+
+/** Values that admins can point any record's declared keys at. They are stored by bare key, so the prefix can change. */
+export const organizationSecrets = sqliteTable(
+  "organization_secrets",
+  {
+    ...inOrganization,
+    key: text("key").notNull(),
+    ...sealedEntry,
+  },
+  (table) => [primaryKey({ columns: [table.organizationId, table.key] })],
+);
+
+export type OrganizationSecretRow = typeof organizationSecrets.$inferSelect;
 
 const ofMemberAndServer = {
   ...ofServer,

@@ -36,13 +36,18 @@ export function serversOf({ access, only }: Endpoint): KnownServer[] {
   return only ? [only] : allServers(access).filter((server) => mayUse(access.member, server));
 }
 
+export function serverMeantBy({ access, only }: Endpoint, name: string): KnownServer | undefined {
+  return only ?? serverNamed(access, splitName(name)?.serverName ?? "");
+}
+
 /** What the caller may not use is not found, exactly as if it did not exist. */
 export async function resolveName(
-  { runtime, access, only }: Endpoint,
+  endpoint: Endpoint,
   kind: NamedKind,
   name: string,
 ): Promise<{ server: KnownServer; catalog: Catalog; entry: Entry } | undefined> {
-  const server = only ?? serverNamed(access, splitName(name)?.serverName ?? "");
+  const { runtime, access, only } = endpoint;
+  const server = serverMeantBy(endpoint, name);
   if (server === undefined) return undefined;
   const catalog = await loadCatalog(runtime.env, server);
   const entry =

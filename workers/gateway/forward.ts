@@ -1,11 +1,12 @@
-import type { KnownServer } from "../access/index.ts";
-import { callServer, loginAnswerIn } from "../calls/index.ts";
+import { type KnownServer, mayUse } from "../access/index.ts";
+import { callServer, failureReply, loginAnswerIn } from "../calls/index.ts";
 import { type Entry, loadCatalog, type NamedKind } from "../catalog/index.ts";
 import { asObject, isObject, type JsonObject } from "../platform/json.ts";
 import { type Caller, ErrorCode, type Reply, type RpcRequest, serialize } from "../upstream/index.ts";
 import { awaitLogin } from "./await-login.ts";
+import { awaitFirstStart, hasNeverStarted } from "./await-start.ts";
 import { type Client, checkMirroredHeaders } from "./client.ts";
-import { type Endpoint, resolveName, resolveUri } from "./endpoint.ts";
+import { type Endpoint, openEndpoint, resolveName, resolveUri, serverMeantBy } from "./endpoint.ts";
 import { replyForClient } from "./eras.ts";
 import { type Answer, invalidParams, Refusal } from "./refusal.ts";
 import { qualifyLinks } from "./resource-links.ts";
@@ -26,8 +27,16 @@ export async function forward(
   hasAskedToLogIn = false,
 ): Promise<Answer> {
   const { runtime, access } = endpoint;
-  const { id, method } = message;
-  const { server, renamed, entry } = await findTarget(endpoint, client, message);
+  const { method } = message;
+  const found = await findTarget(endpoint, client, message);
+  if ("unstarted" in found) {
+    const { unstarted: server } = found;
+    const failure = await awaitFirstStart(runtime.env, server, message, caller);
+    if (failure) return answerWith(client, message, failureReply({ server, request: message }, failure));
+    const reopened = await openEndpoint(runtime, client.request, new URL(client.request.url).pathname);
+    return forward(reopened, client, message, caller);
+  }
+  const { server, renamed, entry } = found;
   const loginAnswer = loginAnswerIn(message.params);
   if (loginAnswer !== undefined) {
     const awaited = { serverName: server.name, ...loginAnswer };
@@ -50,13 +59,20 @@ export async function forward(
       ? NO_COMPLETIONS
       : await callServer(runtime, { access, server, request, caller, era: client.era, hasAskedToLogIn });
   if (fromServer.result && !endpoint.only) qualifyLinks(server.name, method, fromServer.result);
+  return answerWith(client, message, fromServer, entry);
+}
 
+function answerWith(client: Client, { id, method }: RpcRequest, fromServer: Reply, entry?: Entry): Answer {
   const reply = replyForClient(client, method, fromServer, entry);
   const lacksCapability = client.era === "modern" && reply.error?.code === ErrorCode.missingCapability;
   return { text: serialize({ id, ...reply }), status: lacksCapability ? 400 : 200 };
 }
 
-async function findTarget(endpoint: Endpoint, client: Client, { method, params }: RpcRequest): Promise<Target> {
+async function findTarget(
+  endpoint: Endpoint,
+  client: Client,
+  { method, params }: RpcRequest,
+): Promise<Target | { unstarted: KnownServer }> {
   if (method === "resources/read") return resourceTarget(endpoint, client, params.uri, "uri");
   if (method === "completion/complete") {
     const ref = asObject(params.ref);
@@ -69,6 +85,8 @@ async function findTarget(endpoint: Endpoint, client: Client, { method, params }
   if (params.arguments !== undefined && !isObject(params.arguments)) {
     throw invalidParams("params.arguments must be an object.");
   }
+  const meant = typeof params.name === "string" ? serverMeantBy(endpoint, params.name) : undefined;
+  if (meant && hasNeverStarted(meant) && mayUse(endpoint.access.member, meant)) return { unstarted: meant };
   return namedTarget(endpoint, method === "tools/call" ? "tools" : "prompts", params.name, "name");
 }
 

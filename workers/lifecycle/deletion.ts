@@ -36,5 +36,5 @@ export async function deleteOrganization(runtime: Runtime, actor: Member, confir
     db.delete(organizations).where(eq(organizations.id, id)),
   ];
   await commitIf(env, id, [stillHoldsRole(actor)], statements);
-  finishOutsideDatabase(runtime);
+  finishOutsideDatabase(runtime, actor);
 }

@@ -1,9 +1,11 @@
 import { eq } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
 import { ssoProviders } from "../accounts/tables.ts";
-import { listServers } from "../connect/index.ts";
+import { listSecrets, listServers } from "../connect/index.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
+import { listRepositories } from "../repositories/index.ts";
+import { findLookalikes } from "../servers/index.ts";
 import { Server } from "../servers/schemas.ts";
 
 /** A server's settings: its record, less what tests found and what differs from caller to caller. */
@@ -21,15 +23,42 @@ const ServerSettings = Server.omit({
   login: true,
   loginWarning: true,
   redirectUrl: true,
+  credentialOrigins: true,
+  missing: true,
+  warnings: true,
+  starting: true,
+  reinstall: true,
 });
 
 const SECRET_PARAMETER = /([?&][^=&#]*(?:key|token|secret|passw|auth|sig|credential)[^=&#]*=)[^&#]+/gi;
 
 export async function exportServers(env: Env, owner: Member): Promise<{ servers: object[] }> {
   const { page } = await listServers(env, owner, {});
-  // Some servers take their key in the URL, where it is not sealed.
-  const redacted = page.map((server) => ({ ...server, url: server.url.replace(SECRET_PARAMETER, "$1REDACTED") }));
-  return { servers: redacted.map((server) => ServerSettings.parse(server)) };
+  return { servers: page.map((server) => ServerSettings.parse(redact(server))) };
+}
+
+/** Some servers take their key in the URL or in an argument, where it is not sealed. */
+function redact(server: Server): Server {
+  const values = findLookalikes(server).map(({ value }) => value);
+  const clean = (text: string): string => values.reduce((rest, value) => rest.replaceAll(value, "REDACTED"), text);
+  const { url, title, description, command, args } = server;
+  return {
+    ...server,
+    url: url && url.replace(SECRET_PARAMETER, "$1REDACTED"),
+    title: title && clean(title),
+    description: description && clean(description),
+    command: command && clean(command),
+    args: args.map(clean),
+  };
+}
+
+export async function exportRepositories(env: Env, owner: Member): Promise<{ repositories: object[] }> {
+  return { repositories: (await listRepositories(env, owner)).map(({ isOwn: _, ...repository }) => repository) };
+}
+
+export async function exportSecrets(env: Env, owner: Member): Promise<{ secretNames: string[] }> {
+  const secrets = await listSecrets(env, owner);
+  return { secretNames: secrets.filter(({ origin }) => origin === "organization").map(({ name }) => name) };
 }
 
 export async function exportSso(env: Env, owner: Member): Promise<{ singleSignOn: object | null }> {

@@ -3,6 +3,7 @@ import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Member } from "../accounts/index.ts";
 import type { Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
+import type { Tenant } from "../runner/index.ts";
 
 type WithColumns<Name extends string> = SQLiteTable & Record<Name, SQLiteColumn>;
 
@@ -40,5 +41,5 @@ export type Feature = {
   /** Runs before the organization's rows go. */
   deleteOrganization?(env: Env, organizationId: string): Statement[];
   /** Work outside D1, after any of those batches. The change stands if it fails, so cron must be able to finish it. */
-  afterwards?(env: Env): Promise<unknown>;
+  afterwards?(env: Env, tenant: Tenant): Promise<unknown>;
 };

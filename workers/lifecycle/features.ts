@@ -16,15 +16,19 @@ import { dropDefinitionsOf } from "../catalog/index.ts";
 import { catalogs, definitions } from "../catalog/tables.ts";
 import { endGrants } from "../clients/index.ts";
 import { accessTokens, grants, oauthConsents, refreshTokens } from "../clients/tables.ts";
+import { tidyRunner } from "../connect/index.ts";
 import { emptyRetiredVaults, retireLogins } from "../credentials/index.ts";
-import { loginAttempts, logins, registrations, serverSecrets } from "../credentials/tables.ts";
+import { loginAttempts, logins, organizationSecrets, registrations, serverSecrets } from "../credentials/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
 import { revisions } from "../platform/tables.ts";
+import { expireBundles, sweepBundles } from "../repositories/index.ts";
+import { bundles, repositories } from "../repositories/tables.ts";
+import type { Tenant } from "../runner/index.ts";
 import { unshareWith } from "../servers/index.ts";
-import { servers } from "../servers/tables.ts";
-import { exportServers, exportSso } from "./export-sections.ts";
+import { installLocks, servers, startups } from "../servers/tables.ts";
+import { exportRepositories, exportSecrets, exportServers, exportSso } from "./export-sections.ts";
 import type { Feature } from "./feature.ts";
 import { listMembers } from "./members.ts";
 import { readOrganization } from "./organization.ts";
@@ -66,7 +70,38 @@ export const features: Feature[] = [
     endAccess: (env, { id }) => [database(env).delete(ssoIdentities).where(eq(ssoIdentities.memberId, id))],
   },
   {
-    tables: [servers, serverSecrets, registrations, catalogs, definitions],
+    tables: [repositories],
+    records: { kind: "repository", table: repositories },
+    secrets: {
+      kind: "repository",
+      table: repositories,
+      recordId: repositories.id,
+      recordName: sql`${repositories.name}`,
+      field: sql`${"token"}`,
+      sealed: repositories.sealedToken,
+    },
+    export: exportRepositories,
+  },
+  {
+    tables: [bundles],
+    export: null,
+    deleteOrganization: (env, organizationId) => [expireBundles(env, { organizationId })],
+    afterwards: sweepBundles,
+  },
+  {
+    tables: [organizationSecrets],
+    secrets: {
+      kind: "secret",
+      table: organizationSecrets,
+      recordId: organizationSecrets.key,
+      recordName: sql`${organizationSecrets.key}`,
+      field: sql`${"value"}`,
+      sealed: organizationSecrets.sealed,
+    },
+    export: exportSecrets,
+  },
+  {
+    tables: [servers, serverSecrets, registrations, catalogs, definitions, installLocks, startups],
     records: { kind: "server", table: servers },
     secrets: {
       kind: "server",
@@ -78,6 +113,7 @@ export const features: Feature[] = [
     },
     export: exportServers,
     removeMember: (env, member) => [unshareWith(env, member)],
+    afterwards: tidyRunner,
   },
   {
     tables: [grants, oauthConsents, accessTokens, refreshTokens],
@@ -89,14 +125,14 @@ export const features: Feature[] = [
     export: null,
     endAccess: (env, { id }) => [dropDefinitionsOf(env, id), ...retireLogins(env, { memberId: id })],
     deleteOrganization: (env, organizationId) => retireLogins(env, { organizationId }),
-    afterwards: emptyRetiredVaults,
+    afterwards: (env) => emptyRetiredVaults(env),
   },
   { tables: [passwordResets, exposedSecrets], export: null },
 ];
 
 /** Starts each feature's work outside D1. A provider that is slow to revoke a token does not hold up the reply. */
-export function finishOutsideDatabase(runtime: Runtime): void {
+export function finishOutsideDatabase(runtime: Runtime, tenant: Tenant): void {
   for (const { afterwards } of features) {
-    if (afterwards) runtime.waitUntil(afterwards(runtime.env).catch((error) => logFault("cleaning up", error)));
+    if (afterwards) runtime.waitUntil(afterwards(runtime.env, tenant).catch((error) => logFault("cleaning up", error)));
   }
 }

@@ -48,7 +48,7 @@ export async function removeMember(runtime: Runtime, actor: Member, id: string, 
     db.delete(members).where(eq(members.id, target.id)),
     db.delete(users).where(and(eq(users.id, target.userId), sql`not ${belongsElsewhere(target)}`)),
   ]);
-  finishOutsideDatabase(runtime);
+  finishOutsideDatabase(runtime, actor);
 }
 
 async function planRemoval(env: Env, actor: Member, id: string, successorId?: string): Promise<Removal> {

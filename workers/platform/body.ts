@@ -7,11 +7,17 @@ export async function readText(
   maxBytes: number,
   drainBytes = maxBytes,
 ): Promise<string | undefined> {
-  // A compressed body's declared length says nothing about its size once decoded.
-  const declared = message.headers.has("content-encoding") ? null : message.headers.get("content-length");
-  if (declared !== null && Number(declared) <= maxBytes) return message.text();
-  if (Number(declared) > drainBytes) return undefined;
+  if (declaredBytes(message) <= maxBytes) return message.text();
+  const bytes = await readBytes(message, maxBytes, drainBytes);
+  return bytes && new TextDecoder().decode(bytes);
+}
 
+async function readBytes(
+  message: Request | Response,
+  maxBytes: number,
+  drainBytes: number,
+): Promise<Buffer | undefined> {
+  if (declaredBytes(message) > drainBytes) return undefined;
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of message.body ?? []) {
@@ -19,14 +25,28 @@ export async function readText(
     if (size > drainBytes) break;
     if (size <= maxBytes) chunks.push(chunk);
   }
-  return size > maxBytes ? undefined : new TextDecoder().decode(Buffer.concat(chunks));
+  return size > maxBytes ? undefined : Buffer.concat(chunks);
+}
+
+/** NaN if unknown. A compressed body's declared length says nothing about its size once decoded. */
+function declaredBytes({ headers }: Request | Response): number {
+  return headers.has("content-encoding") ? Number.NaN : Number(headers.get("content-length") ?? Number.NaN);
 }
 
 /** A client that is cut off while it still writes sees a broken pipe, not the refusal, so a little excess is read. */
+const DRAIN_FACTOR = 4;
+
 export async function readRequestText(request: Request): Promise<string> {
-  const text = await readText(request, limits.requestBytes, 4 * limits.requestBytes);
-  if (text !== undefined) return text;
-  throw new ApiError(413, "too_large", `The request is larger than the limit of ${inMebibytes(limits.requestBytes)}.`);
+  const { requestBytes } = limits;
+  return (await readText(request, requestBytes, DRAIN_FACTOR * requestBytes)) ?? refuseAsLargerThan(requestBytes);
+}
+
+export async function readRequestBytes(request: Request, maxBytes: number): Promise<Buffer> {
+  return (await readBytes(request, maxBytes, DRAIN_FACTOR * maxBytes)) ?? refuseAsLargerThan(maxBytes);
+}
+
+function refuseAsLargerThan(maxBytes: number): never {
+  throw new ApiError(413, "too_large", `The request is larger than the limit of ${inMebibytes(maxBytes)}.`);
 }
 
 export function inMebibytes(bytes: number): string {

@@ -4,6 +4,9 @@ export type Env = {
   UPSTREAM_SESSION: DurableObjectNamespace;
   CALL_RELAY: DurableObjectNamespace;
   TOKEN_VAULT: DurableObjectNamespace;
+  SERVER_STARTUP: DurableObjectNamespace;
+  RUNNER: DurableObjectNamespace;
+  FILES: R2Bucket;
 
   /** The origin that people and clients use, with no trailing slash. */
   PUBLIC_URL: string;
@@ -18,6 +21,10 @@ export type Env = {
   SIGNUP?: string;
   /** Requests per API key or client grant; `0` lifts the limit. */
   RATE_LIMIT_PER_MINUTE?: string;
+  /** A runner that serves the operator's organization, in place of a container for each. No trailing slash. */
+  RUNNER_URL?: string;
+  /** What precedes a key in the name of an organization's secret, or of a variable that holds a credential. */
+  CREDENTIAL_PREFIX?: string;
 
   /** Local only: a network that refuses to connect to private addresses, as Cloudflare's own does. */
   PUBLIC_NETWORK?: Fetcher;

@@ -1,4 +1,4 @@
-export type ErrorStatus = 400 | 401 | 403 | 404 | 405 | 409 | 413 | 415 | 429;
+export type ErrorStatus = 400 | 401 | 403 | 404 | 405 | 409 | 413 | 415 | 429 | 503;
 
 /** A refusal that the caller can act on: a sentence for people and a stable `code` for programs. */
 export class ApiError extends Error {
@@ -6,6 +6,7 @@ export class ApiError extends Error {
   readonly code: string;
   readonly field: string | undefined;
   readonly headers: Record<string, string> = {};
+  readonly details: Record<string, unknown> = {};
 
   constructor(status: ErrorStatus, code: string, message: string, field?: string) {
     super(message);
@@ -17,6 +18,12 @@ export class ApiError extends Error {
   /** Adds a header to the response that this error becomes. `name` is in lower case. */
   withHeader(name: string, value: string): this {
     this.headers[name] = value;
+    return this;
+  }
+
+  /** Adds fields to the response's body. */
+  withDetails(details: Record<string, unknown>): this {
+    Object.assign(this.details, details);
     return this;
   }
 }
@@ -44,7 +51,7 @@ export function errorResponse(error: unknown): Response {
   }
   const { message, code, field, status } = error;
   const headers = { ...(status === 401 && { "www-authenticate": 'Bearer realm="patchbay"' }), ...error.headers };
-  return Response.json({ error: message, code, field }, { status, headers });
+  return Response.json({ error: message, code, field, ...error.details }, { status, headers });
 }
 
 /** Logs the innermost error alone: drizzle's wrapper quotes a failed query's parameters, hashes and all. */

@@ -28,6 +28,7 @@ const ErrorBody = z
     error: z.string().describe("What went wrong, for people"),
     code: z.string().describe("A stable word for programs"),
     field: z.string().optional().describe("The field at fault, as a dotted path"),
+    missing: z.array(z.string()).optional().describe("The full names of credentials that have no value"),
   })
   .openapi("Error");
 
@@ -40,6 +41,7 @@ export const errors = {
   413: json(ErrorBody, "Too large"),
   415: json(ErrorBody, "Not sent as JSON"),
   429: json(ErrorBody, "Too fast"),
+  503: json(ErrorBody, "The runner cannot be reached"),
 };
 
 export const IdParam = z.object({ id: z.string() });

@@ -5,7 +5,14 @@ import type { Env } from "./env.ts";
 
 /** Where a sealed value belongs. It opens there and nowhere else, so copying it to another row gains nothing. */
 export type SealContext = {
-  purpose: "server-secret" | "upstream-session" | "request-state" | "login" | "sso";
+  purpose:
+    | "server-secret"
+    | "upstream-session"
+    | "request-state"
+    | "login"
+    | "sso"
+    | "organization-secret"
+    | "repository-token";
   organizationId: string;
   recordId: string;
   field: string;

@@ -65,12 +65,13 @@ export const credentialFields = {
     .describe("Write-only, by bare or prefixed key. One that is left out or blank keeps its value; null deletes it"),
 };
 
-export const CREDENTIAL_ORIGINS = ["server", "organization", "deployment", "member", "missing"] as const;
+const CREDENTIAL_ORIGINS = ["server", "organization", "deployment", "member", "missing"] as const;
 
 /** What a record shows of its program and its credentials. */
 export const programView = {
   source: z.discriminatedUnion("kind", [PresetSource, RepoSource.extend({ commit: z.string() })]).nullable(),
   bundleId: z.string().nullable(),
+  bundleEntry: z.string().nullable(),
   command: z.string().nullable(),
   args: z.array(z.string()),
   cwd: z.string().nullable(),
@@ -88,7 +89,7 @@ export const programView = {
   warnings: z
     .array(z.object({ field: z.string(), message: z.string(), suggestedKey: z.string() }))
     .describe("Fields that are not kept secret, and seem to hold a secret"),
-  starting: z.boolean().describe("Whether an install or a test is going on in the background"),
+  starting: z.boolean().describe("Whether a test is waiting, in the background, for its install or its start"),
   reinstall: z
     .object({
       state: z.enum(["running", "done", "failed"]),
@@ -99,3 +100,4 @@ export const programView = {
     .nullable()
     .describe("The latest reinstall"),
 };
+export type ProgramView = z.infer<z.ZodObject<typeof programView>>;

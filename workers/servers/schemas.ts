@@ -6,7 +6,7 @@ import { credentialFields, programFields, programView } from "./program-schemas.
 import { APPROVALS, PROTECTIONS, TEST_STATUSES, TRANSPORTS } from "./tables.ts";
 
 export { type AuthInput, type Login, Secret } from "./auth-schemas.ts";
-export { CredentialValue, KeyName } from "./program-schemas.ts";
+export { CredentialValue, KeyName, type ProgramView } from "./program-schemas.ts";
 
 const Name = z
   .string()

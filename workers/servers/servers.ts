@@ -1,17 +1,21 @@
 import { and, asc, eq, gt, or, type SQL, sql } from "drizzle-orm";
-import { isAdmin, type Member } from "../accounts/index.ts";
+import { isAdmin, type Member, requireAdmin } from "../accounts/index.ts";
 import { members, users } from "../accounts/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
 import { canManage } from "./sharing.ts";
-import { type ServerRow, servers } from "./tables.ts";
+import { type Keys, type ServerRow, servers } from "./tables.ts";
 
 export type OwnedServer = { row: ServerRow; ownerName: string; ownerEmail: string };
 
 /** Whether each member calls it with credentials of their own. */
 export function takesLogins({ authType }: Pick<ServerRow, "authType">): boolean {
   return authType === "oauth2" || authType === "personalKey";
+}
+
+export function declaredKeys({ envKeys, argKeys }: Pick<Keys, "envKeys" | "argKeys">): string[] {
+  return [...new Set([...envKeys, ...argKeys])];
 }
 
 /** By name, starting after the name `cursor`. */
@@ -29,6 +33,7 @@ export async function visibleServer(env: Env, member: Member, id: string): Promi
 export async function serverToManage(env: Env, member: Member, id: string): Promise<ServerRow> {
   const { row } = await visibleServer(env, member, id);
   if (canManage(member, row)) return row;
+  if (row.type === "stdio") requireAdmin(member, "change or test a server that starts a process");
   throw new ApiError(403, "not_owner", "Only the server's owner and admins may do that.");
 }
 

@@ -16,12 +16,13 @@ export function isSharedWith(member: Member, { ownerId, sharing }: Owned): boole
   return sharing === "organization" || ownerId === member.id || (sharing !== "private" && sharing.includes(member.id));
 }
 
-export function canManage(member: Member, server: Owned): boolean {
-  return isAdmin(member) || server.ownerId === member.id;
+/** A server that starts a process is for admins alone, even once it has been handed to a member. */
+export function canManage(member: Member, server: Pick<ServerRow, "ownerId" | "type">): boolean {
+  return isAdmin(member) || (server.ownerId === member.id && server.type !== "stdio");
 }
 
 export function canSee(member: Member, server: Owned): boolean {
-  return canManage(member, server) || isSharedWith(member, server);
+  return isAdmin(member) || isSharedWith(member, server);
 }
 
 /** Holds a new or changed record to what the organization keeps to its admins, and returns the sharing to store. */
@@ -63,9 +64,12 @@ export function effectiveApproval({ approval, protection }: Pick<ServerRow, "app
 }
 
 /** Whether members' calls or logins would go somewhere new. */
-function moves(stored: Guarded, { url = stored.url ?? "", auth }: ServerChanges): boolean {
+function moves(stored: Guarded, { url, auth }: ServerChanges): boolean {
   const given = auth?.type === "oauth2" ? auth : undefined;
-  return url !== stored.url || OAUTH_ENDPOINTS.some((name) => given?.[name] && given[name] !== stored.oauth?.[name]);
+  return (
+    (url ?? stored.url) !== stored.url ||
+    OAUTH_ENDPOINTS.some((name) => given?.[name] && given[name] !== stored.oauth?.[name])
+  );
 }
 
 function widens(before: Sharing, after: Sharing): boolean {

@@ -43,7 +43,7 @@ export type Program = {
   mounts: { path: string; readOnly?: boolean }[];
   network: boolean;
   python: { interpreter?: string | null; requirementsPath?: string | null } | null;
-  bundle: { id: string; entry: string } | null;
+  bundleEntry: string | null;
   /** A preset's configuration files, by name. They hold no secret. */
   files: Record<string, string>;
 };
@@ -83,6 +83,7 @@ export const servers = sqliteTable(
     source: text("source", { mode: "json" }).$type<Source>(),
     /** The source's, so that a repository cannot be deleted from under its servers. */
     repositoryId: text("repository_id").references(() => repositories.id),
+    bundleId: text("bundle_id"),
     keys: text("keys", { mode: "json" }).$type<Keys>().notNull().default(NO_KEYS),
     authType: text("auth_type", { enum: AUTH_TYPES }).notNull(),
     oauth: text("oauth", { mode: "json" }).$type<OAuthSettings>(),
@@ -109,7 +110,10 @@ export const servers = sqliteTable(
     createdAt: integer("created_at", { mode: "timestamp_ms" }).notNull(),
     updatedAt: integer("updated_at", { mode: "timestamp_ms" }).notNull(),
   },
-  (table) => [uniqueIndex("servers_by_name").on(table.organizationId, table.name)],
+  (table) => [
+    uniqueIndex("servers_by_name").on(table.organizationId, table.name),
+    uniqueIndex("servers_by_bundle").on(table.bundleId),
+  ],
 );
 
 export type ServerRow = typeof servers.$inferSelect;

@@ -33,7 +33,7 @@ export class Deadline {
     this.#dueAt = Date.now() + this.#seconds * 1000;
   }
 
-  /** The time that a person takes to answer is not the server's. */
+  /** For a wait that is not the server's work, such as for a person's answer. */
   async pausedFor<Value>(waiting: Promise<Value>): Promise<Value> {
     const pausedAt = Date.now();
     this.#pauses++;

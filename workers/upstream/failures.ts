@@ -24,6 +24,14 @@ export const FAILURE_CODES = [
   "server_error",
   "session_lost",
   "cancelled",
+  "missing_credential",
+  "runner_unavailable",
+  "starting",
+  "outdated",
+  "git_failed",
+  "install_failed",
+  "cannot_start",
+  "exited",
 ] as const;
 export type FailureCode = (typeof FAILURE_CODES)[number];
 
@@ -52,6 +60,12 @@ export function replyTooLarge(): UpstreamFailure {
 export function notMcp(evidence: string, mayHaveRun = false): UpstreamFailure {
   const message = `The URL is not an MCP endpoint: ${evidence}. Check its path, which often ends in /mcp.`;
   return new UpstreamFailure("not_mcp", message, mayHaveRun);
+}
+
+/** For a fault that a server of any transport can have. */
+export function breaksProtocol({ transport }: { transport: string }, evidence: string): UpstreamFailure {
+  if (transport !== "stdio") return notMcp(evidence);
+  return new UpstreamFailure("not_mcp", `The program is not an MCP server: ${evidence}. Check its command.`);
 }
 
 export const LOGIN_EXPIRED = "Your login to it has expired.";

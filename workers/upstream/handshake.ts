@@ -4,10 +4,10 @@ import { waitAtMost } from "../platform/patience.ts";
 import { product } from "../platform/product.ts";
 import { capabilitiesFor, SESSION_ABILITIES } from "./abilities.ts";
 import type { Connection } from "./connection.ts";
-import { hasCode, notMcp, UpstreamFailure } from "./failures.ts";
+import { breaksProtocol, hasCode, notMcp, UpstreamFailure } from "./failures.ts";
 import { HttpWire } from "./http-wire.ts";
 import { quote } from "./masking.ts";
-import { LEGACY_VERSIONS, Meta, MODERN_VERSION, NEWEST_LEGACY_VERSION } from "./protocol.ts";
+import { LEGACY_VERSIONS, Meta, MODERN_VERSION, NEWEST_LEGACY_VERSION, offersModern } from "./protocol.ts";
 import { SseWire } from "./sse-wire.ts";
 import { ownRequest, type ServerMessage, stepSeconds, type Wire } from "./wire.ts";
 
@@ -20,6 +20,12 @@ export type Overview = {
 };
 
 export type OpenSession = { wire: HttpWire | SseWire; overview: Overview };
+
+export const INITIALIZE_PARAMS = {
+  protocolVersion: NEWEST_LEGACY_VERSION,
+  capabilities: capabilitiesFor(SESSION_ABILITIES),
+  clientInfo: product,
+};
 
 /** Finds out the server's era and, if that is legacy, opens a session. */
 export async function shakeHands(
@@ -60,33 +66,37 @@ async function discover(runtime: Runtime, connection: Connection): Promise<OpenS
     if (!hasCode(error, "not_mcp", "session_lost", "server_error", "connection_lost")) throw error;
   });
   const result = reply?.result;
-  if (!Array.isArray(result?.supportedVersions) || !result.supportedVersions.includes(MODERN_VERSION)) return undefined;
-  const serverInfo = asObject(result._meta)[Meta.serverInfo] ?? result.serverInfo;
-  return { wire, overview: overviewOf(MODERN_VERSION, { ...result, serverInfo }) };
+  return offersModern(result) ? { wire, overview: modernOverview(result) } : undefined;
 }
 
 async function initialize(wire: OpenSession["wire"], connection: Connection): Promise<OpenSession> {
   try {
-    const { result, error } = await ownRequest(wire, connection, "initialize", {
-      protocolVersion: NEWEST_LEGACY_VERSION,
-      capabilities: capabilitiesFor(SESSION_ABILITIES),
-      clientInfo: product,
-    });
+    const { result, error } = await ownRequest(wire, connection, "initialize", INITIALIZE_PARAMS);
     if (error) throw notMcp(`it refused the handshake with ${quote(connection, error.message)}`);
-    const version = result.protocolVersion;
-    if (typeof version !== "string" || !isObject(result.capabilities)) throw notMcp("its handshake is malformed");
-    if (!LEGACY_VERSIONS.includes(version)) {
-      const known = [MODERN_VERSION, ...LEGACY_VERSIONS].join(", ");
-      const message = `The server speaks MCP version ${quote(connection, version)}; Patchbay speaks ${known}.`;
-      throw new UpstreamFailure("not_mcp", message);
-    }
-    if (wire instanceof HttpWire) wire.protocolVersion = version;
+    const overview = legacyOverview(connection, result);
+    if (wire instanceof HttpWire) wire.protocolVersion = overview.protocolVersion;
     await wire.send({ method: "notifications/initialized" });
-    return { wire, overview: overviewOf(version, result) };
+    return { wire, overview };
   } catch (error) {
     await wire.close();
     throw error;
   }
+}
+
+export function modernOverview(result: JsonObject): Overview {
+  const serverInfo = asObject(result._meta)[Meta.serverInfo] ?? result.serverInfo;
+  return overviewOf(MODERN_VERSION, { ...result, serverInfo });
+}
+
+export function legacyOverview(connection: Connection, result: JsonObject): Overview {
+  const version = result.protocolVersion;
+  if (typeof version !== "string" || !isObject(result.capabilities)) {
+    throw breaksProtocol(connection, "its handshake is malformed");
+  }
+  if (LEGACY_VERSIONS.includes(version)) return overviewOf(version, result);
+  const known = [MODERN_VERSION, ...LEGACY_VERSIONS].join(", ");
+  const message = `The server speaks MCP version ${quote(connection, version)}; Patchbay speaks ${known}.`;
+  throw new UpstreamFailure("not_mcp", message);
 }
 
 function overviewOf(protocolVersion: string, { serverInfo, capabilities, instructions }: JsonObject): Overview {

@@ -8,7 +8,7 @@ import { carriesMessage, EventReader, parseServerMessage } from "./events.ts";
 import { connectionLost, notMcp, replyTooLarge, speaksSse } from "./failures.ts";
 import { type HttpRequest, sendHttp } from "./http.ts";
 import { encodeHeaderValue, mirroredValues } from "./mirrored-headers.ts";
-import { type Era, type Message, MODERN_VERSION, type Reply, serialize } from "./protocol.ts";
+import { type Era, eraOf, type Message, type Reply, serialize } from "./protocol.ts";
 import { readRejection } from "./rejections.ts";
 import { type Exchange, type Outgoing, stepSeconds, type Wire } from "./wire.ts";
 
@@ -30,7 +30,7 @@ export class HttpWire implements Wire {
   }
 
   get era(): Era {
-    return this.protocolVersion === MODERN_VERSION ? "modern" : "legacy";
+    return eraOf(this.protocolVersion);
   }
 
   async request(message: Outgoing, exchange: Exchange): Promise<Reply> {

@@ -1,5 +1,5 @@
 export { type Ability, abilitiesIn, canAnswer } from "./abilities.ts";
-export { type Connection, type Credentials, connectionTo } from "./connection.ts";
+export { type Connection, connectionTo, isStdio } from "./connection.ts";
 export { SLOW_AFTER_MS, unlessAborted } from "./deadline.ts";
 export {
   cancelled,
@@ -13,10 +13,12 @@ export {
 } from "./failures.ts";
 export type { Overview } from "./handshake.ts";
 export { upstreamHooks } from "./hooks.ts";
-export { inspect } from "./inspect.ts";
+export { type Attempt, inspect } from "./inspect.ts";
 export type { Listing } from "./listing.ts";
 export { decodeHeaderValue, type MirroredArgument, mirroredArguments, mirroredValues } from "./mirrored-headers.ts";
 export * from "./protocol.ts";
 export { type Caller, requestUpstream, type UpstreamRequest } from "./request.ts";
+export { type Session, sessionOf } from "./session.ts";
 export { type Attendance, UpstreamSession } from "./session-object.ts";
-export { SharedSession } from "./shared-session.ts";
+export { startReporter } from "./start-progress.ts";
+export { installOnly, stillStarting } from "./stdio-start.ts";

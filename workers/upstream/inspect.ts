@@ -1,16 +1,25 @@
 import type { Runtime } from "../platform/env.ts";
-import type { Connection } from "./connection.ts";
+import { limits } from "../platform/limits.ts";
+import { type Connection, isStdio } from "./connection.ts";
 import { hasCode, speaksSse, UpstreamFailure } from "./failures.ts";
 import { type OpenSession, shakeHands } from "./handshake.ts";
 import { type Listing, readListing } from "./listing.ts";
 import { SseWire } from "./sse-wire.ts";
+import { inspectProcess } from "./stdio-start.ts";
 import { answerAlone } from "./wire.ts";
 
 /** How long the guess at the other transport may add to a test that has already failed. */
 const SECOND_GUESS_SECONDS = 3;
 
-/** A handshake and a full listing, in a session of its own, so that it proves that a new one can be opened. */
-export async function inspect(runtime: Runtime, connection: Connection): Promise<Listing> {
+/** How long a test waits for a process to start, and the name under which it can go on waiting later. */
+export type Attempt = { waitSeconds: number; hold: string };
+
+/** A handshake and a full listing. Over HTTP it has a session of its own, which proves that a new one can be opened. */
+export async function inspect(runtime: Runtime, connection: Connection, attempt?: Attempt): Promise<Listing> {
+  if (isStdio(connection)) {
+    const once = { waitSeconds: limits.startWaitSeconds, hold: crypto.randomUUID() };
+    return inspectProcess(runtime.env, connection, attempt ?? once);
+  }
   const session = await open(runtime, connection).catch(async (error) => {
     if (!hasCode(error, "not_mcp", "session_lost")) throw error;
     throw (await wrongTransport(runtime, { ...connection, timeoutSeconds: SECOND_GUESS_SECONDS })) ?? error;

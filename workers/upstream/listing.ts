@@ -1,16 +1,18 @@
 import { inMebibytes } from "../platform/body.ts";
 import { limits } from "../platform/limits.ts";
 import type { Connection } from "./connection.ts";
-import { hasCode, notMcp, UpstreamFailure } from "./failures.ts";
-import type { OpenSession, Overview } from "./handshake.ts";
+import { breaksProtocol, hasCode, UpstreamFailure } from "./failures.ts";
+import type { Overview } from "./handshake.ts";
 import { quote } from "./masking.ts";
 import { ErrorCode, LIST_KINDS, LISTS, type ListKind } from "./protocol.ts";
-import { ownRequest } from "./wire.ts";
+import { ownRequest, type Wire } from "./wire.ts";
 
 /** Everything that a server offers, as it sent it. `refusal` is the error with which it answered a list. */
 export type Listing = { overview: Overview; lists: Record<ListKind, { entries: unknown[]; refusal?: string }> };
 
-export async function readListing(session: OpenSession, connection: Connection): Promise<Listing> {
+type Greeted = { wire: Wire; overview: Overview };
+
+export async function readListing(session: Greeted, connection: Connection): Promise<Listing> {
   if (Buffer.byteLength(JSON.stringify(session.overview)) > limits.definitionBytes) {
     throw tooLarge(`The server's instructions are larger than the limit of ${inMebibytes(limits.definitionBytes)}.`);
   }
@@ -29,7 +31,7 @@ export async function readListing(session: OpenSession, connection: Connection):
 }
 
 async function readList(
-  { wire, overview }: OpenSession,
+  { wire, overview }: Greeted,
   connection: Connection,
   kind: ListKind,
   budget: { bytes: number },
@@ -49,7 +51,7 @@ async function readList(
 
     // Go's servers send null for an empty list.
     const page = result[kind] === null || !isDeclared ? (result[kind] ?? []) : result[kind];
-    if (!Array.isArray(page)) throw notMcp(`its reply to ${method} holds no list`);
+    if (!Array.isArray(page)) throw breaksProtocol(connection, `its reply to ${method} holds no list`);
     if (entries.length + page.length > limits.entriesPerList) {
       throw tooLarge(`The server's ${method} has more than the limit of ${limits.entriesPerList} entries.`);
     }

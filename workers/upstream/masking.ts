@@ -3,7 +3,7 @@ import { mask, quoteWithout } from "../platform/quoting.ts";
 import type { Connection } from "./connection.ts";
 import type { Reply, RpcError } from "./protocol.ts";
 
-type WithSecrets = Pick<Connection, "headers" | "login">;
+type WithSecrets = Pick<Connection, "headers" | "secrets" | "login">;
 
 /** A server's own words, fit to stand in one of Patchbay's messages. */
 export function quote(connection: WithSecrets, text: string): string {
@@ -15,8 +15,8 @@ export function maskReply(connection: WithSecrets, reply: Reply): Reply {
   return reply.error ? { error: maskStrings(secretsOf(connection), reply.error) as RpcError } : reply;
 }
 
-function secretsOf({ headers, login }: WithSecrets): string[] {
-  return [...Object.values(headers), ...(login ? tokensSent(login) : [])];
+function secretsOf({ headers, secrets, login }: WithSecrets): string[] {
+  return [...Object.values(headers), ...secrets, ...(login ? tokensSent(login) : [])];
 }
 
 function maskStrings(secrets: string[], value: unknown): unknown {

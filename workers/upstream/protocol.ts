@@ -8,6 +8,15 @@ export const LEGACY_VERSIONS = [NEWEST_LEGACY_VERSION, "2025-06-18", "2025-03-26
 
 export type Era = "modern" | "legacy";
 
+export function eraOf(protocolVersion: string | undefined): Era {
+  return protocolVersion === MODERN_VERSION ? "modern" : "legacy";
+}
+
+/** Whether this answer to `server/discover` is a modern server's. */
+export function offersModern(result: JsonObject | undefined): result is JsonObject {
+  return Array.isArray(result?.supportedVersions) && result.supportedVersions.includes(MODERN_VERSION);
+}
+
 export const META_PREFIX = "io.modelcontextprotocol/";
 export const Meta = {
   protocolVersion: `${META_PREFIX}protocolVersion`,

@@ -8,8 +8,9 @@ import { hasCode } from "./failures.ts";
 import { maskReply } from "./masking.ts";
 import type { MirroredArgument } from "./mirrored-headers.ts";
 import { ErrorCode, errorReply, type Invocation, isListChange, META_PREFIX, type Reply } from "./protocol.ts";
+import type { Session } from "./session.ts";
 import type { Handshake } from "./session-store.ts";
-import type { SharedSession } from "./shared-session.ts";
+import { startReporter } from "./start-progress.ts";
 import { modernMeta, type ServerMessage, sendQuietly, type Wire } from "./wire.ts";
 
 /** Whoever a request is made for, and the way back to them. */
@@ -29,7 +30,7 @@ export type UpstreamRequest = Invocation & { mirrored?: MirroredArgument[] };
 /** Sends a caller's request, once, and relays what the server says meanwhile. Throws `UpstreamFailure`. */
 export async function requestUpstream(
   runtime: Runtime,
-  session: SharedSession,
+  session: Session,
   request: UpstreamRequest,
   caller: Caller,
 ): Promise<Reply> {
@@ -47,7 +48,7 @@ class OpenCall {
   /** Doubles as the progress token. */
   readonly #id = crypto.randomUUID();
   readonly #runtime: Runtime;
-  readonly #session: SharedSession;
+  readonly #session: Session;
   readonly #request: UpstreamRequest;
   readonly #caller: Caller;
   readonly #deadline: Deadline;
@@ -55,7 +56,7 @@ class OpenCall {
   #isSlow = false;
   #leave: ((ending: Ending) => void) | undefined;
 
-  constructor(runtime: Runtime, session: SharedSession, request: UpstreamRequest, caller: Caller) {
+  constructor(runtime: Runtime, session: Session, request: UpstreamRequest, caller: Caller) {
     this.#runtime = runtime;
     this.#session = session;
     this.#request = request;
@@ -69,21 +70,29 @@ class OpenCall {
   }
 
   async run(): Promise<Reply> {
-    const { signal } = this.#caller.controller;
-    const first = await this.#session.handshake(signal);
+    const first = await this.#shakeHands();
     try {
       return await this.#send(first);
     } catch (error) {
       // The server turned the request away at the door, so it has not run.
       if (!hasCode(error, "session_lost")) throw error;
-      return this.#send(await this.#session.handshake(signal, first));
+      return this.#send(await this.#shakeHands(first));
     }
   }
 
   end(ending: Ending): void {
     this.#deadline.clear();
     if (this.#leave !== undefined) this.#leave(ending);
-    else if (this.#handshake?.sessionId !== undefined) this.#session.reportEnding(ending);
+    else if (this.#handshake?.sessionId !== undefined) this.#session.reportEnding?.(ending);
+  }
+
+  #shakeHands(lost?: Handshake): Handshake | Promise<Handshake> {
+    const { signal } = this.#caller.controller;
+    if (this.#session.connection.transport !== "stdio") return this.#session.handshake(signal, lost);
+    const report = startReporter(this.#request.params, (notification) => this.#caller.notify(notification));
+    const starting = this.#session.handshake(signal, lost, report);
+    // The time that a process takes to start is not the call's.
+    return starting instanceof Promise ? this.#deadline.pausedFor(starting) : starting;
   }
 
   async #send(handshake: Handshake): Promise<Reply> {
@@ -98,8 +107,8 @@ class OpenCall {
         { signal, mirrored, onMessage: (message) => this.#receive(message, wire) },
       );
     } catch (error) {
-      // A modern server takes the closed stream as the cancellation.
-      if (signal.aborted && wire.era === "legacy") {
+      // Over HTTP, a modern server takes the closed stream as the cancellation.
+      if (signal.aborted && (wire.era === "legacy" || this.#session.connection.transport === "stdio")) {
         const notice = { requestId: this.#id, reason: hasCode(error, "timed_out") ? "Timed out" : "Cancelled" };
         this.#runtime.waitUntil(sendQuietly(wire, { method: "notifications/cancelled", params: notice }));
       }

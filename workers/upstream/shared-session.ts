@@ -8,6 +8,7 @@ import { unlessAborted } from "./deadline.ts";
 import { connectionLost, type Outcome, UpstreamFailure, unwrap } from "./failures.ts";
 import { HttpWire } from "./http-wire.ts";
 import type { Reply } from "./protocol.ts";
+import type { Session } from "./session.ts";
 import { type Attendance, LINGER_MS, type UpstreamSession } from "./session-object.ts";
 import type { Handshake } from "./session-store.ts";
 import type { Exchange, Outgoing, ServerMessage, Wire } from "./wire.ts";
@@ -17,7 +18,7 @@ const handshakes = new LRUCache<string, { handshake: Handshake; confirmedAt: num
 });
 
 /** An isolate's view of an `UpstreamSession`. Once it knows the handshake, HTTP calls go straight to the server. */
-export class SharedSession {
+export class SharedSession implements Session {
   readonly connection: Connection;
   readonly #runtime: Runtime;
   readonly #name: string;
@@ -28,7 +29,6 @@ export class SharedSession {
     this.#name = `${connection.serverId}/${connection.connectionVersion}/${connection.login?.id ?? memberId}`;
   }
 
-  /** With `lost`, a handshake other than that one. A failure here means that no request has been sent. */
   handshake(signal: AbortSignal, lost?: Handshake): Handshake | Promise<Handshake> {
     const known = handshakes.get(this.#name);
     const age = Date.now() - (known?.confirmedAt ?? 0);
@@ -54,7 +54,6 @@ export class SharedSession {
     };
   }
 
-  /** Hears the server's shared stream, as a call or as a listening client, until the returned function is called. */
   attend(callId: string | undefined, onMessage: (message: ServerMessage) => void): (ending?: Ending) => void {
     const finished = Promise.withResolvers<Ending | undefined>();
     const attending = this.#stub().attend(this.connection, callId, attendance(onMessage, finished.promise));
@@ -62,7 +61,6 @@ export class SharedSession {
     return finished.resolve;
   }
 
-  /** Tells the object of a call that never attended, so that what was said for it goes to no other. */
   reportEnding(ending: Ending): void {
     const known = handshakes.get(this.#name);
     if (known !== undefined && ending === "answered") {

@@ -1,0 +1,88 @@
+import { eq } from "drizzle-orm";
+import type { Member } from "../accounts/index.ts";
+import { keyOrigins, requireValues, sharedValuesOf, storeSecrets } from "../credentials/index.ts";
+import { database, violates } from "../platform/database.ts";
+import type { Env, Runtime } from "../platform/env.ts";
+import { ApiError } from "../platform/errors.ts";
+import { limits } from "../platform/limits.ts";
+import { commitChange } from "../platform/revisions.ts";
+import { keepBundle } from "../repositories/index.ts";
+import { applyPolicy } from "../servers/index.ts";
+import type { NewServer, Server } from "../servers/schemas.ts";
+import { type ServerRow, servers } from "../servers/tables.ts";
+import { type ConnectionPlan, planConnection } from "./plan-connection.ts";
+import { applyPreset } from "./presets/apply.ts";
+import { readServer } from "./server-views.ts";
+import { testWithPatience } from "./startups.ts";
+import { NEVER_LISTED, UNTESTED } from "./test-server.ts";
+import { ownToolNames } from "./tool-switches.ts";
+
+/** A record that has passed every check, and is not stored yet. */
+export type PlannedServer = { row: ServerRow; values: ConnectionPlan["values"] };
+
+/** Stores a record with its secrets, all or nothing, and then tests it. */
+export async function createServer(runtime: Runtime, member: Member, input: NewServer): Promise<Server> {
+  const { env } = runtime;
+  const planned = await planServer(env, member, input);
+  await storeServer(env, member, planned);
+  const { id, enabled } = planned.row;
+  if (enabled) await testWithPatience(runtime, member, id);
+  return readServer(env, member, id);
+}
+
+export async function planServer(
+  env: Env,
+  member: Member,
+  request: NewServer,
+  { allowMissing = false } = {},
+): Promise<PlannedServer> {
+  const { name } = request;
+  const input = applyPreset(env, request);
+  const sharing = await applyPolicy(env, member, input);
+  const { columns, values } = await planConnection(env, member, input);
+  if (!allowMissing) requireValues(keyOrigins(env, columns.keys, await sharedValuesOf(env, member)));
+
+  const id = crypto.randomUUID();
+  const row: ServerRow = {
+    ...columns,
+    ...UNTESTED,
+    ...NEVER_LISTED,
+    id,
+    organizationId: member.organizationId,
+    ownerId: member.id,
+    name,
+    title: input.title ?? null,
+    description: input.description ?? null,
+    enabled: input.enabled ?? true,
+    sharing,
+    protection: input.protection ?? "external",
+    approval: input.approval ?? null,
+    disabledTools: await ownToolNames(env, { id, name }, input.disabledTools ?? []),
+    timeoutSeconds: input.timeoutSeconds ?? null,
+    connectionVersion: 1,
+    reinstall: null,
+    createdAt: new Date(),
+    updatedAt: new Date(),
+  };
+  return { row, values };
+}
+
+export async function storeServer(env: Env, member: Member, { row, values }: PlannedServer): Promise<void> {
+  const db = database(env);
+  if ((await db.$count(servers, eq(servers.organizationId, row.organizationId))) >= limits.serversPerOrganization) {
+    throw new ApiError(409, "limit_reached", `An organization can have ${limits.serversPerOrganization} servers.`);
+  }
+  try {
+    await commitChange(env, row.organizationId, [
+      db.insert(servers).values(row),
+      ...(row.bundleId === null ? [] : [keepBundle(env, row.bundleId)]),
+      ...(await storeSecrets(env, member, row.id, values)),
+    ]);
+  } catch (error) {
+    if (violates(error, "UNIQUE", "servers.name")) {
+      throw new ApiError(409, "duplicate_name", `name: there is already a server named "${row.name}".`, "name");
+    }
+    if (!violates(error, "UNIQUE", "servers.bundle_id") && !violates(error, "FOREIGN KEY")) throw error;
+    throw new ApiError(409, "changed_meanwhile", "Its repository or bundle was deleted or taken at the same moment.");
+  }
+}

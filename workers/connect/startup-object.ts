@@ -1,0 +1,56 @@
+import { DurableObject } from "cloudflare:workers";
+import { eq } from "drizzle-orm";
+import { memberColumns } from "../accounts/index.ts";
+import { members, organizations } from "../accounts/tables.ts";
+import { database } from "../platform/database.ts";
+import { type Env, runtimeOf } from "../platform/env.ts";
+import { ApiError } from "../platform/errors.ts";
+import { startups } from "../servers/tables.ts";
+import { advanceReinstall } from "./reinstall.ts";
+import { testServer } from "./test-server.ts";
+
+const STEP_SECONDS = 20;
+/** If no step has begun for this long, cron wakes the object. */
+const LATE_AFTER_MS = 3 * 60 * 1000;
+
+/** Sees one test or reinstall through, for however many minutes its install takes. Its state is its row in D1. */
+export class ServerStartup extends DurableObject<Env> {
+  async wake(id: string): Promise<void> {
+    this.ctx.storage.kv.put("id", id);
+    await this.ctx.storage.setAlarm(Date.now());
+  }
+
+  override async alarm(): Promise<void> {
+    const id = this.ctx.storage.kv.get<string>("id") ?? "";
+    if (await this.#step(id)) {
+      await database(this.env).delete(startups).where(eq(startups.id, id));
+      await this.ctx.storage.deleteAll();
+    } else {
+      await this.ctx.storage.setAlarm(Date.now());
+    }
+  }
+
+  /** Waits a while for the runner, and says whether the work is over. */
+  async #step(id: string): Promise<boolean> {
+    const db = database(this.env);
+    const dueAt = new Date(Date.now() + LATE_AFTER_MS);
+    const [startup] = await db.update(startups).set({ dueAt }).where(eq(startups.id, id)).returning();
+    const member = await db
+      .select(memberColumns)
+      .from(members)
+      .innerJoin(organizations, eq(organizations.id, members.organizationId))
+      .where(eq(members.id, startup?.memberId ?? ""))
+      .get();
+    if (startup === undefined || member === undefined) return true;
+
+    const runtime = runtimeOf({ env: this.env, executionCtx: this.ctx });
+    const attempt = { hold: id, waitSeconds: STEP_SECONDS };
+    try {
+      if (startup.kind === "reinstall") return await advanceReinstall(runtime, member, startup.serverId, attempt);
+      return (await testServer(runtime, member, startup.serverId, attempt)).status !== "starting";
+    } catch (error) {
+      if (error instanceof ApiError && error.status === 404) return true;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import { and, eq, lte } from "drizzle-orm";
+import type { Member } from "../accounts/index.ts";
+import { database, type Statement, violates } from "../platform/database.ts";
+import type { Env, Runtime } from "../platform/env.ts";
+import { logFault } from "../platform/errors.ts";
+import { waitAtMost } from "../platform/patience.ts";
+import { type StartupRow, startups } from "../servers/tables.ts";
+import type { TestOutcome } from "./schemas.ts";
+import type { ServerStartup } from "./startup-object.ts";
+import { testServer } from "./test-server.ts";
+
+/** How long saving a record waits for its test. */
+const PATIENCE_MS = 10_000;
+/** How long a request itself waits for a process, before it leaves the rest to the background. */
+const FIRST_WAIT_SECONDS = 9;
+/** How long a request for a test or a reinstall waits for the outcome. Cloudflare's edge gives up at 125 s. */
+const LONG_WAIT_MS = 90_000;
+const LOOK_EVERY_MS = 300;
+const WOKEN_AT_ONCE = 50;
+
+/** Waits for a test as long as a person will, and lets a slower one finish in the background. */
+export async function testWithPatience(runtime: Runtime, member: Member, id: string): Promise<void> {
+  const test = beginTest(runtime, member, id, crypto.randomUUID()).catch((error) =>
+    logFault("testing a server", error),
+  );
+  runtime.waitUntil(test);
+  await waitAtMost(PATIENCE_MS, test);
+}
+
+/** For somebody who asked for the outcome. Only a very slow start answers `starting`. */
+export async function testAndWait(runtime: Runtime, member: Member, id: string): Promise<TestOutcome> {
+  const startedAt = Date.now();
+  const hold = crypto.randomUUID();
+  const test = beginTest(runtime, member, id, hold);
+  runtime.waitUntil(test.catch(() => undefined));
+  const first = await test;
+  if (first.status !== "starting") return first;
+  // Beside the object, which carries on if this caller leaves, and under a hold of its own.
+  const attempt = { hold: crypto.randomUUID(), waitSeconds: LONG_WAIT_MS / 1000 };
+  return { ...(await testServer(runtime, member, id, attempt)), durationMs: Date.now() - startedAt };
+}
+
+async function beginTest(runtime: Runtime, member: Member, serverId: string, hold: string): Promise<TestOutcome> {
+  const { env } = runtime;
+  const outcome = await testServer(runtime, member, serverId, { hold, waitSeconds: FIRST_WAIT_SECONDS });
+  if (outcome.status !== "starting") return outcome;
+  const isEarlier = and(eq(startups.serverId, serverId), eq(startups.kind, "test"), eq(startups.memberId, member.id));
+  try {
+    const db = database(env);
+    await db.batch([
+      db.delete(startups).where(isEarlier),
+      planStartup(env, member, { id: hold, serverId, kind: "test" }),
+    ]);
+    await wakeStartup(env, hold);
+  } catch (error) {
+    if (!violates(error, "FOREIGN KEY")) throw error;
+  }
+  return outcome;
+}
+
+/** After the batch, `wakeStartup` sets it going. */
+export function planStartup(env: Env, member: Member, row: Pick<StartupRow, "id" | "serverId" | "kind">): Statement {
+  const { id: memberId, organizationId } = member;
+  return database(env)
+    .insert(startups)
+    .values({ ...row, organizationId, memberId, dueAt: new Date() });
+}
+
+export function dropTests(env: Env, serverId: string): Statement {
+  return database(env)
+    .delete(startups)
+    .where(and(eq(startups.serverId, serverId), eq(startups.kind, "test")));
+}
+
+export async function wakeStartup(env: Env, id: string): Promise<void> {
+  await (env.SERVER_STARTUP as DurableObjectNamespace<ServerStartup>).getByName(id).wake(id);
+}
+
+export async function wakeDueStartups(env: Env): Promise<void> {
+  const due = await database(env).select().from(startups).where(lte(startups.dueAt, new Date())).limit(WOKEN_AT_ONCE);
+  for (const { id } of due) await wakeStartup(env, id);
+}
+
+export async function awaitStartup(env: Env, id: string): Promise<void> {
+  for (let waited = 0; waited < LONG_WAIT_MS; waited += LOOK_EVERY_MS) {
+    await scheduler.wait(LOOK_EVERY_MS);
+    if ((await database(env).$count(startups, eq(startups.id, id))) === 0) return;
+  }
+}

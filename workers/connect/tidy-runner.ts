@@ -1,0 +1,76 @@
+import { eq } from "drizzle-orm";
+import { organizations } from "../accounts/tables.ts";
+import { logins } from "../credentials/tables.ts";
+import { database } from "../platform/database.ts";
+import type { Env } from "../platform/env.ts";
+import { repositories } from "../repositories/tables.ts";
+import {
+  askRunner,
+  type Holdings,
+  type Leftovers,
+  RunnerError,
+  SHARED_INSTANCE,
+  type Tenant,
+  TRIAL_INSTANCE,
+} from "../runner/index.ts";
+import { servers, startups } from "../servers/tables.ts";
+
+const PATIENCE_MS = 10_000;
+
+/**
+ * Has the runner end and delete whatever has lost its record. The runner is asked first, so all that it names existed
+ * before the database was read. If it is away, cron catches up, and a container that sleeps holds nothing.
+ */
+export async function tidyRunner(env: Env, tenant: Tenant): Promise<void> {
+  const options = { wake: false, signal: AbortSignal.timeout(PATIENCE_MS) };
+  try {
+    const holdings = await askRunner<Holdings>(env, tenant, "/holdings", options);
+    if (holdings.servers.length + holdings.repositories.length === 0) return;
+    const json = await findLeftovers(env, tenant, holdings);
+    if (Object.values(json).some((list) => list.length > 0))
+      await askRunner(env, tenant, "/leftovers", { ...options, json });
+  } catch (error) {
+    if (!(error instanceof RunnerError)) throw error;
+  }
+}
+
+/** For cron. Only a runner at `RUNNER_URL` keeps anything for longer than it is in use. */
+export async function tidyOperatorsRunner(env: Env): Promise<void> {
+  if (!env.RUNNER_URL) return;
+  const operator = await database(env).select().from(organizations).where(eq(organizations.isOperator, true)).get();
+  if (operator) await tidyRunner(env, { organizationId: operator.id, inOperatorOrganization: true });
+}
+
+async function findLeftovers(env: Env, { organizationId }: Tenant, holdings: Holdings): Promise<Leftovers> {
+  const db = database(env);
+  const [serverRows, loginRows, repositoryRows, startupRows] = await db.batch([
+    db
+      .select({ id: servers.id, enabled: servers.enabled, version: servers.connectionVersion })
+      .from(servers)
+      .where(eq(servers.organizationId, organizationId)),
+    db.select({ id: logins.id }).from(logins).where(eq(logins.organizationId, organizationId)),
+    db.select({ id: repositories.id }).from(repositories).where(eq(repositories.organizationId, organizationId)),
+    db.select().from(startups).where(eq(startups.organizationId, organizationId)),
+  ]);
+  const records = new Map(serverRows.map((row) => [row.id, row]));
+  const live = new Set([SHARED_INSTANCE, ...[...loginRows, ...repositoryRows].map(({ id }) => id)]);
+  const onTrial = new Set(startupRows.filter(({ kind }) => kind === "reinstall").map(({ serverId }) => serverId));
+
+  const leftovers: Leftovers = { servers: [], instances: [], processes: [], repositories: [] };
+  leftovers.repositories = holdings.repositories.filter((id) => !live.has(id));
+  for (const { id: serverId, instances, runningVersion } of holdings.servers) {
+    const record = records.get(serverId);
+    if (record === undefined) {
+      leftovers.servers.push(serverId);
+      continue;
+    }
+    for (const instance of instances) {
+      const isLive = instance === TRIAL_INSTANCE ? onTrial.has(serverId) : live.has(instance);
+      if (!isLive) leftovers.instances.push({ serverId, instance });
+    }
+    if (runningVersion !== null && (!record.enabled || runningVersion < record.version)) {
+      leftovers.processes.push({ serverId, currentVersion: record.version, enabled: record.enabled });
+    }
+  }
+  return leftovers;
+}

@@ -1,0 +1,111 @@
+import { eq } from "drizzle-orm";
+import type { Member } from "../accounts/index.ts";
+import { dropCatalogs } from "../catalog/index.ts";
+import {
+  dropSecrets,
+  emptyRetiredVaults,
+  forgetRegistration,
+  keyOrigins,
+  requireValues,
+  retireLogins,
+  sharedValuesOf,
+  storeSecrets,
+} from "../credentials/index.ts";
+import { database, type Statement, violates } from "../platform/database.ts";
+import type { Env, Runtime } from "../platform/env.ts";
+import { ApiError, invalidField } from "../platform/errors.ts";
+import { commitChange } from "../platform/revisions.ts";
+import { expireBundles, keepBundle, sweepBundles } from "../repositories/index.ts";
+import { applyPolicy, isOutdated, requireConnectionVersion, serverToManage } from "../servers/index.ts";
+import type { Server, ServerChanges } from "../servers/schemas.ts";
+import { type Keys, type ServerRow, servers } from "../servers/tables.ts";
+import { planConnection } from "./plan-connection.ts";
+import { applyPreset } from "./presets/apply.ts";
+import { readServer } from "./server-views.ts";
+import { dropTests, testWithPatience } from "./startups.ts";
+import { NEVER_LISTED, UNTESTED } from "./test-server.ts";
+import { tidyRunner } from "./tidy-runner.ts";
+import { ownToolNames } from "./tool-switches.ts";
+
+/** Changes the fields that are given. A server that is switched on, or reached in a new way, is tested again. */
+export async function updateServer(
+  runtime: Runtime,
+  member: Member,
+  id: string,
+  request: ServerChanges,
+): Promise<Server> {
+  const { env } = runtime;
+  const server = await serverToManage(env, member, id);
+  const input = applyPreset(env, request, server);
+  const { name = server.name, title, description, enabled, protection, approval, timeoutSeconds, auth } = input;
+  if (name !== server.name) throw invalidField("name", "never changes, because clients know the tools by it.");
+
+  const sharing = await applyPolicy(env, member, input, server);
+  const { columns, values, hasMoved, endsLogins, reconnects } = await planConnection(env, member, input, server);
+  if (reconnects) await requireNoNewGaps(env, member, server.keys, columns.keys);
+  const startsOver = hasMoved || endsLogins;
+  // A stored secret goes to no other provider unless it is entered again.
+  const entersClient = auth?.type === "oauth2" && (columns.oauth?.hasClientSecret ? auth.clientSecret : auth.clientId);
+
+  const update = database(env)
+    .update(servers)
+    .set({
+      ...{ title, description, enabled, protection, approval, timeoutSeconds },
+      ...(input.disabledTools && { disabledTools: await ownToolNames(env, server, input.disabledTools) }),
+      ...(input.sharing && { sharing }),
+      ...((reconnects || auth) && columns),
+      ...(reconnects && { ...UNTESTED, connectionVersion: server.connectionVersion + 1 }),
+      ...(startsOver && NEVER_LISTED),
+      updatedAt: new Date(),
+    })
+    .where(eq(servers.id, id));
+  try {
+    await commitChange(env, member.organizationId, [
+      requireConnectionVersion(env, server),
+      update,
+      ...(startsOver ? [...retireLogins(env, { serverId: id }), ...dropCatalogs(env, id)] : []),
+      ...(hasMoved ? [dropSecrets(env, id)] : []),
+      ...(startsOver || entersClient ? [forgetRegistration(env, id)] : []),
+      ...(reconnects || enabled === false ? [dropTests(env, id)] : []),
+      ...swapBundle(env, server, columns.bundleId),
+      ...(await storeSecrets(env, member, id, values)),
+    ]);
+  } catch (error) {
+    if (!isOutdated(error) && !violates(error, "UNIQUE", "servers.bundle_id")) throw error;
+    const message = "Someone changed the server at the same moment. Check it and try again.";
+    throw new ApiError(409, "changed_meanwhile", message);
+  }
+
+  if (startsOver) runtime.waitUntil(emptyRetiredVaults(env));
+  if (server.type === "stdio" && (reconnects || enabled === false)) await tidyRunner(env, member);
+  if ((enabled ?? server.enabled) && (reconnects || !server.enabled)) await testWithPatience(runtime, member, id);
+  return readServer(env, member, id);
+}
+
+export async function toggleServer(runtime: Runtime, member: Member, id: string, enabled?: boolean): Promise<Server> {
+  const changes = { enabled: enabled ?? !(await serverToManage(runtime.env, member, id)).enabled };
+  return updateServer(runtime, member, id, changes);
+}
+
+export async function deleteServer(runtime: Runtime, member: Member, id: string): Promise<void> {
+  const { env } = runtime;
+  const server = await serverToManage(env, member, id);
+  const remove = database(env).delete(servers).where(eq(servers.id, id));
+  const statements = [...retireLogins(env, { serverId: id }), ...swapBundle(env, server, null), remove];
+  await commitChange(env, member.organizationId, statements);
+  runtime.waitUntil(emptyRetiredVaults(env));
+  if (server.bundleId !== null) runtime.waitUntil(sweepBundles(env));
+  if (server.type === "stdio") await tidyRunner(env, member);
+}
+
+/** An imported record may lack several values, and gets them one at a time. */
+async function requireNoNewGaps(env: Env, member: Member, before: Keys, after: Keys): Promise<void> {
+  const shared = await sharedValuesOf(env, member);
+  const gaps = keyOrigins(env, before, shared).flatMap(({ key, origin }) => (origin === "missing" ? [key] : []));
+  requireValues(keyOrigins(env, after, shared).filter(({ key }) => !gaps.includes(key)));
+}
+
+function swapBundle(env: Env, { bundleId: old }: ServerRow, next: string | null): Statement[] {
+  if (old === null || old === next) return [];
+  return [expireBundles(env, { id: old }), ...(next === null ? [] : [keepBundle(env, next)])];
+}

@@ -1,0 +1,88 @@
+import { DurableObject } from "cloudflare:workers";
+import type { Env } from "../platform/env.ts";
+import { NO_WAKE_HEADER } from "./client.ts";
+import { API_ROOT, type Refusal } from "./protocol.ts";
+import { runnerPublicKey } from "./signing-key.ts";
+
+const PORT = 8790;
+/** Longer than a process may be idle, so that processes end in good order before the container does. */
+const SLEEP_AFTER_MS = 15 * 60 * 1000;
+const PORT_LOOKS = 100;
+const LOOK_EVERY_MS = 300;
+
+/** One organization's runner on Cloudflare: the door to its container, named by the organization's id. */
+export class Runner extends DurableObject<Env> {
+  readonly #door = new ContainerDoor(this.ctx.container, this.ctx.storage.kv, {
+    RUNNER_PUBLIC_KEY: runnerPublicKey(this.env.AUTH_SECRET),
+    RUNNER_ORGANIZATION: this.ctx.id.name ?? "",
+  });
+
+  override fetch(request: Request): Promise<Response> {
+    return this.#door.pass(request);
+  }
+}
+
+export class ContainerDoor {
+  readonly #container: Container | undefined;
+  readonly #storage: SyncKvStorage;
+  readonly #settings: Record<string, string>;
+  #opening: Promise<boolean> | undefined;
+
+  constructor(container: Container | undefined, storage: SyncKvStorage, settings: Record<string, string>) {
+    this.#container = container;
+    this.#storage = storage;
+    this.#settings = settings;
+  }
+
+  async pass(request: Request): Promise<Response> {
+    const container = this.#container;
+    if (container === undefined) {
+      const remedy = "Deploy it with Containers, or set RUNNER_URL.";
+      return refuse({
+        code: "runner_unavailable",
+        message: `This Patchbay has no runner for local servers. ${remedy}`,
+      });
+    }
+    const wantsStatus = new URL(request.url).pathname === `${API_ROOT}/status`;
+    if (!container.running) {
+      // The dashboard asks on many pages, and the answer changes only with the image.
+      const status = wantsStatus ? this.#storage.get<string>("status") : undefined;
+      if (status !== undefined) return new Response(status);
+      if (request.headers.has(NO_WAKE_HEADER)) return refuse({ code: "runner_asleep", message: "It is asleep." });
+      container.start({
+        image: container.images.runner ?? "",
+        instance: "standard-1",
+        enableInternet: true,
+        env: { ...this.#settings, RUNNER_PORT: String(PORT) },
+      });
+      this.#opening = undefined;
+    }
+
+    this.#opening ??= this.#open(container);
+    if (!(await this.#opening)) {
+      this.#opening = undefined;
+      return refuse({ code: "runner_unavailable", message: "The runner's container has not started yet. Try again." });
+    }
+    const response = await container.getTcpPort(PORT).fetch(request);
+    if (wantsStatus && response.ok) this.#storage.put("status", await response.clone().text());
+    return response;
+  }
+
+  /** A container counts as running before its port listens. */
+  async #open(container: Container): Promise<boolean> {
+    for (let look = 0; look < PORT_LOOKS && container.running; look++) {
+      try {
+        await (await container.getTcpPort(PORT).fetch("http://runner/healthz")).body?.cancel();
+        await container.setInactivityTimeout(SLEEP_AFTER_MS);
+        return true;
+      } catch {
+        await scheduler.wait(LOOK_EVERY_MS);
+      }
+    }
+    return false;
+  }
+}
+
+function refuse(refusal: Refusal): Response {
+  return Response.json(refusal, { status: 503 });
+}

@@ -1,0 +1,146 @@
+// What the Worker and the runner say to each other. The two are deployed apart, so change it only by adding.
+
+export const API_ROOT = "/v1";
+export const TOKEN_AUDIENCE = "patchbay-runner";
+export const TOKEN_SECONDS = 120;
+
+/** The process of those without credentials of their own. A member's own is named by their login. */
+export const SHARED_INSTANCE = "shared";
+/** The process that tries a reinstall before the server is switched to it. */
+export const TRIAL_INSTANCE = "trial";
+
+/** The body of every answer that is not a 2xx, and of a stream's `failure` event. */
+export type Refusal = { code: RefusalCode; message: string; mayHaveRun?: boolean };
+
+export type RefusalCode =
+  | "bad_input"
+  | "runner_unavailable"
+  | "runner_asleep"
+  | "outdated"
+  | "session_lost"
+  | "git_failed"
+  | "install_failed"
+  | "cannot_start"
+  | "exited"
+  | "timed_out"
+  | "not_mcp"
+  | "too_large";
+
+export type RunnerStatus = {
+  /** Why processes are not confined, or null if they are. */
+  confinementProblem: string | null;
+  keepsFiles: boolean;
+  readsLocalFolders: boolean;
+};
+
+export type RepositoryAccess = {
+  id: string;
+  url: string;
+  branch: string | null;
+  token: string | null;
+  allowPrivate: boolean;
+};
+
+export type ScanRequest = { repository: RepositoryAccess; entryPath?: string };
+
+export type Candidate = {
+  repoRelative: string;
+  detectedLanguage: "node" | "python";
+  command: string;
+  installPath: string;
+  manifestPath: string | null;
+  envKeys: string[];
+  optionalEnvKeys: string[];
+};
+
+export type Scan = { commit: string; candidates: Candidate[]; isComplete: boolean };
+
+export type Code = { entryPath: string } & (
+  | { kind: "repo"; repositoryId: string; commit: string; installId: string; installPath: string | null }
+  | { kind: "bundle"; bundleId: string }
+);
+
+/** All that decides what a process is. One that differs in anything is another process. */
+export type Launch = {
+  /** The record's connection version. The runner never goes back to an older one. */
+  version: number;
+  instance: string;
+  code: Code | null;
+  command: string | null;
+  args: string[];
+  /** The values of `argKeys`, kept apart so that they are never taken for a package's name. */
+  trailingArgs: string[];
+  cwd: string | null;
+  mounts: { path: string; readOnly?: boolean }[];
+  network: boolean;
+  python: { interpreter?: string | null; requirementsPath?: string | null } | null;
+  files: Record<string, string>;
+  env: Record<string, string>;
+  /** To be masked in its log. */
+  secrets: string[];
+};
+
+/** What an install needs from the Worker, which sends it only when the runner asks. */
+export type Materials = { lock: string | null; repository?: RepositoryAccess };
+
+export type Greeting = {
+  /** The parameters of each era's first request. */
+  discover: object;
+  initialize: object;
+  /** The era that the server spoke before, which saves probing. */
+  era?: "modern" | "legacy";
+};
+
+export type StartRequest = {
+  launch: Launch;
+  greeting: Greeting;
+  waitSeconds: number;
+  /** Names a test. A new one overrules the back-off, and its release stops a process that nobody else has used. */
+  hold?: string;
+  installOnly?: boolean;
+  materials?: Materials;
+};
+
+export type Started = {
+  /** Both null after `installOnly`. */
+  processId: string | null;
+  handshake: { era: "modern" | "legacy"; result: Record<string, unknown> } | null;
+  install: { key: string; hasLock: boolean } | null;
+};
+
+/** A start answers with a stream of these, which ends at the first that is not `progress`. */
+export type StartEvent =
+  | { event: "progress"; step: string }
+  | { event: "waiting"; step: string }
+  | { event: "needs"; installKey: string }
+  | ({ event: "started" } & Started)
+  | ({ event: "failure" } & Refusal);
+
+export type LogLine = { at: string; source: "install" | "stderr" | "stdout" | "runner"; text: string };
+
+export type InstallSummary = { tool: string; packages: string[]; installedAt: string; durationMs: number };
+
+export type ProcessReport = {
+  state: "stopped" | "installing" | "starting" | "running" | "backing_off";
+  step: string | null;
+  since: string | null;
+  /** Of all members. */
+  processCount: number;
+  install: InstallSummary | null;
+  log: LogLine[];
+};
+
+/** What the runner has on its disk or running. */
+export type Holdings = {
+  servers: { id: string; instances: string[]; runningVersion: number | null }[];
+  repositories: string[];
+};
+
+/** The part of that which has lost its record. */
+export type Leftovers = {
+  servers: string[];
+  instances: { serverId: string; instance: string }[];
+  /** Processes of a lower version are outdated. Of a server that is off, only those that a test holds may run. */
+  processes: { serverId: string; currentVersion: number; enabled: boolean }[];
+  repositories: string[];
+};
