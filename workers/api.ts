@@ -7,6 +7,7 @@ import { toolRoutes } from "./calls/routes.ts";
 import { oauthRoutes } from "./clients/oauth-routes.ts";
 import { clientRoutes } from "./clients/routes.ts";
 import { loginRoutes } from "./connect/login-routes.ts";
+import { presetRoutes } from "./connect/presets/routes.ts";
 import { serverRoutes } from "./connect/record-routes.ts";
 import { redirectRoutes } from "./connect/redirect-routes.ts";
 import { connectRoutes } from "./connect/routes.ts";
@@ -50,6 +51,7 @@ const routes = open
   .route("/api", serverRoutes)
   .route("/api", clientRoutes)
   .route("/api", connectRoutes)
+  .route("/api", presetRoutes)
   .route("/api", loginRoutes)
   .route("/api", toolRoutes)
   .route("/api", lifecycleRoutes);
