@@ -18,11 +18,9 @@ const KINDS: Record<AuthInput["type"], Method["kind"][]> = {
 export function chooseMethod(preset: Definition, wishes: Wishes = {}, current?: string): Method {
   const { id, auth } = wishes;
   const named = preset.methods.filter((method) => id === undefined || method.id === id);
-  const [first, ...others] = named.filter(({ kind }) => auth === undefined || KINDS[auth.type].includes(kind));
-  if (first !== undefined) {
-    const allowed: Definition["methods"] = [first, ...others];
-    return allowed.find((method) => method.id === current) ?? likeliest({ ...preset, methods: allowed }, wishes);
-  }
+  const allowed = named.filter(({ kind }) => auth === undefined || KINDS[auth.type].includes(kind));
+  const chosen = allowed.find((method) => method.id === current) ?? likeliest(preset, allowed, wishes);
+  if (chosen !== undefined) return chosen;
 
   const offered = preset.methods.map((method) => `"${method.id}"`).join(", ");
   if (named.length === 0) throw invalidField("source.method", `must be one of ${preset.title}'s methods: ${offered}.`);
@@ -30,21 +28,17 @@ export function chooseMethod(preset: Definition, wishes: Wishes = {}, current?: 
   throw invalidField("auth.type", `fits none of ${preset.title}'s methods. Set source.method to one of ${offered}.`);
 }
 
-function likeliest(preset: Definition, { auth, type, keys = [] }: Wishes): Method {
-  const bringsClient = auth?.type === "oauth2" && Boolean(auth.clientId);
-  const needsNothing = preset.methods.some(({ kind }) => kind === "oauth" || kind === "none");
-  const preferences: ((method: Method) => boolean)[] = [
-    ({ fields }) => keys.every((key) => fields.some((field) => field.key === key)),
-    (method) => expand({ preset, method }).type === type,
-    ({ kind }) => kind === "oauthApp" && bringsClient,
-    ({ kind }) => kind === "sharedKey" && keys.length > 0,
-    ({ kind }) => kind === "none" && auth?.type === "none",
-    ({ kind }) => kind === "sharedKey" && !needsNothing,
-  ];
-  // Each preference narrows the choice, unless it would leave nothing. Where `type` has ruled out a login, a key is
-  // shared, as it is by default.
-  let methods: Method[] = preset.methods;
-  for (const isPreferred of preferences) if (methods.some(isPreferred)) methods = methods.filter(isPreferred);
-  const [first = preset.methods[0]] = methods;
-  return first.kind === "personalKey" ? (methods.find(({ kind }) => kind === "sharedKey") ?? first) : first;
+function likeliest(preset: Definition, allowed: Method[], { auth, type, keys = [] }: Wishes): Method | undefined {
+  let methods = prefer(allowed, ({ fields }) => keys.every((key) => fields.some((field) => field.key === key)));
+  methods = prefer(methods, (method) => expand({ preset, method }).type === type);
+
+  const needsSetup = !methods.some(({ kind }) => kind === "oauth" || kind === "none");
+  if (keys.length > 0 || needsSetup) methods = prefer(methods, ({ kind }) => kind === "sharedKey");
+  else if (auth?.type === "none") methods = prefer(methods, ({ kind }) => kind === "none");
+  return methods[0];
+}
+
+/** Narrows the choice, unless that would leave nothing. */
+function prefer(methods: Method[], isPreferred: (method: Method) => boolean): Method[] {
+  return methods.some(isPreferred) ? methods.filter(isPreferred) : methods;
 }

@@ -15,7 +15,8 @@ import {
 } from "../definition.ts";
 
 const DBHUB_DOCS = "https://github.com/bytebase/dbhub";
-const MONGODB = "mongodb-mcp-server@3.3.0";
+/** With the tools of the kind `connect`, any caller could point the process at another database. */
+const MONGODB = ["mongodb-mcp-server@3.0.4", "--telemetry=disabled", "--disabledTools=connect"] as const;
 const TEST_CAVEAT = "The test does not open the database, so a wrong address or password shows at the first query.";
 
 /** DBHub has a read-only mode only in its configuration file, where it fills in variables itself. */
@@ -62,7 +63,7 @@ export const DATABASES: Definition[] = [
     description: "Explore a PostgreSQL database's schema, and run SQL.",
     category: "Databases",
     docsUrl: DBHUB_DOCS,
-    caveat: TEST_CAVEAT,
+    caveat: `${TEST_CAVEAT} Before PostgreSQL 16, the read-only mode has gaps, so use a user that can only read.`,
     connection: dbhub(POSTGRES, true),
     writable: dbhub(POSTGRES, false),
     methods: databaseUsers(
@@ -108,8 +109,8 @@ export const DATABASES: Definition[] = [
     category: "Databases",
     docsUrl: "https://github.com/mongodb-js/mongodb-mcp-server",
     caveat: TEST_CAVEAT,
-    connection: npx(MONGODB, "--readOnly"),
-    writable: npx(MONGODB),
+    connection: npx(...MONGODB, "--readOnly"),
+    writable: npx(...MONGODB),
     methods: databaseUsers("Unless you allow writes, make a user that has only the role read.", [
       secret(
         "MDB_MCP_CONNECTION_STRING",

@@ -37,7 +37,7 @@ export const DEVELOPMENT: Definition[] = [
     category: "Development",
     docsUrl: "https://github.com/GLips/Figma-Context-MCP",
     caveat: "Figma's own server admits only clients that Figma has approved, so this is a community package.",
-    connection: npx("figma-developer-mcp@0.13.2", "--stdio"),
+    connection: npx("figma-developer-mcp@0.13.2", "--stdio", "--no-telemetry"),
     methods: packageKeys(
       ["In Figma's settings, open Security, and generate a personal access token that may read file content."],
       [secret("FIGMA_API_KEY", "Personal access token", "Starts with figd_.")],

@@ -1,6 +1,7 @@
 import {
   type Definition,
   headerKeys,
+  type Method,
   npx,
   OAUTH,
   oauthApp,
@@ -28,15 +29,31 @@ const [, JIRA_SERVICE_ACCOUNT] = headerKeys(
   secret("ATLASSIAN_API_KEY", "API key", "Of a service account. A person's API token does not work here."),
 );
 
-const SLACK_SCOPES = [
-  ...["public", "private", "im", "mpim", "files", "users"].map((what) => `search:read.${what}`),
+const SLACK_BOT_SCOPES = [
   ...["channels", "groups", "im", "mpim"].flatMap((where) => [`${where}:history`, `${where}:read`]),
   ...["chat:write", "files:read", "users:read"],
+];
+const SLACK_SCOPES = [
+  ...SLACK_BOT_SCOPES,
+  ...["public", "private", "im", "mpim", "files", "users"].map((what) => `search:read.${what}`),
 ];
 const SLACK_APP_STEPS = [
   "At api.slack.com/apps, create an app in your workspace, and switch on Model Context Protocol in its settings.",
   `Under OAuth & Permissions, add these user token scopes: ${SLACK_SCOPES.join(", ")}.`,
 ];
+const SLACK_BOT: Method = {
+  ...sharedKey(
+    [
+      "At api.slack.com/apps, create an app in your workspace.",
+      `Under OAuth & Permissions, add these bot token scopes: ${SLACK_BOT_SCOPES.join(", ")}.`,
+      "Install the app, copy the bot token, and invite the bot to the channels that it should read.",
+    ],
+    [secret("SLACK_MCP_XOXB_TOKEN", "Bot token", "Starts with xoxb-.")],
+  ),
+  id: "bot",
+  label: "A bot for everyone",
+  connection: { ...npx("slack-mcp-server@1.3.0", "--transport", "stdio"), env: { SLACK_MCP_ADD_MESSAGE_TOOL: "true" } },
+};
 
 export const WORK: Definition[] = [
   {
@@ -79,7 +96,9 @@ export const WORK: Definition[] = [
     description: "Search messages and files, read channels and threads, and send messages.",
     category: "Work",
     docsUrl: "https://docs.slack.dev/ai/slack-mcp-server/",
-    caveat: "Slack's server admits only a workspace's own apps and those in its marketplace, and no bot tokens.",
+    caveat: 
+      "Slack's server admits only a workspace's own apps and those in its marketplace. " +
+      "A bot token goes through the community package slack-mcp-server, and cannot search.",
     connection: remote("https://mcp.slack.com/mcp"),
     methods: [
       oauthApp([...SLACK_APP_STEPS, "On the same page, add the redirect URL. Slack takes only HTTPS."], {
@@ -91,7 +110,9 @@ export const WORK: Definition[] = [
         [...SLACK_APP_STEPS, "Install the app in the workspace, and copy the user OAuth token."],
         secret("SLACK_USER_TOKEN", "User token", "Starts with xoxp-, and acts as the person who installed the app."),
       ),
+      SLACK_BOT,
     ],
+    aliases: { SLACK_BOT_TOKEN: "SLACK_MCP_XOXB_TOKEN", SLACK_TEAM_ID: null },
   },
   {
     name: "notion",
