@@ -86,11 +86,14 @@ describe("a new record", () => {
     });
   });
 
-  test.each(["postgres", "mysql", "mongodb", "supabase", "neon"])("of %s is read-only unless told otherwise", (name) => {
-    const readOnly = /readonly = true|--readOnly|read_?only=true/;
-    expect(JSON.stringify(create(name))).toMatch(readOnly);
-    expect(JSON.stringify(create(name, {}, { allowWrites: true }))).not.toMatch(readOnly);
-  });
+  test.each(["postgres", "mysql", "mongodb", "supabase", "neon"])(
+    "of %s is read-only unless told otherwise",
+    (name) => {
+      const readOnly = /readonly = true|--readOnly|read_?only=true/;
+      expect(JSON.stringify(create(name))).toMatch(readOnly);
+      expect(JSON.stringify(create(name, {}, { allowWrites: true }))).not.toMatch(readOnly);
+    },
+  );
 
   test.each<[string, ServerChanges, string]>([
     ["nonesuch", {}, "source.presetName"],
@@ -99,7 +102,11 @@ describe("a new record", () => {
     ["linear", { ...source("linear", { method: "oauth" }), auth: { type: "personalKey" } }, "auth.type"],
     ["deepwiki", { auth: { type: "oauth2" } }, "auth.type"],
     ["filesystem", {}, "mounts"],
-    ["linear", { credentials: { LINEAR_ACCESS_TOKEN: "a", ALLEN_LINEAR_API_TOKEN: "b" } }, "credentials.ALLEN_LINEAR_API_TOKEN"],
+    [
+      "linear",
+      { credentials: { LINEAR_ACCESS_TOKEN: "a", ALLEN_LINEAR_API_TOKEN: "b" } },
+      "credentials.ALLEN_LINEAR_API_TOKEN",
+    ],
     ["xapi", { credentials: { CLIENT_ID: "two\nlines" } }, "credentials.CLIENT_ID"],
     ["xapi", { auth: { type: "apiKey", apiKey: "k" }, credentials: { CLIENT_ID: "id" } }, "credentials.CLIENT_ID"],
   ])("of %s with %j is refused for its %s", (presetName, fields, field) => {

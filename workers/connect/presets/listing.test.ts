@@ -8,7 +8,7 @@ import { applyPreset } from "./apply.ts";
 import { listPresets } from "./listing.ts";
 import { Preset } from "./schemas.ts";
 
-const env = {} as Env;
+const env = { PUBLIC_URL: "https://patchbay.example.com" } as Env;
 const presets = listPresets();
 
 test("no two presets share a name", () => {

@@ -96,7 +96,7 @@ export const WORK: Definition[] = [
     description: "Search messages and files, read channels and threads, and send messages.",
     category: "Work",
     docsUrl: "https://docs.slack.dev/ai/slack-mcp-server/",
-    caveat: 
+    caveat:
       "Slack's server admits only a workspace's own apps and those in its marketplace. " +
       "A bot token goes through the community package slack-mcp-server, and cannot search.",
     connection: remote("https://mcp.slack.com/mcp"),
