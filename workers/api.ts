@@ -8,6 +8,7 @@ import { toolRoutes } from "./calls/routes.ts";
 import { oauthRoutes } from "./clients/oauth-routes.ts";
 import { clientRoutes } from "./clients/routes.ts";
 import { loginRoutes } from "./connect/login-routes.ts";
+import { presetRoutes } from "./connect/presets/routes.ts";
 import { serverRoutes } from "./connect/record-routes.ts";
 import { redirectRoutes } from "./connect/redirect-routes.ts";
 import { connectRoutes } from "./connect/routes.ts";
@@ -59,6 +60,7 @@ const routes = open
   .route("/api", connectRoutes)
   .route("/api", runnerRoutes)
   .route("/api", secretRoutes)
+  .route("/api", presetRoutes)
   .route("/api", loginRoutes)
   .route("/api", toolRoutes)
   .route("/api", lifecycleRoutes);
