@@ -6,6 +6,7 @@ import { signInRoutes } from "./accounts/sign-in-routes.ts";
 import { toolRoutes } from "./calls/routes.ts";
 import { oauthRoutes } from "./clients/oauth-routes.ts";
 import { clientRoutes } from "./clients/routes.ts";
+import { importRoutes } from "./connect/import/routes.ts";
 import { loginRoutes } from "./connect/login-routes.ts";
 import { serverRoutes } from "./connect/record-routes.ts";
 import { redirectRoutes } from "./connect/redirect-routes.ts";
@@ -50,6 +51,7 @@ const routes = open
   .route("/api", serverRoutes)
   .route("/api", clientRoutes)
   .route("/api", connectRoutes)
+  .route("/api", importRoutes)
   .route("/api", loginRoutes)
   .route("/api", toolRoutes)
   .route("/api", lifecycleRoutes);
