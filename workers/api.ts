@@ -7,6 +7,7 @@ import { signInRoutes } from "./accounts/sign-in-routes.ts";
 import { toolRoutes } from "./calls/routes.ts";
 import { oauthRoutes } from "./clients/oauth-routes.ts";
 import { clientRoutes } from "./clients/routes.ts";
+import { importRoutes } from "./connect/import/routes.ts";
 import { loginRoutes } from "./connect/login-routes.ts";
 import { presetRoutes } from "./connect/presets/routes.ts";
 import { serverRoutes } from "./connect/record-routes.ts";
@@ -61,6 +62,7 @@ const routes = open
   .route("/api", runnerRoutes)
   .route("/api", secretRoutes)
   .route("/api", presetRoutes)
+  .route("/api", importRoutes)
   .route("/api", loginRoutes)
   .route("/api", toolRoutes)
   .route("/api", lifecycleRoutes);

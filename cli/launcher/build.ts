@@ -24,7 +24,14 @@ const worker: Target = {
   label: "the Worker",
   output: "dist/worker",
   sources: ["wrangler.toml", ...SHARED_SOURCES],
-  command: ["node_modules/wrangler/bin/wrangler.js", "deploy", "--dry-run", "--outdir", "dist/worker"],
+  command: [
+    "node_modules/wrangler/bin/wrangler.js",
+    "deploy",
+    "--dry-run",
+    "--containers-rollout=none",
+    "--outdir",
+    "dist/worker",
+  ],
 };
 
 function compile({ label, command }: Target, signal?: AbortSignal): Promise<void> {

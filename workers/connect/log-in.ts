@@ -47,11 +47,12 @@ export async function serverToLogInTo(env: Env, member: Member, id: string): Pro
 export async function beginLogin(
   env: Env,
   member: Member,
-  { server, secrets }: ServerWithCredentials,
+  { server, secrets, organizationSecrets }: ServerWithCredentials,
   returnTo: string | undefined,
 ): Promise<string | undefined> {
   if (server.oauth === null) return undefined;
-  return beginAuthorization(env, member, { server, settings: server.oauth, secrets, returnTo }).catch(explainOutdated);
+  const beginning = { server, settings: server.oauth, secrets, organizationSecrets, returnTo };
+  return beginAuthorization(env, member, beginning).catch(explainOutdated);
 }
 
 /** The attempt that a provider's answer belongs to. Each way of having none looks the same. */

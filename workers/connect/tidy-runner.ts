@@ -34,6 +34,12 @@ export async function tidyRunner(env: Env, tenant: Tenant): Promise<void> {
   }
 }
 
+/** For an organization that may have been deleted just now. */
+export async function tidyRunnerOf(env: Env, organizationId: string): Promise<void> {
+  const found = await database(env).select().from(organizations).where(eq(organizations.id, organizationId)).get();
+  await tidyRunner(env, { organizationId, inOperatorOrganization: found?.isOperator ?? false });
+}
+
 /** For cron. Only a runner at `RUNNER_URL` keeps anything for longer than it is in use. */
 export async function tidyOperatorsRunner(env: Env): Promise<void> {
   if (!env.RUNNER_URL) return;

@@ -44,7 +44,7 @@ function redact(server: Server): Server {
   const { url, title, description, command, args } = server;
   return {
     ...server,
-    url: url && url.replace(SECRET_PARAMETER, "$1REDACTED"),
+    url: url?.replace(SECRET_PARAMETER, "$1REDACTED") ?? null,
     title: title && clean(title),
     description: description && clean(description),
     command: command && clean(command),

@@ -16,7 +16,7 @@ import { dropDefinitionsOf } from "../catalog/index.ts";
 import { catalogs, definitions } from "../catalog/tables.ts";
 import { endGrants } from "../clients/index.ts";
 import { accessTokens, grants, oauthConsents, refreshTokens } from "../clients/tables.ts";
-import { tidyRunner } from "../connect/index.ts";
+import { tidyRunnerOf } from "../connect/index.ts";
 import { emptyRetiredVaults, retireLogins } from "../credentials/index.ts";
 import { loginAttempts, logins, organizationSecrets, registrations, serverSecrets } from "../credentials/tables.ts";
 import { database } from "../platform/database.ts";
@@ -25,7 +25,6 @@ import { logFault } from "../platform/errors.ts";
 import { revisions } from "../platform/tables.ts";
 import { expireBundles, sweepBundles } from "../repositories/index.ts";
 import { bundles, repositories } from "../repositories/tables.ts";
-import type { Tenant } from "../runner/index.ts";
 import { unshareWith } from "../servers/index.ts";
 import { installLocks, servers, startups } from "../servers/tables.ts";
 import { exportRepositories, exportSecrets, exportServers, exportSso } from "./export-sections.ts";
@@ -113,7 +112,7 @@ export const features: Feature[] = [
     },
     export: exportServers,
     removeMember: (env, member) => [unshareWith(env, member)],
-    afterwards: tidyRunner,
+    afterwards: tidyRunnerOf,
   },
   {
     tables: [grants, oauthConsents, accessTokens, refreshTokens],
@@ -131,8 +130,9 @@ export const features: Feature[] = [
 ];
 
 /** Starts each feature's work outside D1. A provider that is slow to revoke a token does not hold up the reply. */
-export function finishOutsideDatabase(runtime: Runtime, tenant: Tenant): void {
+export function finishOutsideDatabase(runtime: Runtime, organizationId: string): void {
   for (const { afterwards } of features) {
-    if (afterwards) runtime.waitUntil(afterwards(runtime.env, tenant).catch((error) => logFault("cleaning up", error)));
+    if (afterwards)
+      runtime.waitUntil(afterwards(runtime.env, organizationId).catch((error) => logFault("cleaning up", error)));
   }
 }

@@ -49,7 +49,7 @@ export async function resetPassword(runtime: Runtime, { token, password }: Passw
     const message = `Another account signs in with ${email} and a password, so this one can only use single sign-on.`;
     throw new ApiError(409, "address_taken", message);
   }
-  finishOutsideDatabase(runtime);
+  finishOutsideDatabase(runtime, organizationId);
   return reset;
 }
 

@@ -8,9 +8,10 @@ import { seal, unseal } from "../../platform/sealing.ts";
 import type { OAuthSettings, ServerRow } from "../../servers/tables.ts";
 import { redirectUrlOf } from "../links.ts";
 import { loginContext, loginsOf } from "../logins.ts";
+import { type Credentials, openCredentials } from "../opened.ts";
 import { CLIENT_SECRET_FIELD } from "../secret-changes.ts";
-import { openHeaders, openSecret } from "../secrets.ts";
-import { loginAttempts, type SecretRow } from "../tables.ts";
+import { openSecret } from "../secrets.ts";
+import { loginAttempts } from "../tables.ts";
 import { type Discovered, discover } from "./discovery.ts";
 import { stringsIn } from "./protected-resource.ts";
 import { checkProviderUrl, describeRefusal, loginFailure } from "./provider-http.ts";
@@ -29,7 +30,11 @@ export type Attempt = {
   returnTo: string | undefined;
 };
 
-type Beginning = { server: ServerRow; settings: OAuthSettings; secrets: SecretRow[]; returnTo: string | undefined };
+type Beginning = Omit<Credentials, "login"> & {
+  server: ServerRow;
+  settings: OAuthSettings;
+  returnTo: string | undefined;
+};
 
 const ATTEMPT_MS = 15 * 60_000;
 const OPEN_ATTEMPTS = 10;
@@ -42,7 +47,8 @@ export async function beginAuthorization(env: Env, member: Member, beginning: Be
   const db = database(env);
   const theirs = and(eq(loginAttempts.serverId, server.id), eq(loginAttempts.memberId, member.id));
 
-  const target = { url: server.url ?? "", transport: server.type, headers: await openHeaders(env, secrets) };
+  const { headers } = await openCredentials(env, server, beginning, member.inOperatorOrganization);
+  const target = { url: server.url ?? "", transport: server.type === "sse" ? "sse" : "http", headers } as const;
   const discovered = await discover(sender, target, settings);
   const { provider, authority } = discovered;
   for (const url of [provider.authorizationUrl, provider.tokenUrl]) checkProviderUrl(sender, url);
