@@ -34,7 +34,7 @@ export default defineConfig({
           hookTimeout: 30_000,
         },
       },
-      { test: { name: "node", include: ["{cli,web,bench,.ci}/**/*.test.ts"], testTimeout: 30_000 } },
+      { test: { name: "node", include: ["{cli,runner,web,bench,.ci}/**/*.test.ts"], testTimeout: 30_000 } },
       {
         test: {
           name: "end-to-end",

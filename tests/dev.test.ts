@@ -14,7 +14,7 @@ const FILES = ["package.json", "package-lock.json", "tools.env", "tsconfig.base.
 function copyCheckout(): string {
   const copy = mkdtempSync(join(tmpdir(), "patchbay-"));
   onTestFinished(() => rmSync(copy, { recursive: true, force: true }));
-  for (const path of ["cli", "migrations", "web", "workers", ...FILES]) {
+  for (const path of ["cli", "migrations", "runner", "web", "workers", ...FILES]) {
     cpSync(join(root, path), join(copy, path), { recursive: true });
   }
   symlinkSync(join(root, "node_modules"), join(copy, "node_modules"));

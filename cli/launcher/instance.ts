@@ -1,12 +1,13 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, LaunchError } from "./errors.ts";
+import { startRunner } from "./local-runner.ts";
 import { tryLock } from "./lock.ts";
 import { checkAvailable } from "./ports.ts";
 import { loadSecrets, type Secrets } from "./secrets.ts";
 import { readSettings, type Settings } from "./settings.ts";
 
-export type Instance = { settings: Settings; secrets: Secrets };
+export type Instance = { settings: Settings; secrets: Secrets; runnerUrl: string };
 
 function claimDataDir(dataDir: string): Disposable {
   try {
@@ -20,11 +21,12 @@ function claimDataDir(dataDir: string): Disposable {
   return lock;
 }
 
-/** Reads the settings, checks that the port is free, and holds the data folder until `cleanUp` ends. */
+/** Reads the settings, checks that the port is free, and holds the data folder and a runner until `cleanUp` ends. */
 export async function claimInstance(cleanUp: AsyncDisposableStack): Promise<Instance> {
   const settings = readSettings(process.env);
   await checkAvailable(settings);
   cleanUp.use(claimDataDir(settings.dataDir));
   const stored = loadSecrets(settings.dataDir);
-  return { settings, secrets: { ...stored, SETUP_TOKEN: settings.setupToken ?? stored.SETUP_TOKEN } };
+  const secrets = { ...stored, SETUP_TOKEN: settings.setupToken ?? stored.SETUP_TOKEN };
+  return { settings, secrets, runnerUrl: cleanUp.use(await startRunner({ settings, secrets })).url };
 }

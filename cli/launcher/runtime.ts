@@ -20,7 +20,11 @@ async function answerProbe(request: Request): Promise<Response> {
 }
 
 /** Migrates, then serves the build on `address`, with the bindings of wrangler.toml and the local ones. */
-export async function startRuntime({ settings, secrets }: Instance, build: Build, address: Address): Promise<Runtime> {
+export async function startRuntime(
+  { settings, secrets, runnerUrl }: Instance,
+  build: Build,
+  address: Address,
+): Promise<Runtime> {
   const overrides = { assets: { directory: build.assets } };
   const { workerOptions } = unstable_getMiniflareWorkerOptions(join(root, "wrangler.toml"), undefined, { overrides });
   const { modulesRules: _, ...declared }: Partial<V4WorkerOptions> = workerOptions;
@@ -34,11 +38,14 @@ export async function startRuntime({ settings, secrets }: Instance, build: Build
     modulesRoot: dirname(build.script),
     modules: behindFrontDoor(build.script, workerRoutes),
     bindings: {
+      ...settings.credentials,
       ...declared.bindings,
       ...secrets,
       PUBLIC_URL: settings.publicUrl,
       ALLOW_PRIVATE_URLS: settings.allowPrivateUrls,
       SIGNUP: settings.signup,
+      RUNNER_URL: runnerUrl,
+      CREDENTIAL_PREFIX: settings.credentialPrefix,
       ...(settings.rateLimitPerMinute && { RATE_LIMIT_PER_MINUTE: settings.rateLimitPerMinute }),
     },
     serviceBindings: {

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import ipaddr from "ipaddr.js";
 import { z } from "zod";
+import { credentialPrefix } from "../../workers/platform/prefix.ts";
 import { isLoopback, withoutBrackets } from "./addresses.ts";
 import { LaunchError } from "./errors.ts";
 
@@ -17,6 +18,11 @@ export type Settings = {
   signup: "invite" | "open";
   /** Unset, the Worker's default holds. */
   rateLimitPerMinute: string | undefined;
+  /** Unset, the launcher starts a runner itself. */
+  runnerUrl: string | undefined;
+  credentialPrefix: string;
+  /** The variables whose names have that prefix. */
+  credentials: Record<string, string>;
 };
 
 function isHost(text: string): boolean {
@@ -62,11 +68,20 @@ const Environment = z.object({
     .string()
     .regex(/^\d{1,15}$/, "a whole number, or 0 for no limit")
     .optional(),
+  RUNNER_URL: z
+    .string()
+    .refine(isOrigin, "an http or https address with no path, such as https://runner.example.com")
+    .transform((text) => new URL(text).origin)
+    .optional(),
+  CREDENTIAL_PREFIX: z
+    .string()
+    .regex(/^[A-Za-z]\w{0,31}$/, "the start of a variable's name, such as ACME_")
+    .optional(),
 });
 
 /** Reads the launcher's settings. An empty variable counts as unset. */
 export function readSettings(environment: NodeJS.ProcessEnv): Settings {
-  const given = Object.entries(environment).filter(([, value]) => value);
+  const given = Object.entries(environment).flatMap(([name, value]) => (value ? [[name, value] as const] : []));
   const { data, error } = Environment.safeParse(Object.fromEntries(given));
   if (error) {
     const faults = error.issues.map(({ path, message }) => {
@@ -78,6 +93,7 @@ export function readSettings(environment: NodeJS.ProcessEnv): Settings {
 
   const publicUrl = data.PUBLIC_URL ?? new URL(`http://127.0.0.1:${data.PORT}`).origin;
   const onlyThisMachine = isLoopback(data.HOST) && isLoopback(new URL(publicUrl).hostname);
+  const prefix = credentialPrefix(data);
   return {
     host: data.HOST,
     port: data.PORT,
@@ -87,5 +103,8 @@ export function readSettings(environment: NodeJS.ProcessEnv): Settings {
     allowPrivateUrls: data.ALLOW_PRIVATE_URLS ?? String(onlyThisMachine),
     signup: data.SIGNUP,
     rateLimitPerMinute: data.RATE_LIMIT_PER_MINUTE,
+    runnerUrl: data.RUNNER_URL,
+    credentialPrefix: prefix,
+    credentials: Object.fromEntries(given.filter(([name]) => name.startsWith(prefix))),
   };
 }

@@ -21,6 +21,8 @@ export type Patchbay = {
   api(method: string, path: string, body?: unknown): Promise<Reply>;
   /** Creates a server, of type `http` unless told otherwise, and returns its record. */
   addServer(fields: Record<string, unknown>): Promise<Json>;
+  /** The launcher's process. */
+  pid(): number;
   /** All that the launcher has printed, over every start. */
   output(): string;
   /** Starts again on the same port and data, with any settings that are given changed. */
@@ -33,7 +35,15 @@ export const READY = /Patchbay is running at .*\n/;
 /** The launcher's settings never come from the shell that runs the tests. */
 export function launcherEnv(settings: Record<string, string>): NodeJS.ProcessEnv {
   const unset = { HOST: "", PORT: "", PUBLIC_URL: "", DATA_DIR: "", SETUP_TOKEN: "", ALLOW_PRIVATE_URLS: "" };
-  return { ...process.env, ...unset, SIGNUP: "", RATE_LIMIT_PER_MINUTE: "", ...settings };
+  return {
+    ...process.env,
+    ...unset,
+    SIGNUP: "",
+    RATE_LIMIT_PER_MINUTE: "",
+    RUNNER_URL: "",
+    CREDENTIAL_PREFIX: "",
+    ...settings,
+  };
 }
 
 /** Runs what `npm start` runs, without waiting for it. */
@@ -75,6 +85,7 @@ export async function startPatchbay(
       return readReply(await fetch(patchbay.url + path, { method, headers, body: text }));
     },
     addServer: async (fields) => created(await patchbay.api("POST", "/api/mcp/servers", { type: "http", ...fields })),
+    pid: () => launcher.pid,
     output: () => earlierOutput + launcher.output(),
     async restart(env) {
       await launcher.stop();

@@ -38,7 +38,9 @@ export function rowsNaming(patchbay: Patchbay, ...texts: string[]): Record<strin
 /** Every byte in the data folder, to search for what must not be there. */
 export function storedText({ dataDir }: Patchbay): string {
   const files = globSync("**", { cwd: dataDir }).map((name) => join(dataDir, name));
-  return files.flatMap((file) => (statSync(file).isFile() ? readFileSync(file, "latin1") : [])).join("\n");
+  return files
+    .flatMap((file) => (statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "latin1") : []))
+    .join("\n");
 }
 
 /** How many vaults hold anything. */

@@ -1,6 +1,7 @@
 import type { Runtime } from "../platform/env.ts";
 import { asObject, type JsonObject } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
+import { unlessAborted } from "../platform/patience.ts";
 import {
   type Caller,
   canAnswer,
@@ -10,7 +11,6 @@ import {
   requestUpstream,
   type Session,
   type UpstreamRequest,
-  unlessAborted,
 } from "../upstream/index.ts";
 
 /** For a caller whose request stays open: puts a modern server's questions to them, and goes on with the answers. */

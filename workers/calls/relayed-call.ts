@@ -1,5 +1,6 @@
 import type { Runtime } from "../platform/env.ts";
 import { asObject, parseJson } from "../platform/json.ts";
+import { unlessAborted } from "../platform/patience.ts";
 import {
   type Attendance,
   type Connection,
@@ -8,7 +9,6 @@ import {
   errorReply,
   type Invocation,
   type Reply,
-  unlessAborted,
   unwrap,
 } from "../upstream/index.ts";
 import type { Call } from "./call.ts";

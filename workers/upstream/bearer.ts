@@ -7,8 +7,8 @@ import {
   readChallenge,
 } from "../credentials/index.ts";
 import type { Env } from "../platform/env.ts";
+import { unlessAborted } from "../platform/patience.ts";
 import { quoteWithout } from "../platform/quoting.ts";
-import { unlessAborted } from "./deadline.ts";
 import { LOGIN_EXPIRED, needsLogin, UpstreamFailure } from "./failures.ts";
 
 /** Sends a request with a login's access token. A 401 means that it has not run, and leads to one refresh and one retry. */

@@ -81,13 +81,3 @@ export async function withDeadline<Value>(
     deadline.clear();
   }
 }
-
-/** Stops waiting for work that cannot itself be aborted, such as a handshake that other calls share. */
-export function unlessAborted<Value>(signal: AbortSignal, work: Promise<Value>): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
-}

@@ -1,6 +1,6 @@
 export { type Ability, abilitiesIn, canAnswer } from "./abilities.ts";
 export { type Connection, connectionTo, isStdio } from "./connection.ts";
-export { SLOW_AFTER_MS, unlessAborted } from "./deadline.ts";
+export { SLOW_AFTER_MS } from "./deadline.ts";
 export {
   cancelled,
   capture,

@@ -1,4 +1,4 @@
-import { unlessAborted } from "./deadline.ts";
+import { unlessAborted } from "../platform/patience.ts";
 import { carriesMessage, parseServerMessage } from "./events.ts";
 import { connectionLost } from "./failures.ts";
 import type { HttpWire } from "./http-wire.ts";

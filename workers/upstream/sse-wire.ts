@@ -1,8 +1,9 @@
 import { mediaType, readText } from "../platform/body.ts";
 import type { Env } from "../platform/env.ts";
 import type { JsonObject } from "../platform/json.ts";
+import { unlessAborted } from "../platform/patience.ts";
 import type { Connection } from "./connection.ts";
-import { Deadline, unlessAborted, withDeadline } from "./deadline.ts";
+import { Deadline, withDeadline } from "./deadline.ts";
 import { carriesMessage, EventReader, parseServerMessage } from "./events.ts";
 import { connectionLost, hasCode, notMcp, replyTooLarge, UpstreamFailure } from "./failures.ts";
 import { sendHttp } from "./http.ts";

@@ -1,0 +1,39 @@
+import { mkdir, readdir, readFile, realpath, rm, stat, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { Refused } from "../refusal.ts";
+
+const LARGEST_READ = 32 * 1024 * 1024;
+
+export function isWithin(folder: string, path: string): boolean {
+  return folder === "/" || path === folder || path.startsWith(`${folder}/`);
+}
+
+export function realOrNothing(path: string): Promise<string | undefined> {
+  return realpath(path).catch(() => undefined);
+}
+
+export function namesIn(folder: string): Promise<string[]> {
+  return readdir(folder).catch(() => []);
+}
+
+export function remove(path: string): Promise<void> {
+  return rm(path, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** For a folder that a child could write to, where a link might lead the runner to what the child cannot see. */
+export async function readInside(folder: string, path: string): Promise<string | undefined> {
+  const real = await realOrNothing(join(folder, path));
+  if (real === undefined || !isWithin(folder, real)) return undefined;
+  const facts = await stat(real);
+  return facts.isFile() && facts.size <= LARGEST_READ ? new TextDecoder().decode(await readFile(real)) : undefined;
+}
+
+export async function writeInside(folder: string, path: string, text: string): Promise<void> {
+  const wanted = dirname(join(folder, path));
+  await mkdir(wanted, { recursive: true });
+  const parent = await realpath(wanted);
+  if (!isWithin(folder, parent)) throw new Refused("install_failed", `${path} leads out of the server's folder.`);
+  const file = join(parent, basename(path));
+  await remove(file);
+  await writeFile(file, text, { flag: "wx" });
+}

@@ -1,0 +1,107 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { json } from "node:stream/consumers";
+import { waitAtMost } from "../workers/platform/patience.ts";
+import type {
+  Holdings,
+  Leftovers,
+  RunnerStatus,
+  ScanRequest,
+  StartEvent,
+  StartRequest,
+} from "../workers/runner/protocol.ts";
+import type { Mirrors } from "./git/mirrors.ts";
+import { scan } from "./git/scan.ts";
+import type { Host } from "./host/host.ts";
+import { type Installs, NeedsMaterials } from "./installs/installs.ts";
+import type { Supervisor } from "./processes/supervisor.ts";
+import { openEvents, recipientFor, sendEvent } from "./replies.ts";
+
+export type Parts = { host: Host; mirrors: Mirrors; installs: Installs; supervisor: Supervisor };
+
+type Exchange = { request: IncomingMessage; response: ServerResponse; query: URLSearchParams };
+
+/** Returns the answer's JSON, or nothing if it answers by itself. */
+type Handler = (exchange: Exchange, ...ids: string[]) => Promise<object | undefined> | object | undefined;
+
+const DONE = {};
+const PROGRESS_EVERY_MS = 1000;
+
+export function routesOf({ host, mirrors, installs, supervisor }: Parts): Record<string, Handler> {
+  return {
+    "POST /processes/:id": ({ request, response, query }, id) => {
+      const chunks: Buffer[] = [];
+      request.on("data", (chunk) => chunks.push(chunk));
+      request.on("end", () => {
+        const message = {
+          text: Buffer.concat(chunks).toString(),
+          callId: query.get("call"),
+          memberId: query.get("member"),
+        };
+        response.on("close", supervisor.deliver(id, message, recipientFor(response)));
+      });
+      return undefined;
+    },
+
+    "POST /servers/:id/start": async ({ request, response }, id) => {
+      await followStart(supervisor, id, (await json(request)) as StartRequest, response);
+      return undefined;
+    },
+    "DELETE /servers/:id/holds/:hold": (_, id, hold) => supervisor.release(id, hold).then(() => DONE),
+    "GET /servers/:id": ({ query }, id) =>
+      supervisor.report(id, query.get("instance") ?? "", query.get("trial") === "true"),
+    "GET /servers/:id/instances/:instance/events": ({ response, query }, id, instance) => {
+      openEvents(response);
+      const listener = {
+        memberId: query.get("member"),
+        version: Number(query.get("version")),
+        hear: recipientFor(response).hear,
+      };
+      response.on("close", supervisor.listeners.add(`${id}/${instance}`, listener));
+      return undefined;
+    },
+
+    "GET /servers/:id/locks/:key": async (_, id, key) => ({ lock: await installs.lockOf(id, key) }),
+    "PUT /servers/:id/bundles/:bundle": ({ request }, id, bundleId) =>
+      installs.takeBundle(id, bundleId, request).then(() => DONE),
+    "POST /scans": async ({ request }) => scan(mirrors, (await json(request)) as ScanRequest),
+
+    "GET /status": (): RunnerStatus => ({
+      confinementProblem: host.confinementProblem,
+      keepsFiles: host.settings.keepsFiles,
+      readsLocalFolders: host.settings.patchbayDataDir !== undefined,
+    }),
+    "GET /holdings": async (): Promise<Holdings> => ({
+      servers: await supervisor.holdings(),
+      repositories: await mirrors.ids(),
+    }),
+    "POST /leftovers": async ({ request }) => {
+      const { repositories = [], ...rest } = (await json(request)) as Partial<Leftovers>;
+      await Promise.all([supervisor.discard(rest), ...repositories.map((id) => mirrors.remove(id))]);
+      return DONE;
+    },
+  };
+}
+
+/** Reports on a start until it is over or the wait is. The start goes on without its audience. */
+async function followStart(
+  supervisor: Supervisor,
+  id: string,
+  request: StartRequest,
+  response: ServerResponse,
+): Promise<void> {
+  const send = (event: StartEvent): void => sendEvent(response, JSON.stringify(event));
+  const slot = supervisor.slotFor(id, request.launch);
+  const starting = slot.start(request);
+  openEvents(response);
+  const ticker = setInterval(() => send({ event: "progress", step: slot.step ?? "Starting" }), PROGRESS_EVERY_MS);
+  try {
+    const isOver = await waitAtMost(request.waitSeconds * 1000, starting);
+    send(isOver ? { event: "started", ...(await starting) } : { event: "waiting", step: slot.step ?? "Starting" });
+  } catch (error) {
+    if (!(error instanceof NeedsMaterials)) throw error;
+    send({ event: "needs", installKey: error.installKey });
+  } finally {
+    clearInterval(ticker);
+  }
+  response.end();
+}
