@@ -1,10 +1,11 @@
 // Stdio servers, folders and git repositories that end with the test that asked for them.
 import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import type { Json, Patchbay } from "./patchbay.ts";
+import { created, type Json, type Patchbay } from "./patchbay.ts";
 import { bareClient, endpoint } from "./rpc.ts";
 import { addForThisTest } from "./setup.ts";
 
@@ -43,6 +44,10 @@ export function gitRepository(files: Files) {
   }
   git("init", "--quiet", "--initial-branch=main");
   return { folder, git, commit, first: commit(files) };
+}
+
+export async function registerRepository(patchbay: Patchbay, url: string, fields: object = {}): Promise<string> {
+  return created(await patchbay.api("POST", "/api/repos", { name: randomUUID(), url, ...fields })).id;
 }
 
 /** The fields of a record for the fixture. `args` are its flags, and `mounts` come on top of its own file. */
@@ -114,4 +119,13 @@ export function processesWith(word: string): Listed[] {
 export function runnerOf(patchbay: Patchbay): number | undefined {
   return processes().find(({ parent, command }) => parent === patchbay.pid() && command.includes("runner/main.ts"))
     ?.pid;
+}
+
+/** What a container's sleep does: the runner ends, and comes back with an empty disk. */
+export async function wipeRunner(patchbay: Patchbay): Promise<void> {
+  const runner = runnerOf(patchbay) as number;
+  process.kill(runner, "SIGSTOP");
+  rmSync(join(patchbay.dataDir, "runner"), { recursive: true, maxRetries: 3 });
+  process.kill(runner, "SIGKILL");
+  await expect.poll(async () => (await patchbay.api("GET", "/api/runner")).body.available).toBe(true);
 }
