@@ -16,6 +16,12 @@ export const limits = {
   sessionSeconds: 7 * DAY_SECONDS,
   /** Since the provider vouched for it. Use does not extend this, so that whom the provider drops is soon out. */
   ssoSessionSeconds: 7 * DAY_SECONDS,
+  importCharacters: MEBIBYTE / 2,
+  /** In characters. Parsing these can take several hundred times their size in memory. */
+  importYamlOrToml: MEBIBYTE / 16,
+  /** In one text. With the next, this keeps an import within the 1,000 D1 queries of one request. */
+  importEntries: 200,
+  serversPerImport: 50,
   headersPerServer: 50,
   /** Counted apart for `envKeys`, `argKeys` and `env`. */
   keysPerServer: 100,

@@ -50,7 +50,7 @@ export const Timestamp = z.iso.datetime();
 /** A name that people give to something: trimmed, and never empty. */
 export const DisplayName = z.string().trim().min(1, "must not be empty.").max(100);
 
-function describeIssue(issue: z.core.$ZodIssue | undefined): ApiError {
+export function describeIssue(issue: z.core.$ZodIssue | undefined): ApiError {
   if (issue?.code === "unrecognized_keys") {
     const field = [...issue.path, issue.keys[0]].join(".").slice(0, 200);
     return new ApiError(400, "unknown_field", `${field}: is not a field that can be set here.`, field);

@@ -16,7 +16,7 @@ const Name = z
   .describe("The prefix of the server's tools. It never changes");
 
 /** Headers that HTTP or MCP sets itself. */
-const MANAGED_HEADER =
+export const MANAGED_HEADER =
   /^(?:mcp-.*|accept(?:-encoding)?|connection|content-.*|expect|host|keep-alive|last-event-id|te|trailer|transfer-encoding|upgrade)$/i;
 
 const HeaderName = z
