@@ -51,7 +51,8 @@ export function readConfig(pasted: string, fileName = ""): unknown {
 /** The first fenced block that holds a config, whatever prose is around it; without one, the whole text. */
 function unfence(pasted: string): Excerpt {
   const start = pasted.startsWith("\uFEFF") ? 1 : 0;
-  const text = pasted.slice(start);
+  // Web pages indent their examples with non-breaking spaces.
+  const text = pasted.slice(start).replace(/^[ \u00A0]+/gm, (indent) => " ".repeat(indent.length));
   const syntax = syntaxOf(text);
   if (syntax !== undefined && syntax !== YAML) return { text, start };
 
@@ -83,6 +84,8 @@ function requireAtMost(characters: number, text: string, what: string): void {
 function unreadable(pasted: string, offset: number, what: string, problem: string): ApiError {
   const lines = pasted.slice(0, offset).split(/\r\n?|\n/);
   const [line, column] = [lines.length, (lines.at(-1)?.length ?? 0) + 1];
-  const message = `${what} at line ${line}, column ${column}: ${problem}.`;
+  const isUnseen = /^.*\u00A0/.test(pasted.slice(offset - column + 1).trimStart());
+  const hint = isUnseen ? " The line holds a non-breaking space, which only looks like a space." : "";
+  const message = `${what} at line ${line}, column ${column}: ${problem}.${hint}`;
   return new ApiError(400, "unreadable_config", message, "text").withDetails({ line, column });
 }

@@ -72,7 +72,10 @@ function wrappersArguments(words: string[]): string[] | undefined {
 
 function programName(path: string): string {
   const file = path.split(/[\\/]/).at(-1) ?? "";
-  return file.toLowerCase().replace(/\.(?:exe|cmd|bat)$/, "");
+  return file
+    .trim()
+    .toLowerCase()
+    .replace(/\.(?:exe|cmd|bat)$/, "");
 }
 
 function readFlags(words: string[]): { flags: [string, string][]; others: string[] } {

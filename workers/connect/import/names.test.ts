@@ -11,7 +11,9 @@ test.each([
   ["MCP", /^mcp-server$/],
   ["patchbay", /^patchbay-server$/],
   ["git.example.com/acme/tools/tree/main/weather/", /^weather$/],
-  ["a-name-that-goes-on-for-far-too-long", /^a-name-that-goes-on-[0-9a-f]{4}$/],
+  ["acme-warehouse-eu-orders-mcp-server", /^acme-warehouse-eu-orders$/],
+  ["acme-warehouse-eu-shipments", /^acme-eu-shipments$/],
+  ["OneWordThatGoesOnForFarTooLong", /^onewordthatgoesonfo-[0-9a-f]{4}$/],
   ["天气", /^server-[0-9a-f]{4}$/],
 ])("%s", (written, expected) => {
   expect(serverNames([written]).get(written)).toMatch(expected);

@@ -26,8 +26,18 @@ export function serverNames(written: string[]): Map<string, string> {
 function slugOf(name: string): string {
   const whole = simplify(name);
   if (whole === "mcp" || whole === "patchbay") return `${whole}-server`;
+  if (whole.length <= LONGEST) return whole;
   // Of a long path, such as github.com/owner/repository, the end says the most.
-  return whole.length > LONGEST ? (name.split("/").map(simplify).findLast(Boolean) ?? whole) : whole;
+  return shorten(name.split("/").map(simplify).findLast(Boolean) ?? whole);
+}
+
+/** The first word tends to name the maker and the last the product, so the ones between them go first. */
+function shorten(slug: string): string {
+  if (slug.length <= LONGEST) return slug;
+  const [first = "", ...rest] = slug.split(/[-_]/).filter((word) => word !== "mcp" && word !== "server");
+  const tail = rest.slice(-LONGEST);
+  while (tail.length > 1 && [first, ...tail].join("-").length > LONGEST) tail.shift();
+  return [first, ...tail].join("-");
 }
 
 function simplify(name: string): string {
