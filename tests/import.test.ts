@@ -2,6 +2,7 @@
 import { afterEach, expect, test } from "vitest";
 import { limits } from "../workers/platform/limits.ts";
 import { startAuthorizationServer } from "./fixtures/authorization-server.ts";
+import { listen } from "./fixtures/http.ts";
 import { startProtectedServer } from "./fixtures/protected-server.ts";
 import { startSdkServer } from "./fixtures/sdk-servers.ts";
 import { loginsTo } from "./support/logins.ts";
@@ -151,6 +152,15 @@ test("a server that asks for a login gets OAuth, unless the config has a key for
   const owner = await ownerOf(patchbay);
   await loginsTo(patchbay, body.servers[0]).logIn(owner, "ada");
   expect(await loginsTo(patchbay, body.servers[0]).whoami(owner)).toContain("ada");
+});
+
+test("a bare refusal means a login behind mcp-remote, and a missing key elsewhere", async () => {
+  const closed = await forThisTest(listen((_request, response) => response.writeHead(401).end()));
+  const entries = { wrapped: { command: "npx", args: ["mcp-remote", closed.url] }, plain: { url: closed.url } };
+  expect((await importing(entries)).body.servers).toMatchObject([
+    { auth: { type: "oauth2" } },
+    { auth: { type: "none" }, lastErrorCode: "needs_key" },
+  ]);
 });
 
 test("importing twice makes no duplicates, also at the same moment", async () => {

@@ -10,15 +10,18 @@ import type { Draft } from "./to-record.ts";
 
 type Correction = { guess: keyof Draft["guesses"]; changes: ServerChanges; note: string };
 
+const LOGIN: Omit<Correction, "guess"> = {
+  changes: { auth: { type: "oauth2" } },
+  note: "It asks for a login, so it now uses OAuth. Each member logs in to get its tools.",
+};
+
 /** By the code of the test that failed. */
 const CORRECTIONS: Record<string, Correction> = {
   speaks_sse: { guess: "type", changes: { type: "sse" }, note: "Its test showed that it speaks SSE." },
   speaks_http: { guess: "type", changes: { type: "http" }, note: "Its test showed that it speaks Streamable HTTP." },
-  needs_oauth: {
-    guess: "auth",
-    changes: { auth: { type: "oauth2" } },
-    note: "It asks for a login, so it now uses OAuth. Each member logs in to get its tools.",
-  },
+  needs_oauth: { guess: "auth", ...LOGIN },
+  // Older servers refuse without naming their provider, and mcp-remote logs in to those too.
+  needs_key: { guess: "wrappersLogin", ...LOGIN },
 };
 
 /**

@@ -141,7 +141,7 @@ describe("mcp-remote", () => {
     const { fields, guesses } = draft({ command, args });
     expect(fields).toMatchObject({ type: "http", url });
     expect(fields).not.toHaveProperty("command");
-    expect(guesses).toEqual({ type: true, auth: true });
+    expect(guesses).toEqual({ type: true, auth: true, wrappersLogin: true });
   });
 
   test.each([
@@ -159,7 +159,7 @@ describe("mcp-remote", () => {
     expect(fields).toMatchObject({ type: "sse", envKeys: ["AUTH"], disabledTools: ["erase"] });
     expect(fields.headers).toEqual({ Authorization: "${AUTH}", "X-Team": "a:b" });
     expect(fields.credentials).toEqual({ AUTH: "Bearer k" });
-    expect(guesses).toEqual({ type: false, auth: false });
+    expect(guesses).toEqual({ type: false, auth: false, wrappersLogin: false });
   });
 
   test("hands over its OAuth app", () => {

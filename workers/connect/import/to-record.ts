@@ -15,7 +15,7 @@ export type Draft = {
   /** For a variable that has no value, the placeholder that it was made of. */
   madeOf: Map<string, string>;
   /** What the client would have found out by trying, and the first test may correct. */
-  guesses: { type: boolean; auth: boolean };
+  guesses: { type: boolean; auth: boolean; wrappersLogin: boolean };
 };
 
 /** A file on the machine that the config was written for. */
@@ -30,10 +30,11 @@ export function toRecord(written: Entry, given: Given): Draft {
     notes: [...entry.notes],
     required: [],
     madeOf: new Map(),
-    guesses: { type: false, auth: false },
+    guesses: { type: false, auth: false, wrappersLogin: false },
   };
   if ("command" in entry) addProgram(draft, entry, given);
   else addRemote(draft, entry, given);
+  draft.guesses.wrappersLogin = draft.guesses.auth && entry !== written;
   return draft;
 }
 
@@ -85,7 +86,7 @@ function addRemote(draft: Draft, entry: RemoteEntry, given: Given): void {
 
   const auth = entry.oauth && entry.oauth.enabled !== false ? toOAuth(draft, entry.oauth, entry, given) : undefined;
   const hasKey = [...headers.keys()].some((name) => /auth|key|token|secret/i.test(name));
-  draft.guesses = { type: entry.type === undefined, auth: entry.oauth === undefined && !hasKey };
+  draft.guesses = { type: entry.type === undefined, auth: entry.oauth === undefined && !hasKey, wrappersLogin: false };
   Object.assign(draft.fields, {
     type: entry.type ?? (/\/sse\/?$/.test(url.split(/[?#]/)[0] ?? "") ? "sse" : "http"),
     url,
