@@ -10,6 +10,7 @@ import { addMember, ownerOf } from "./support/members.ts";
 import type { Json } from "./support/patchbay.ts";
 import { bareClient, endpoint } from "./support/rpc.ts";
 import { forThisFile, forThisTest, patchbayForThisFile } from "./support/setup.ts";
+import { handleFor, STDIO_FIXTURE } from "./support/stdio.ts";
 import { storedText } from "./support/stored.ts";
 
 const patchbay = await patchbayForThisFile({ OUTSIDE_TOKEN: "from-patchbays-environment" });
@@ -89,6 +90,23 @@ test("the tools are usable on the very next request, with the config's headers a
   expect(status).toBe(201);
   expect(body.servers).toMatchObject([{ status: "connected", needs: [] }]);
   expect(text).not.toContain("given-token");
+});
+
+test("a program runs on the very next request, with its variables and arguments filled in", async () => {
+  const args = ["/c", "node", STDIO_FIXTURE, "--key=${env:KEY}", "${PORT:-80}"];
+  const env = { PLAIN: "plain", EMPTY: "", TOKEN: "${input:token}" };
+  const choice = { values: { KEY: "k", TOKEN: "t" }, mounts: [{ path: STDIO_FIXTURE, readOnly: true }] };
+  const { body } = await importing({ local: { command: "cmd", args, env } }, { choices: { local: choice } });
+  const seen = await handleFor(patchbay, body.servers[0]).inspect();
+  expect(seen).toMatchObject({ args: ["--key=k", "80"], env: { PLAIN: "plain", EMPTY: "", TOKEN: "t" } });
+  expect(body.servers).toMatchObject([{ status: "connected", args }]);
+});
+
+test("a program does not start with a placeholder that only Patchbay's environment could fill", async () => {
+  const entry = { command: "node", args: [STDIO_FIXTURE, "${HOME}"], env: { KEYS: "${SEALING_KEYS}" } };
+  const [server] = (await importing({ local: entry })).body.servers;
+  expect(server).toMatchObject({ status: "failed", missing: ["ALLEN_KEYS", "ALLEN_HOME"] });
+  expect(server.lastError).toContain("ALLEN_HOME");
 });
 
 test("a placeholder is a credential to fill in, and never takes a value from Patchbay's environment", async () => {

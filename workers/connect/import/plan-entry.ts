@@ -24,7 +24,7 @@ export async function planEntry(setting: Setting, found: Found, name: string, ch
   const draft = toRecord(readEntry(found.settings), new Map(given));
   // The title keeps the entry's own name, by which a later import knows the server again.
   const title = name === found.name ? undefined : found.name.slice(0, TITLE_LENGTH) || undefined;
-  const parsed = NewServer.safeParse({ ...draft.fields, name, title });
+  const parsed = NewServer.safeParse({ ...draft.fields, name, title, mounts: choice.mounts });
   if (!parsed.success) throw describeIssue(parsed.error.issues[0]);
   const input = parsed.data;
 

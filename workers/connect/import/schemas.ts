@@ -1,5 +1,5 @@
 import { z } from "@hono/zod-openapi";
-import { CredentialValue, KeyName, Server } from "../../servers/schemas.ts";
+import { CredentialValue, KeyName, NewServer, Server } from "../../servers/schemas.ts";
 
 const Choice = z.strictObject({
   name: z.string().max(100).optional().describe("The server's name, instead of the one made from the entry's"),
@@ -7,6 +7,7 @@ const Choice = z.strictObject({
     .record(KeyName, CredentialValue)
     .optional()
     .describe("Write-only. By the keys of the preview's `needs`. A blank one counts as not given"),
+  mounts: NewServer.shape.mounts.describe("Folders that its process may see. A config cannot grant any itself"),
 });
 export type Choice = z.infer<typeof Choice>;
 
