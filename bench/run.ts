@@ -2,6 +2,7 @@
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { z } from "zod";
+import { root } from "../cli/launcher/paths.ts";
 import { startPatchbay } from "../tests/support/patchbay.ts";
 import { ERAS, endpoint } from "../tests/support/rpc.ts";
 import { calls, interleave, listings, type Measurement, median, type Workload } from "./load.ts";
@@ -10,6 +11,7 @@ import { startUpstream } from "./upstream.ts";
 
 const CONNECTIONS = 16;
 const TARGET_RATIO = 0.7;
+const TARGET_STDIO_RATIO = 0.6;
 const LISTED_TOOLS = 1000;
 const TARGET_CALLS_PER_LIST = 10;
 
@@ -38,7 +40,7 @@ function printRow(...cells: string[]): void {
 async function compareThroughput(workloads: Record<string, Workload>): Promise<number[]> {
   console.log(`\nCalls at ${CONNECTIONS} connections\n`);
   const all = await interleave(Object.values(workloads), { connections: CONNECTIONS, rounds, seconds });
-  printRow("Path", "Calls/s", "Median ms", "Ratio to pass-through");
+  printRow("Path", "Calls/s", "Median ms", "Ratio to the first");
   printRow("---", "--:", "--:", "--:");
   return Object.keys(workloads).map((label, index) => {
     const series = all[index] ?? [];
@@ -96,8 +98,16 @@ const [, leanRatio = Number.NaN, , ...patchbayRatios] = await compareThroughput(
 const lowestRatio = Math.min(...patchbayRatios);
 const listCost = await compareListing(calls(mcp, "modern", "modern__echo"), listings(mcp, "modern", LISTED_TOOLS));
 
+const stdio = { type: "stdio", command: "node", args: ["bench/stdio-upstream.ts"], cwd: root };
+await patchbay.addServer({ name: "stdio", ...stdio, mounts: [{ path: root, readOnly: true }], protection: "secure" });
+const [, stdioRatio = Number.NaN] = await compareThroughput({
+  "Patchbay, HTTP server": calls(mcp, "modern", "legacy__echo"),
+  "Patchbay, stdio server": calls(mcp, "modern", "stdio__echo"),
+});
+
 const verdicts: [claim: string, met: boolean][] = [
   [`Lowest ratio ${lowestRatio.toFixed(2)}, target at least ${TARGET_RATIO}`, lowestRatio >= TARGET_RATIO],
+  [`Stdio ratio ${stdioRatio.toFixed(2)}, target at least ${TARGET_STDIO_RATIO}`, stdioRatio >= TARGET_STDIO_RATIO],
   [
     `A list costs ${listCost.toFixed(1)} calls, target at most ${TARGET_CALLS_PER_LIST}`,
     listCost <= TARGET_CALLS_PER_LIST,

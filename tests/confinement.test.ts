@@ -5,7 +5,14 @@ import { root } from "../cli/launcher/paths.ts";
 import { startRawServer } from "./fixtures/raw-server.ts";
 import { startPatchbay } from "./support/patchbay.ts";
 import { addForThisTest, forThisTest, patchbayForThisFile } from "./support/setup.ts";
-import { addStdioServer, addWorking, STDIO_FIXTURE, STDIO_SOURCE, stdioFields, temporaryFolder } from "./support/stdio.ts";
+import {
+  addStdioServer,
+  addWorking,
+  STDIO_FIXTURE,
+  STDIO_SOURCE,
+  stdioFields,
+  temporaryFolder,
+} from "./support/stdio.ts";
 
 const patchbay = await patchbayForThisFile();
 const secretsFile = join(patchbay.dataDir, "secrets.json");
@@ -40,7 +47,9 @@ test("it sees the folders that its record grants, and writes where it may", asyn
   const [open, shown, closed] = [0, 1, 2].map(() => temporaryFolder({ "file.txt": "text" }));
   const server = await addStdioServer(patchbay, { mounts: [{ path: open }, { path: `${shown}/`, readOnly: true }] });
   const each = (tool: string) =>
-    Promise.all([open, shown, closed].map((folder) => server.call(tool, { path: join(folder, "file.txt"), text: "new" })));
+    Promise.all(
+      [open, shown, closed].map((folder) => server.call(tool, { path: join(folder, "file.txt"), text: "new" })),
+    );
   expect(await each("read")).toEqual(["text", "text", "ENOENT"]);
   expect(await each("write")).toEqual(["written", "EROFS", "ENOENT"]);
   expect(readFileSync(join(open, "file.txt"), "utf8")).toBe("new");
@@ -58,7 +67,8 @@ test.each([
 test("a folder that cannot be granted is refused with the reason", async () => {
   const link = join(temporaryFolder(), "link");
   symlinkSync(dirname(patchbay.dataDir), link);
-  const errorFor = async (path: string) => (await addForThisTest(patchbay, stdioFields({ mounts: [{ path }] }))).lastError;
+  const errorFor = async (path: string) =>
+    (await addForThisTest(patchbay, stdioFields({ mounts: [{ path }] }))).lastError;
   expect(await errorFor(join(patchbay.dataDir, "v3"))).toContain("holds Patchbay's own data");
   expect(await errorFor(link)).toContain("is a link");
   expect(await errorFor("/no/such/folder")).toContain("does not exist");
@@ -86,11 +96,15 @@ test("a record can switch its network off", async () => {
 
 test("where bubblewrap fails, the runner says so, and starts no process whose network must be off", async () => {
   const folder = temporaryFolder();
-  writeFileSync(join(folder, "bwrap"), "#!/bin/sh\necho 'No permissions to create a namespace' >&2; exit 1", { mode: 0o755 });
+  writeFileSync(join(folder, "bwrap"), "#!/bin/sh\necho 'No permissions to create a namespace' >&2; exit 1", {
+    mode: 0o755,
+  });
   const without = await forThisTest(startPatchbay({ env: { PATH: `${folder}:${process.env.PATH}` } }));
   const { body } = await without.api("GET", "/api/runner");
   expect(body).toMatchObject({ available: true, confined: false });
   expect(body.confinementProblem).toContain("No permissions to create a namespace");
   expect((await without.addServer(stdioFields({ name: "open" }))).status).toBe("connected");
-  expect((await without.addServer(stdioFields({ name: "cut-off", network: false }))).lastError).toContain("cannot enforce");
+  expect((await without.addServer(stdioFields({ name: "cut-off", network: false }))).lastError).toContain(
+    "cannot enforce",
+  );
 });

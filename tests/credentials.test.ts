@@ -20,7 +20,10 @@ async function setSecret(name: string, value: string) {
 
 test("a key takes the server's own value, else the organization's, else the deployment's, from the next call", async () => {
   const server = await addStdioServer(patchbay, { envKeys: ["TOKEN"] });
-  const seen = async () => [(await server.inspect()).env.TOKEN, (await patchbay.api("GET", server.path)).body.credentialOrigins[0].origin];
+  const seen = async () => [
+    (await server.inspect()).env.TOKEN,
+    (await patchbay.api("GET", server.path)).body.credentialOrigins[0].origin,
+  ];
   expect(await seen()).toEqual(["from-the-deployment", "deployment"]);
   expect(JSON.stringify((await server.inspect()).env)).not.toMatch(/ALLEN_|never-handed-out|has-no-prefix/);
 
@@ -62,7 +65,10 @@ test("a server whose secret is deleted fails with its name, and works again once
   const server = await addStdioServer(patchbay, { envKeys: ["SHORT_LIVED"] });
   await patchbay.api("DELETE", "/api/secrets/ALLEN_SHORT_LIVED");
   expect(await server.call("echo")).toMatch(/ALLEN_SHORT_LIVED.*did not run/);
-  expect(await settled(patchbay, server.record.id)).toMatchObject({ lastErrorCode: "missing_credential", missing: ["ALLEN_SHORT_LIVED"] });
+  expect(await settled(patchbay, server.record.id)).toMatchObject({
+    lastErrorCode: "missing_credential",
+    missing: ["ALLEN_SHORT_LIVED"],
+  });
   await setSecret("SHORT_LIVED", "back-again");
   expect(await settled(patchbay, server.record.id)).toMatchObject({ status: "connected", missing: [] });
 });
@@ -71,9 +77,15 @@ test("no value appears in a reply, a log, the export or on the disk", async () =
   const values = ["own-value-4711", "env-value-4712", "shared-value-4713", "first-line-4714", "pass-word-4715"];
   await setSecret("SHARED", values[2]);
   const credentials = { OWN: values[0], PEM: `${values[3]}\nsecond line`, DSN: `postgres://app:${values[4]}@db/app` };
-  const server = await addStdioServer(patchbay, { envKeys: ["OWN", "SHARED", "PEM", "DSN"], credentials, env: { PLAIN: values[1] } });
+  const server = await addStdioServer(patchbay, {
+    envKeys: ["OWN", "SHARED", "PEM", "DSN"],
+    credentials,
+    env: { PLAIN: values[1] },
+  });
   await server.call("complain", { text: `\u001b[31mRefused\u001b[0m ${values.join(" ")}` });
-  await expect.poll(async () => (await server.process()).log.at(-1)).toMatchObject({ source: "stderr", text: `Refused${" [secret]".repeat(5)}` });
+  await expect
+    .poll(async () => (await server.process()).log.at(-1))
+    .toMatchObject({ source: "stderr", text: `Refused${" [secret]".repeat(5)}` });
 
   const paths = [SERVERS, `${server.path}/process`, "/api/secrets", "/api/organization/export"];
   const replies = await Promise.all(paths.map((path) => patchbay.api("GET", path)));
@@ -97,7 +109,9 @@ describe("a remote server's headers", () => {
   test("refer to declared keys, and to no others", async () => {
     expect(sentTo(await addRawServer(patchbay, {}, pointed))).toEqual(["Token from-the-deployment"]);
     const fields = { name: "undeclared", type: "http", url: "http://127.0.0.1:1/", headers: pointed.headers };
-    expect((await patchbay.api("POST", SERVERS, fields)).body.error).toContain("refers to TOKEN, which is not in envKeys");
+    expect((await patchbay.api("POST", SERVERS, fields)).body.error).toContain(
+      "refers to TOKEN, which is not in envKeys",
+    );
   });
 
   test("reach a shared value only by an admin's act, and only as the admin saw them", async () => {
@@ -111,17 +125,28 @@ describe("a remote server's headers", () => {
 
     await patchbay.api("PUT", path, { credentials: { TOKEN: null } });
     expect(sentTo(upstream)).toContain("Token from-the-deployment");
-    expect((await member.api("PUT", path, { headers: { "X-Echo": "${TOKEN}" } })).body.missing).toEqual(["ALLEN_TOKEN"]);
+    expect((await member.api("PUT", path, { headers: { "X-Echo": "${TOKEN}" } })).body.missing).toEqual([
+      "ALLEN_TOKEN",
+    ]);
     expect((await member.api("PUT", path, { url: elsewhere.url, ...pointed })).body.missing).toEqual(["ALLEN_TOKEN"]);
-    expect((await member.api("PUT", path, { url: elsewhere.url })).body).toMatchObject({ status: "connected", envKeys: [] });
+    expect((await member.api("PUT", path, { url: elsewhere.url })).body).toMatchObject({
+      status: "connected",
+      envKeys: [],
+    });
     expect(sentTo(elsewhere)).toEqual([undefined]);
   });
 
   test("carry each member's own key in the server's own scheme", async () => {
     const upstream = await forThisTest(startRawServer({}));
     const own = { auth: { type: "personalKey" }, envKeys: ["KEY"], personalKeys: ["KEY"] };
-    const { id } = await addForThisTest(patchbay, { url: upstream.url, ...own, headers: { Authorization: "Special ${KEY}" } });
-    expect((await member.api("PUT", `${SERVERS}/${id}/login`, { apiKey: "the-members" })).body.status).toBe("connected");
+    const { id } = await addForThisTest(patchbay, {
+      url: upstream.url,
+      ...own,
+      headers: { Authorization: "Special ${KEY}" },
+    });
+    expect((await member.api("PUT", `${SERVERS}/${id}/login`, { apiKey: "the-members" })).body.status).toBe(
+      "connected",
+    );
     expect(upstream.handled("tools/list").at(-1).headers).toMatchObject({ authorization: "Special the-members" });
     expect(upstream.handled("tools/list").at(-1).headers["x-api-key"]).toBeUndefined();
   });
@@ -134,7 +159,8 @@ test("members with personal credentials get processes and files of their own, wh
   expect(record).toMatchObject({ status: "untested", personalKeys: ["MINE", "ARG"], login: { state: "signed_out" } });
   const leaver = await addMember(patchbay);
   const [ours, theirs] = [handleFor(patchbay, record), handleFor(patchbay, record, leaver.apiKey)];
-  const enter = (who, MINE: string, ARG = "argument") => who.api("PUT", `${ours.path}/login`, { credentials: { MINE, ARG } });
+  const enter = (who, MINE: string, ARG = "argument") =>
+    who.api("PUT", `${ours.path}/login`, { credentials: { MINE, ARG } });
 
   await enter(patchbay, "the-owners");
   expect(await theirs.call("inspect")).toContain("needs you to log in");
@@ -186,7 +212,9 @@ test("another organization gets neither the runner nor the deployment's variable
 });
 
 test("the prefix is a setting, and never opens Patchbay's own secrets", async () => {
-  const other = await forThisTest(startPatchbay({ env: { ...deployment, CREDENTIAL_PREFIX: "AUTH_", AUTH_TOKEN: "by-prefix" } }));
+  const other = await forThisTest(
+    startPatchbay({ env: { ...deployment, CREDENTIAL_PREFIX: "AUTH_", AUTH_TOKEN: "by-prefix" } }),
+  );
   const refused = await other.api("POST", SERVERS, stdioFields({ name: "own", envKeys: ["SECRET", "UNDECLARED"] }));
   expect(refused.body.missing).toEqual(["AUTH_SECRET", "AUTH_UNDECLARED"]);
   const server = handleFor(other, await other.addServer(stdioFields({ name: "fine", envKeys: ["TOKEN"] })));

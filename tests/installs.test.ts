@@ -1,19 +1,20 @@
 // Installs from npx, repositories and bundles, against a registry whose versions the tests control.
 import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { startRegistry } from "./fixtures/registry.ts";
-import { created, readReply } from "./support/patchbay.ts";
+import { uploadBundle, zipOf } from "./support/bundles.ts";
+import { created } from "./support/patchbay.ts";
 import { addForThisTest, forThisFile, patchbayForThisFile } from "./support/setup.ts";
 import { addWorking, gitRepository, registerRepository, STDIO_SOURCE, settled, wipeRunner } from "./support/stdio.ts";
 import { storedRows } from "./support/stored.ts";
 
 const registry = await forThisFile(startRegistry());
-const patchbay = await patchbayForThisFile({ npm_config_registry: registry.origin });
+const patchbay = await patchbayForThisFile({ npm_config_registry: registry.url });
 
 /** The fixture, which shows what `name` exports as its first argument. */
-const serverUsing = (name: string) => `#!/usr/bin/env node\nimport label from "${name}";\nprocess.argv.splice(2, 0, label);\n${STDIO_SOURCE}`;
+const serverUsing = (name: string) =>
+  `#!/usr/bin/env node\nimport label from "${name}";\nprocess.argv.splice(2, 0, label);\n${STDIO_SOURCE}`;
 const labelOf = async (server) => (await server.inspect()).args[0];
 const json = (value: object) => JSON.stringify(value);
 
@@ -25,13 +26,24 @@ describe("an npx command", () => {
   test("is installed without credentials, runs without a network, and is rebuilt at the same versions", async () => {
     const publish = (version: string) =>
       registry.publish(
-        { name: "tool", version, bin: { "run-tool": "server.mjs" }, dependencies: { part: "^1" }, scripts: { postinstall: "env > seen" } },
+        {
+          name: "tool",
+          version,
+          bin: { "run-tool": "server.mjs" },
+          dependencies: { part: "^1" },
+          scripts: { postinstall: "env > seen" },
+        },
         { "server.mjs": serverUsing("part") },
       );
     publishLabel("part", "1.0.0");
     publish("1.0.0");
     const secret = { envKeys: ["TOKEN"], credentials: { TOKEN: "not-for-installs" } };
-    const server = await addWorking(patchbay, { command: "npx", args: ["-y", "tool@latest", "--own", "-y"], network: false, ...secret });
+    const server = await addWorking(patchbay, {
+      command: "npx",
+      args: ["-y", "tool@latest", "--own", "-y"],
+      network: false,
+      ...secret,
+    });
     expect((await server.inspect()).args).toEqual(["part 1.0.0", "--own", "-y"]);
     const [seen] = globSync(join(patchbay.dataDir, "runner/servers/*/installs/*/files/node_modules/tool/seen"));
     expect(readFileSync(seen, "utf8")).toMatch(/^HOME=/m);
@@ -45,13 +57,18 @@ describe("an npx command", () => {
 
     await patchbay.api("PUT", server.path, { command: "cmd", args: ["/c", "npx -y tool@2.0.0"] });
     expect(await labelOf(server)).toBe("part 1.1.0");
-    await expect.poll(() => globSync(join(patchbay.dataDir, "runner/servers", server.record.id, "installs/*"))).toHaveLength(1);
+    await expect
+      .poll(() => globSync(join(patchbay.dataDir, "runner/servers", server.record.id, "installs/*")))
+      .toHaveLength(1);
     expect((await patchbay.api("POST", `${server.path}/reinstall`)).status).toBe(400);
   });
 
   test("whose package does not exist says so", async () => {
     const { id } = await addForThisTest(patchbay, { type: "stdio", command: "npx", args: ["-y", "no-such-package"] });
-    expect(await settled(patchbay, id)).toMatchObject({ lastErrorCode: "install_failed", lastError: expect.stringContaining("404") });
+    expect(await settled(patchbay, id)).toMatchObject({
+      lastErrorCode: "install_failed",
+      lastError: expect.stringContaining("404"),
+    });
   });
 });
 
@@ -65,7 +82,10 @@ describe("a repository's server", () => {
   test("stays on its commit and versions until it is reinstalled, and on the old install if that fails", async () => {
     publishLabel("pinned", "1.0.0");
     const manifest = (version: string) => ({ "package.json": json({ dependencies: { pinned: version } }) });
-    const { repository, server } = await addFrom({ ...manifest("^1"), "tools/a.mcp.mjs": serverUsing("pinned") }, "tools/a.mcp.mjs");
+    const { repository, server } = await addFrom(
+      { ...manifest("^1"), "tools/a.mcp.mjs": serverUsing("pinned") },
+      "tools/a.mcp.mjs",
+    );
     expect(server.record.source.commit).toBe(repository.first);
     publishLabel("pinned", "1.5.0");
     publishLabel("pinned", "2.0.0");
@@ -73,7 +93,10 @@ describe("a repository's server", () => {
     await wipeRunner(patchbay);
     expect(await labelOf(server)).toBe("pinned 1.0.0");
 
-    expect((await patchbay.api("POST", `${server.path}/reinstall`)).body).toMatchObject({ state: "done", commit: second });
+    expect((await patchbay.api("POST", `${server.path}/reinstall`)).body).toMatchObject({
+      state: "done",
+      commit: second,
+    });
     expect(await labelOf(server)).toBe("pinned 2.0.0");
 
     const failures = [
@@ -98,7 +121,13 @@ describe("a repository's server", () => {
 
   test("in a workspace gets its sibling packages, built, and their dependencies", async () => {
     publishLabel("deep", "1.0.0");
-    const shared = { name: "shared", version: "1.0.0", main: "built.js", dependencies: { deep: "1" }, scripts: { build: "cp source.js built.js" } };
+    const shared = {
+      name: "shared",
+      version: "1.0.0",
+      main: "built.js",
+      dependencies: { deep: "1" },
+      scripts: { build: "cp source.js built.js" },
+    };
     const { server } = await addFrom(
       {
         "package.json": json({ workspaces: ["./packages/*"] }),
@@ -144,13 +173,7 @@ describe("a repository's server", () => {
 });
 
 describe("a bundle", () => {
-  async function upload(bytes: Uint8Array) {
-    const body = new FormData();
-    body.set("file", new File([bytes], "server.zip"));
-    const headers = { authorization: `Bearer ${patchbay.apiKey}` };
-    return readReply(await fetch(`${patchbay.url}/api/mcp/servers/upload`, { method: "POST", headers, body }));
-  }
-  const zip = (files: Record<string, string>) => zipSync(Object.fromEntries(Object.entries(files).map(([path, text]) => [path, strToU8(text)])));
+  const upload = (bytes: Uint8Array) => uploadBundle(patchbay, bytes);
   const storedZips = () => globSync(join(patchbay.dataDir, "v3/r2/*/blobs/*"));
 
   test("is kept in R2, installed from there, and deleted with its server", async () => {
@@ -161,13 +184,18 @@ describe("a bundle", () => {
       "my server\\start.mjs": serverUsing("zipped"),
       "__MACOSX/my server/._index.js": "",
     };
-    const bundle = created(await upload(zip(files)));
-    expect(bundle).toMatchObject({ entry: "my server/start.mjs", candidateEntries: ["my server/start.mjs", "my server/index.js"] });
+    const bundle = created(await upload(zipOf(files)));
+    expect(bundle).toMatchObject({
+      entry: "my server/start.mjs",
+      candidateEntries: ["my server/start.mjs", "my server/index.js"],
+    });
     const server = await addWorking(patchbay, { type: undefined, bundleId: bundle.bundleId });
     await wipeRunner(patchbay);
     expect(await labelOf(server)).toBe("zipped 1.0.0");
     expect((await patchbay.api("POST", `${server.path}/reinstall`)).status).toBe(400);
-    expect((await patchbay.api("DELETE", `/api/mcp/servers/upload/${bundle.bundleId}`)).body.code).toBe("bundle_in_use");
+    expect((await patchbay.api("DELETE", `/api/mcp/servers/upload/${bundle.bundleId}`)).body.code).toBe(
+      "bundle_in_use",
+    );
 
     expect(storedZips()).toHaveLength(1);
     await patchbay.api("DELETE", server.path);
@@ -175,12 +203,14 @@ describe("a bundle", () => {
   });
 
   test("starts the entry that is chosen, and can be replaced by a new upload", async () => {
-    const first = created(await upload(zip({ "index.js": "", "other.mjs": STDIO_SOURCE })));
+    const first = created(await upload(zipOf({ "index.js": "", "other.mjs": STDIO_SOURCE })));
     const choose = (entry: string) => patchbay.api("PATCH", `/api/mcp/servers/upload/${first.bundleId}`, { entry });
     expect([(await choose("absent.js")).status, (await choose("other.mjs")).status]).toEqual([400, 200]);
     const server = await addWorking(patchbay, { bundleId: first.bundleId });
 
-    const { bundleId } = created(await upload(zip({ "label.cjs": 'module.exports = "second";', "server.mjs": serverUsing("./label.cjs") })));
+    const { bundleId } = created(
+      await upload(zipOf({ "label.cjs": 'module.exports = "second";', "server.mjs": serverUsing("./label.cjs") })),
+    );
     await patchbay.api("PUT", server.path, { bundleId });
     expect(await labelOf(server)).toBe("second");
     expect((await patchbay.api("GET", `/api/mcp/servers/upload/${first.bundleId}`)).status).toBe(404);
@@ -196,15 +226,20 @@ describe("a bundle", () => {
   const ATTRIBUTES = 38;
 
   test.each([
-    ["a path that climbs out", () => zip({ "a/../../escape.js": "" }), 400, "outside its folder"],
-    ["an absolute path", () => zip({ "/etc/escape.js": "" }), 400, "outside its folder"],
-    ["a Windows path that climbs out", () => zip({ "..\\escape.js": "" }), 400, "outside its folder"],
-    ["a link", () => forged(zip({ "index.js": "/etc" }), ATTRIBUTES, 0o120777 * 2 ** 16), 400, "symbolic link"],
-    ["too many files", () => zip(Object.fromEntries(Array.from({ length: 10_001 }, (_, n) => [`${n}.js`, ""]))), 400, "10000 files"],
-    ["too much once unpacked", () => forged(zip({ "index.js": "a".repeat(1000) }), SIZE, 2 ** 30), 400, "200 MiB"],
+    ["a path that climbs out", () => zipOf({ "a/../../escape.js": "" }), 400, "outside its folder"],
+    ["an absolute path", () => zipOf({ "/etc/escape.js": "" }), 400, "outside its folder"],
+    ["a Windows path that climbs out", () => zipOf({ "..\\escape.js": "" }), 400, "outside its folder"],
+    ["a link", () => forged(zipOf({ "index.js": "/etc" }), ATTRIBUTES, 0o120777 * 2 ** 16), 400, "symbolic link"],
+    [
+      "too many files",
+      () => zipOf(Object.fromEntries(Array.from({ length: 10_001 }, (_, n) => [`${n}.js`, ""]))),
+      400,
+      "10000 files",
+    ],
+    ["too much once unpacked", () => forged(zipOf({ "index.js": "a".repeat(1000) }), SIZE, 2 ** 30), 400, "200 MiB"],
     ["too many bytes", () => new Uint8Array(21 * 1024 * 1024), 413, "20 MiB"],
-    ["nothing to start", () => zip({ "README.md": "" }), 400, "no JavaScript"],
-    ["no archive at all", () => strToU8("not a zip"), 400, "not a zip archive"],
+    ["nothing to start", () => zipOf({ "README.md": "" }), 400, "no JavaScript"],
+    ["no archive at all", () => Buffer.from("not a zip"), 400, "not a zip archive"],
   ])("with %s is refused", async (_, make, status, words) => {
     const before = storedRows(patchbay).bundles;
     expect(await upload(make())).toMatchObject({ status, body: { error: expect.stringContaining(words) } });
@@ -212,7 +247,7 @@ describe("a bundle", () => {
   });
 
   test("that lies about its size is not unpacked", async () => {
-    const { bundleId } = created(await upload(forged(zip({ "index.js": " ".repeat(5_000_000) }), SIZE, 10)));
+    const { bundleId } = created(await upload(forged(zipOf({ "index.js": " ".repeat(5_000_000) }), SIZE, 10)));
     const record = await addForThisTest(patchbay, { type: "stdio", bundleId });
     expect(record.lastError).toContain("too many bytes");
   });

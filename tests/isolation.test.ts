@@ -1,12 +1,14 @@
 // Walks the OpenAPI document, so that a route is covered from the day that it is declared.
 import { describe, expect, test } from "vitest";
 import { startRawServer } from "./fixtures/raw-server.ts";
+import { uploadBundle, zipOf } from "./support/bundles.ts";
 import { addMember, addOrganization, apiWith, apiWithCookie, cookieOf, ownerOf } from "./support/members.ts";
 import { oauthClient } from "./support/oauth.ts";
 import { created, type Json } from "./support/patchbay.ts";
 import { bareClient, endpoint, post } from "./support/rpc.ts";
 import { forThisFile, patchbayForThisFile } from "./support/setup.ts";
 import { startSso } from "./support/sso.ts";
+import { stdioFields } from "./support/stdio.ts";
 import { rowsNaming } from "./support/stored.ts";
 
 const patchbay = await patchbayForThisFile({ SIGNUP: "open" });
@@ -20,13 +22,20 @@ const addServer = async (name: string, type: string) =>
   (await patchbay.addServer({ name, title: `ours-${name}`, url: upstream.url, auth: { type } })).id;
 const idOf = async (path: string, body: object) => created(await patchbay.api("POST", path, body)).id;
 
+const repoId = await idOf("/api/repos", { name: "ours-repository", url: upstream.url });
+await patchbay.api("PUT", "/api/secrets/OURS", { value: "ours-secret" });
+
 /** The records of the operator's organization, by the collection whose routes take their ids. */
 const RECORDS: Record<string, string[]> = {
   "/api/mcp/servers": [
     await addServer("plain", "none"),
     await addServer("oauth", "oauth2"),
     await addServer("keyed", "personalKey"),
+    (await patchbay.addServer(stdioFields({ name: "local", title: "ours-local" }))).id,
   ],
+  "/api/repos": [repoId],
+  "/api/mcp/servers/discover": [repoId],
+  "/api/mcp/servers/upload": [created(await uploadBundle(patchbay, zipOf({ "ours-entry.js": "" }))).bundleId],
   "/api/members": [owner.id, (await addMember(patchbay, { name: "ours-member" })).id],
   "/api/invitations": [await idOf("/api/invitations", { email: "ours-invited@example.com" })],
   "/api/keys": [await idOf("/api/keys", { name: "ours-key", scopes: ["mcp"] })],
@@ -52,7 +61,10 @@ function sample(schema: Json, name = ""): unknown {
 
 const routes = Object.entries<Json>(document.paths).flatMap(([template, operations]) =>
   Object.entries<Json>(operations).map(([method, { requestBody, security, parameters = [] }]) => {
-    const named = template.replace("{organizationId}", owner.organizationId).replace("{name}", "oauth");
+    const named = template
+      .replace("{organizationId}", owner.organizationId)
+      .replace("{name}", "oauth")
+      .replace("{key}", "OURS");
     const [collection, rest] = named.split("/{id}");
     const required = parameters.filter((each: Json) => each.in === "query" && each.required);
     const query = new URLSearchParams(required.map(({ name, schema }: Json) => [name, sample(schema, name)]));
@@ -61,8 +73,9 @@ const routes = Object.entries<Json>(document.paths).flatMap(([template, operatio
       route: `${method.toUpperCase()} ${template}`,
       method: method.toUpperCase(),
       paths: paths.map((path) => `${path}?${query}`),
-      body: requestBody && sample(requestBody.content["application/json"].schema),
-      namesRecord: template.includes("{"),
+      body: requestBody && sample(requestBody.content["application/json"]?.schema ?? {}),
+      // Every organization has its own secret of a key, so setting one names no record.
+      namesRecord: template.includes("{") && `${method} ${template}` !== "put /api/secrets/{key}",
       isOpen: security?.length === 0,
     };
   }),

@@ -5,12 +5,22 @@ import { describe, expect, test, vi } from "vitest";
 import { connect } from "./support/clients.ts";
 import { endpoint, textOf } from "./support/rpc.ts";
 import { patchbayForThisFile } from "./support/setup.ts";
-import { addWorking, gitRepository, registerRepository, STDIO_SOURCE, temporaryFolder, wipeRunner } from "./support/stdio.ts";
+import {
+  addWorking,
+  gitRepository,
+  registerRepository,
+  STDIO_SOURCE,
+  temporaryFolder,
+  wipeRunner,
+} from "./support/stdio.ts";
 
 vi.setConfig({ testTimeout: 240_000 });
 const patchbay = await patchbayForThisFile();
 
-const throughNpx = (name: string, ...args: string[]) => ({ command: "npx", args: ["-y", `@modelcontextprotocol/${name}@2026.8.31`, ...args] });
+const throughNpx = (name: string, ...args: string[]) => ({
+  command: "npx",
+  args: ["-y", `@modelcontextprotocol/${name}@2026.8.31`, ...args],
+});
 
 async function callWithSdk(name: string, args: object = {}) {
   return textOf(await (await connect("legacy", endpoint(patchbay))).call(name, args));
@@ -25,14 +35,19 @@ test("server-everything, through npx", async () => {
 
 test("server-filesystem, through npx, in a granted folder", async () => {
   const folder = temporaryFolder();
-  const { name } = await addWorking(patchbay, { ...throughNpx("server-filesystem", folder), mounts: [{ path: folder }] });
+  const { name } = await addWorking(patchbay, {
+    ...throughNpx("server-filesystem", folder),
+    mounts: [{ path: folder }],
+  });
   await callWithSdk(`${name}__write_file`, { path: join(folder, "note.txt"), content: "written" });
   expect(readFileSync(join(folder, "note.txt"), "utf8")).toBe("written");
 });
 
 test("server-memory, through npx, remembers over a restart", async () => {
   const { name } = await addWorking(patchbay, throughNpx("server-memory"));
-  await callWithSdk(`${name}__create_entities`, { entities: [{ name: "Patchbay", entityType: "gateway", observations: [] }] });
+  await callWithSdk(`${name}__create_entities`, {
+    entities: [{ name: "Patchbay", entityType: "gateway", observations: [] }],
+  });
   await patchbay.restart();
   expect(await callWithSdk(`${name}__read_graph`)).toContain("gateway");
 });
@@ -48,9 +63,15 @@ describe("found by scanning a repository", () => {
   async function addFirstCandidate(files: Record<string, string>, fields: object = {}) {
     const repository = gitRepository(files);
     const repoId = await registerRepository(patchbay, repository.folder);
-    const [{ repoRelative, envKeys }] = (await patchbay.api("GET", `/api/mcp/servers/discover/${repoId}`)).body.candidates;
+    const [{ repoRelative, envKeys }] = (await patchbay.api("GET", `/api/mcp/servers/discover/${repoId}`)).body
+      .candidates;
     const credentials = Object.fromEntries(envKeys.map((key: string) => [key, `value of ${key}`]));
-    const server = await addWorking(patchbay, { source: { kind: "repo", repoId, entryPath: repoRelative }, envKeys, credentials, ...fields });
+    const server = await addWorking(patchbay, {
+      source: { kind: "repo", repoId, entryPath: repoRelative },
+      envKeys,
+      credentials,
+      ...fields,
+    });
     async function reinstallWith(changed: Record<string, string>) {
       const commit = repository.commit(changed);
       await patchbay.api("POST", `${server.path}/reinstall`);
@@ -62,7 +83,10 @@ describe("found by scanning a repository", () => {
 
   test("a TypeScript server, with a changed pin picked up by Reinstall", async () => {
     const manifest = (pin: string) => ({
-      "package.json": JSON.stringify({ type: "module", dependencies: { "@modelcontextprotocol/server": "2.6.0", "is-number": pin } }),
+      "package.json": JSON.stringify({
+        type: "module",
+        dependencies: { "@modelcontextprotocol/server": "2.6.0", "is-number": pin },
+      }),
     });
     const server = await addFirstCandidate({
       ...manifest("6.0.0"),
@@ -107,7 +131,8 @@ mcp.run()
 
   test("a module of a Python package, from a pyproject.toml in a parent folder and a chosen interpreter", async () => {
     const files = {
-      "pyproject.toml": '[project]\nname = "tools"\nversion = "1"\nrequires-python = ">=3.10"\ndependencies = ["mcp==2.3.0", "six<1.17"]',
+      "pyproject.toml":
+        '[project]\nname = "tools"\nversion = "1"\nrequires-python = ">=3.10"\ndependencies = ["mcp==2.3.0", "six<1.17"]',
       "src/tools/__init__.py": "",
       "src/tools/sibling.py": "",
       "src/tools/server.py": `from . import sibling\n${PYTHON_SERVER}`,
@@ -125,7 +150,11 @@ mcp.run()
   ])("a server in a %s workspace", async (tool, rootFiles, range) => {
     const server = await addFirstCandidate({
       ...rootFiles,
-      "packages/shared/package.json": JSON.stringify({ name: "shared", version: "1.0.0", dependencies: { "is-number": "7.0.0" } }),
+      "packages/shared/package.json": JSON.stringify({
+        name: "shared",
+        version: "1.0.0",
+        dependencies: { "is-number": "7.0.0" },
+      }),
       "packages/shared/index.js": 'process.argv.push(String(require("is-number")(1)));',
       "packages/app/package.json": JSON.stringify({ name: "app", version: "1.0.0", dependencies: { shared: range } }),
       "packages/app/app.mcp.mjs": `import "shared";\n${STDIO_SOURCE}`,

@@ -6,7 +6,15 @@ import { startGitServer } from "./fixtures/git-server.ts";
 import { addMember } from "./support/members.ts";
 import { created } from "./support/patchbay.ts";
 import { forThisTest, patchbayForThisFile } from "./support/setup.ts";
-import { addWorking, gitRepository, registerRepository, STDIO_SOURCE, temporaryFolder, wipeRunner, writeFiles } from "./support/stdio.ts";
+import {
+  addWorking,
+  gitRepository,
+  registerRepository,
+  STDIO_SOURCE,
+  temporaryFolder,
+  wipeRunner,
+  writeFiles,
+} from "./support/stdio.ts";
 import { storedText } from "./support/stored.ts";
 
 const patchbay = await patchbayForThisFile();
@@ -28,7 +36,12 @@ test("a scan finds entries at any depth, by name, place and content, and skips w
   };
   const skipped = ["node_modules/x", "a/node_modules/x", ".venv/lib", "venv", "py/__pycache__", "dist"];
   const others = {
-    ...Object.fromEntries(skipped.flatMap((folder) => [[`${folder}/a.mcp.js`, SDK], [`${folder}/a.py`, "FastMCP"]])),
+    ...Object.fromEntries(
+      skipped.flatMap((folder) => [
+        [`${folder}/a.mcp.js`, SDK],
+        [`${folder}/a.py`, "FastMCP"],
+      ]),
+    ),
     ".claude/mcp/README.md": SDK,
     "src/index.test.ts": SDK,
     "src/types.d.ts": SDK,
@@ -42,7 +55,9 @@ test("a scan finds entries at any depth, by name, place and content, and skips w
   const { body } = await discover(id);
   expect(body).toMatchObject({ repoId: id, commit, isComplete: true });
   expect(body.candidates.map(({ repoRelative, detectedLanguage }) => [repoRelative, detectedLanguage])).toEqual(
-    Object.keys(entries).map((path) => [path, path.endsWith(".py") ? "python" : "node"]),
+    Object.keys(entries)
+      .sort()
+      .map((path) => [path, path.endsWith(".py") ? "python" : "node"]),
   );
 });
 
@@ -56,8 +71,24 @@ test("a candidate says how it would run, and which variables it and its imports 
     "py/settings.py": 'os.getenv("LEVEL", "info")',
   });
   expect((await discover(await registerRepository(patchbay, folder))).body.candidates).toEqual([
-    { repoRelative: "app/src/main.ts", detectedLanguage: "node", command: "node --import tsx src/main.ts", installPath: "app", manifestPath: "app/package.json", envKeys: ["SERVICE_TOKEN"], optionalEnvKeys: ["SERVICE_URL"] },
-    { repoRelative: "py/server.py", detectedLanguage: "python", command: "python py/server.py", installPath: ".", manifestPath: "requirements.txt", envKeys: ["PY_KEY"], optionalEnvKeys: ["LEVEL"] },
+    {
+      repoRelative: "app/src/main.ts",
+      detectedLanguage: "node",
+      command: "node --import tsx src/main.ts",
+      installPath: "app",
+      manifestPath: "app/package.json",
+      envKeys: ["SERVICE_TOKEN"],
+      optionalEnvKeys: ["SERVICE_URL"],
+    },
+    {
+      repoRelative: "py/server.py",
+      detectedLanguage: "python",
+      command: "python py/server.py",
+      installPath: ".",
+      manifestPath: "requirements.txt",
+      envKeys: ["PY_KEY"],
+      optionalEnvKeys: ["LEVEL"],
+    },
   ]);
 });
 
@@ -71,13 +102,19 @@ test("an entry's path can be typed, and cannot leave the repository", async () =
   expect((await discover(repoId, "?entryPath=./bin%5Crun.js")).body.candidates[0].repoRelative).toBe("bin/run.js");
 
   const refusals = [
-    ...["../run.js", "bin/../../run.js", "/etc/run.js", "C:\\run.js"].map((entryPath) => [{ entryPath }, "stays inside"]),
+    ...["../run.js", "bin/../../run.js", "/etc/run.js", "C:\\run.js"].map((entryPath) => [
+      { entryPath },
+      "stays inside",
+    ]),
     ...["absent.js", "link.js", "out/run.js"].map((entryPath) => [{ entryPath }, "has no file"]),
     [{ entryPath: "notes.txt" }, "JavaScript, TypeScript or Python"],
     [{ entryPath: "bin/run.js", installPath: ".." }, "stays inside"],
   ];
   for (const [place, words] of refusals) {
-    const { status, body } = await patchbay.api("POST", "/api/mcp/servers", { name: "typed", source: { kind: "repo", repoId, ...place } });
+    const { status, body } = await patchbay.api("POST", "/api/mcp/servers", {
+      name: "typed",
+      source: { kind: "repo", repoId, ...place },
+    });
     expect([status, body.error]).toEqual([400, expect.stringContaining(words)]);
   }
 });
@@ -121,10 +158,15 @@ test("a private repository is fetched with its token, which nothing else ever se
   const seen = await server.inspect();
   expect(JSON.parse(await server.call("list", { path: "." }))).toEqual(["branch.mcp.mjs", "main.mcp.js"]);
   replies.push(await patchbay.api("GET", "/api/repos"), await patchbay.api("GET", "/api/organization/export"));
-  const everything = [JSON.stringify(seen), ...replies.map(({ text }) => text), storedText(patchbay), patchbay.output()].join();
+  const everything = [
+    JSON.stringify(seen),
+    ...replies.map(({ text }) => text),
+    storedText(patchbay),
+    patchbay.output(),
+  ].join();
   for (const form of [token, btoa(`x-access-token:${token}`)]) expect(everything.includes(form)).toBe(false);
 
-  expect((await change({ url: `${host.origin}/moved` })).body.hasToken).toBe(false);
+  expect((await change({ url: new URL("/moved", host.url) })).body.hasToken).toBe(false);
   expect((await discover(repoId)).body.error).toContain("It redirects");
   await patchbay.api("DELETE", server.path);
   expect((await patchbay.api("DELETE", `/api/repos/${repoId}`)).status).toBe(204);
@@ -132,7 +174,13 @@ test("a private repository is fetched with its token, which nothing else ever se
 });
 
 test("a folder that git does not manage is taken as it is, until it is reinstalled", async () => {
-  const folder = temporaryFolder({ "a.mcp.mjs": STDIO_SOURCE, "data.txt": "first", "node_modules/x.js": "", ".gitignore": ".env", ".env": "" });
+  const folder = temporaryFolder({
+    "a.mcp.mjs": STDIO_SOURCE,
+    "data.txt": "first",
+    "node_modules/x.js": "",
+    ".gitignore": ".env",
+    ".env": "",
+  });
   const repoId = await registerRepository(patchbay, folder);
   const server = await addWorking(patchbay, { source: { kind: "repo", repoId, entryPath: "a.mcp.mjs" } });
   await wipeRunner(patchbay);
@@ -158,14 +206,22 @@ test.each([
 });
 
 test("a folder that is absent, or Patchbay's own, cannot be scanned", async () => {
-  expect((await discover(await registerRepository(patchbay, "/no/such/folder"))).body.error).toContain("There is no folder");
-  expect((await discover(await registerRepository(patchbay, patchbay.dataDir))).body.error).toContain("Patchbay's own data");
+  expect((await discover(await registerRepository(patchbay, "/no/such/folder"))).body.error).toContain(
+    "There is no folder",
+  );
+  expect((await discover(await registerRepository(patchbay, patchbay.dataDir))).body.error).toContain(
+    "Patchbay's own data",
+  );
 });
 
 test("a removed member's repository is handed over, and its token listed for rotation", async () => {
   const leaver = await addMember(patchbay);
-  const { id } = created(await leaver.api("POST", "/api/repos", { name: "left", url: "https://git.example.com/a.git", token: "theirs" }));
+  const { id } = created(
+    await leaver.api("POST", "/api/repos", { name: "left", url: "https://git.example.com/a.git", token: "theirs" }),
+  );
   await patchbay.api("DELETE", `/api/members/${leaver.id}`);
   expect((await patchbay.api("GET", `/api/repos/${id}`)).body).toMatchObject({ isOwn: true, hasToken: true });
-  expect((await patchbay.api("GET", "/api/secrets-to-rotate")).body).toMatchObject([{ kind: "repository", recordName: "left" }]);
+  expect((await patchbay.api("GET", "/api/secrets-to-rotate")).body).toMatchObject([
+    { kind: "repository", recordName: "left" },
+  ]);
 });

@@ -5,7 +5,15 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { startPatchbay } from "./support/patchbay.ts";
 import { addForThisTest, forThisTest, patchbayForThisFile } from "./support/setup.ts";
-import { addStdioServer, handleFor, processes, processesWith, runnerOf, stdioFields, temporaryFolder } from "./support/stdio.ts";
+import {
+  addStdioServer,
+  handleFor,
+  processes,
+  processesWith,
+  runnerOf,
+  stdioFields,
+  temporaryFolder,
+} from "./support/stdio.ts";
 
 const confined = await patchbayForThisFile();
 const unconfined = await patchbayForThisFile({ RUNNER_CONFINE: "false" });
@@ -82,7 +90,11 @@ describe.each([
     const server = await addStdioServer(patchbay, { env: { MODE: "${HOME}", OWN: "${AUTH_SECRET}" } });
     const { env } = await server.inspect();
     const base = /^(?:PATH|HOME|PWD|USER|LANG|PYTHONUNBUFFERED|DOTENV_CONFIG_QUIET|PATCHBAY_PROCESS)$|CERT|_CA/;
-    expect(Object.entries(env).filter(([name]) => !base.test(name)).sort()).toEqual([
+    expect(
+      Object.entries(env)
+        .filter(([name]) => !base.test(name))
+        .sort(),
+    ).toEqual([
       ["MODE", "${HOME}"],
       ["OWN", "${AUTH_SECRET}"],
     ]);
@@ -99,7 +111,8 @@ describe.each([
 test("a server that fails at every start backs off, says why, and is tried again after a change", async () => {
   const folder = temporaryFolder();
   const starts = join(folder, "starts");
-  const fields = (...flags: string[]) => stdioFields({ args: ["--count-starts", starts, ...flags], mounts: [{ path: folder }] });
+  const fields = (...flags: string[]) =>
+    stdioFields({ args: ["--count-starts", starts, ...flags], mounts: [{ path: folder }] });
   const server = await addStdioServer(confined, { args: ["--count-starts", starts], mounts: [{ path: folder }] });
 
   const secret = { envKeys: ["TOKEN"], credentials: { TOKEN: "a-secret-token" } };

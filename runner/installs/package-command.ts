@@ -30,7 +30,8 @@ const LOCAL = /^(?:[./~-]|file:)/;
 /** Windows clients cannot start `npx` but through `cmd /c`, which means nothing here. */
 export function withoutCmd({ command, args }: Written): Written {
   const [first, ...line] = args;
-  const [inner, ...rest] = line.length === 1 ? (line[0]?.match(/"[^"]*"|\S+/g) ?? []).map((word) => word.replaceAll('"', "")) : line;
+  const [inner, ...rest] =
+    line.length === 1 ? (line[0]?.match(/"[^"]*"|\S+/g) ?? []).map((word) => word.replaceAll('"', "")) : line;
   const isWrapped = /^cmd(?:\.exe)?$/i.test(command) && first?.toLowerCase() === "/c" && inner !== undefined;
   const plain = isWrapped ? { command: inner, args: rest } : { command, args };
   return { ...plain, command: plain.command.replace(/^(npx|uvx)\.(?:cmd|exe)$/i, "$1") };

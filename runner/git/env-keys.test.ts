@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { findEnvKeys } from "./env-keys.ts";
+
+test.each([
+  ["process.env.SITE", ["SITE"], []],
+  ["process.env['SITE']!", ["SITE"], []],
+  ['process.env.SITE ?? ""', ["SITE"], []],
+  ['process.env.SITE || "example.com"', [], ["SITE"]],
+  ['process.env.API_KEY ?? "change me"', ["API_KEY"], []],
+  ["const { SITE, LEVEL = 'info', USER_ID: id } = process.env;", ["SITE", "USER_ID"], ["LEVEL"]],
+  ["process.env.NODE_ENV + process.env.HOME", [], []],
+  ['os.environ["SITE"]', ["SITE"], []],
+  ["os.environ.get('SITE')", ["SITE"], []],
+  ['os.getenv("SITE", None)', ["SITE"], []],
+  ['os.getenv("SITE", "example.com")', [], ["SITE"]],
+  ['os.getenv("SITE") or "example.com"', [], ["SITE"]],
+  ['os.getenv("SITE", "a") + os.environ["SITE"]', ["SITE"], []],
+])("%s", (source, envKeys, optionalEnvKeys) => {
+  expect(findEnvKeys([source])).toEqual({ envKeys, optionalEnvKeys });
+});

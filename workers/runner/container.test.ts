@@ -1,0 +1,62 @@
+// No container can run here, so the platform's side is a stand-in that follows its documented interface.
+import { env } from "cloudflare:workers";
+import { expect, test } from "vitest";
+import { askRunner } from "./client.ts";
+import { ContainerDoor } from "./container.ts";
+
+function doorToContainer() {
+  const container = {
+    running: false,
+    images: { runner: "the-image" },
+    starts: [],
+    passed: [],
+    refusals: 2,
+    sleepsAfterMs: 0,
+    start(options) {
+      container.running = true;
+      container.starts.push(options);
+    },
+    async setInactivityTimeout(milliseconds) {
+      container.sleepsAfterMs = milliseconds;
+    },
+    getTcpPort: () => ({
+      async fetch(request) {
+        if (container.refusals-- > 0) throw new Error("The container is not listening");
+        if (typeof request !== "string") container.passed.push(new URL(request.url).pathname);
+        return Response.json({ keepsFiles: false });
+      },
+    }),
+  };
+  const stored = new Map();
+  const door = new ContainerDoor(
+    container,
+    { get: (key) => stored.get(key), put: (key, value) => stored.set(key, value) },
+    { RUNNER_PUBLIC_KEY: "public" },
+  );
+  const ask = async (path: string, headers = {}) =>
+    (await door.pass(new Request(`http://runner/v1${path}`, { headers }))).json();
+  return { container, ask };
+}
+
+test("requests that arrive together start one container, and wait for its port", async () => {
+  const { container, ask } = doorToContainer();
+  await Promise.all([ask("/holdings"), ask("/scans")]);
+  expect(container.starts).toMatchObject([{ image: "the-image", env: { RUNNER_PUBLIC_KEY: "public" } }]);
+  expect([container.passed, container.sleepsAfterMs]).toEqual([["/v1/holdings", "/v1/scans"], 900_000]);
+});
+
+test("a sleeping container is woken for work, and not for a look", async () => {
+  const { container, ask } = doorToContainer();
+  await ask("/status");
+  container.running = false;
+  expect(await ask("/status")).toEqual({ keepsFiles: false });
+  expect(await ask("/holdings", { "x-patchbay-no-wake": "1" })).toMatchObject({ code: "runner_asleep" });
+  expect(container.starts).toHaveLength(1);
+  await ask("/scans");
+  expect(container.starts).toHaveLength(2);
+});
+
+test("a deployment without containers says what it needs", async () => {
+  const asking = askRunner(env, { organizationId: "any", inOperatorOrganization: false }, "/status");
+  await expect(asking).rejects.toThrow("Deploy it with Containers, or set RUNNER_URL");
+});

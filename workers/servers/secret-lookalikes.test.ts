@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { findLookalikes } from "./secret-lookalikes.ts";
+
+const GITHUB = `ghp_${"a1".repeat(18)}`;
+
+test.each([
+  [{ args: ["--token", "abcdefgh1234"] }, "args.1", "abcdefgh1234", "TOKEN"],
+  [{ args: ["--figma-api-key=abcdefgh1234"] }, "args.0", "abcdefgh1234", "FIGMA_API_KEY"],
+  [{ args: ['{\\"braveApiKey\\":\\"abcdefgh1234\\"}'] }, "args.0", "abcdefgh1234", "BRAVE_API_KEY"],
+  [{ args: ["postgres://app:hunter2@db/app"] }, "args.0", "hunter2", "PASSWORD"],
+  [{ args: ["Authorization: Bearer abcdefgh12345678"] }, "args.0", "abcdefgh12345678", "TOKEN"],
+  [{ command: `env GH_TOKEN=${GITHUB} server` }, "command", GITHUB, "GH_TOKEN"],
+  [{ description: `Uses ${GITHUB}.` }, "description", GITHUB, "GITHUB_TOKEN"],
+  [{ name: "ghp_abcdefgh12345678" }, "name", "ghp_abcdefgh12345678", "GITHUB_TOKEN"],
+])("%j holds a secret", (fields, field, value, suggestedKey) => {
+  expect(findLookalikes(fields)).toEqual([{ field, value, suggestedKey }]);
+});
+
+test.each([
+  { args: ["-y", "@modelcontextprotocol/server-filesystem@2026.8.31", "/srv/files"] },
+  { args: ["--api-key", "${API_KEY}", "--token=${env:TOKEN}", "postgres://app:${PASSWORD}@db/app"] },
+  { args: ["--key", "/etc/keys/server.pem", "--token", "--verbose"] },
+  { description: "Needs a token: personal ones work. See https://example.com:8443/a@b" },
+])("%j holds none", (fields) => {
+  expect(findLookalikes(fields)).toEqual([]);
+});
