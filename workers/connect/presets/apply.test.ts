@@ -200,10 +200,11 @@ describe("an update", () => {
     expect(applyPreset(env, source("github", { method: "oauth-app" }), stored("github"))).toMatchObject({
       ...{ headers: { Authorization: null }, envKeys: [], auth: { type: "oauth2" } },
     });
-    expect(applyPreset(env, { auth: { type: "personalKey" } }, stored("slack", { type: "stdio" }))).toMatchObject({
-      ...source("slack", { method: "personal-key" }),
-      ...{ type: "http", env: { SLACK_MCP_ADD_MESSAGE_TOOL: null }, personalKeys: ["SLACK_USER_TOKEN"] },
-    });
+  });
+
+  test("cannot swap a package for a remote server", () => {
+    const bot = stored("slack", {}, { method: "bot" });
+    expect(() => applyPreset(env, { auth: { type: "personalKey" } }, bot)).toThrow(refusal("source.method"));
   });
 
   test("of the method or of allowWrites keeps the other", () => {

@@ -1,5 +1,6 @@
 import type { Env } from "../../platform/env.ts";
 import { invalidField } from "../../platform/errors.ts";
+import { credentialPrefix } from "../../platform/prefix.ts";
 import type { AuthInput, ServerChanges } from "../../servers/schemas.ts";
 import type { ServerRow } from "../../servers/tables.ts";
 import { CATALOG } from "./catalog/index.ts";
@@ -29,8 +30,7 @@ export function applyPreset(env: Env, input: ServerChanges, stored?: ServerRow):
   if (preset === undefined) {
     throw invalidField("source.presetName", "names no preset. GET /api/mcp/presets lists them.");
   }
-  const { CREDENTIAL_PREFIX }: Env & { CREDENTIAL_PREFIX?: string } = env;
-  const rename = renamer(preset, CREDENTIAL_PREFIX || "ALLEN_");
+  const rename = renamer(preset, credentialPrefix(env));
   const named = [...Object.keys(input.credentials ?? {}), ...(input.envKeys ?? []), ...(input.argKeys ?? [])];
   const wishes = { id: source.method, auth: input.auth, type: input.type, keys: renameAll(named, rename) };
   const choice: Choice = {
@@ -39,7 +39,7 @@ export function applyPreset(env: Env, input: ServerChanges, stored?: ServerRow):
     allowWrites: source.allowWrites ?? before?.allowWrites ?? false,
     mounts: input.mounts ?? stored?.program?.mounts,
   };
-  checkOptions(choice);
+  checkChoice(choice, stored);
   checkFixedFields(input, choice, rename, stored);
 
   const { method, allowWrites } = choice;
@@ -75,7 +75,12 @@ function sourceOf({ source }: ServerChanges, stored?: ServerRow): PresetSource |
   return presetName === undefined ? undefined : (given ?? { kind: "preset", presetName });
 }
 
-function checkOptions({ preset, allowWrites, mounts = [] }: Choice): void {
+function checkChoice(choice: Choice, stored: ServerRow | undefined): void {
+  const { preset, method, allowWrites, mounts = [] } = choice;
+  if (stored && expand(choice).type !== stored.type) {
+    const change = stored.type === "stdio" ? "from a package to a remote server" : "from a remote server to a package";
+    throw invalidField("source.method", `cannot become "${method.id}", which is a change ${change}. Add a new server.`);
+  }
   if (allowWrites && !preset.writable) {
     throw invalidField("source.allowWrites", `does not apply, as the ${preset.title} preset has no read-only mode.`);
   }
