@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import { CATALOG } from "../workers/connect/presets/catalog/index.ts";
 import { expand } from "../workers/connect/presets/expand.ts";
 import { connect } from "./support/clients.ts";
@@ -120,9 +120,11 @@ describe("the Postgres preset, with a real database", async () => {
   let record: Json;
 
   async function settled(): Promise<Json> {
-    const read = async () => (await patchbay.api("GET", `/api/mcp/servers/${record.id}`)).body;
-    await expect.poll(async () => (await read()).starting, { timeout: 110_000, interval: 250 }).toBe(false);
-    return read();
+    async function read(): Promise<Json> {
+      const { body } = await patchbay.api("GET", `/api/mcp/servers/${record.id}`);
+      return !body.starting && body;
+    }
+    return vi.waitUntil(read, { timeout: 110_000, interval: 250 });
   }
 
   async function run(sql: string, era: Era = "legacy"): Promise<Json> {
