@@ -95,6 +95,12 @@ describe("a new record", () => {
     },
   );
 
+  test("of a method with a connection of its own keeps that one when it may write", () => {
+    const config = (allowWrites: boolean) => create("mysql", {}, { method: "connection-string", allowWrites }).files;
+    expect(config(false)?.["dbhub.toml"]).toMatch(/MYSQL_CONNECTION_STRING.*readonly = true/s);
+    expect(config(true)?.["dbhub.toml"]).toMatch(/MYSQL_CONNECTION_STRING.*readonly = false/s);
+  });
+
   test.each<[string, ServerChanges, string]>([
     ["nonesuch", {}, "source.presetName"],
     ["linear", source("linear", { method: "bot" }), "source.method"],

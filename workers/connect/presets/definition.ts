@@ -13,8 +13,9 @@ type OAuthDefaults = {
 };
 
 export type Method = Pick<PresetMethod, "id" | "label" | "kind" | "steps" | "fields"> & {
-  /** In place of the preset's. */
+  /** Both in place of the preset's. */
   connection?: Connection;
+  writable?: Connection;
   headers?: Record<string, string>;
   oauth?: OAuthDefaults;
 };

@@ -18,7 +18,8 @@ export type Expansion = {
 };
 
 export function expand({ preset, method, allowWrites, mounts = [] }: Choice): Expansion {
-  const connection = (allowWrites ? preset.writable : undefined) ?? method.connection ?? preset.connection;
+  const { connection: usual = preset.connection, writable = preset.writable } = method;
+  const connection = allowWrites && writable ? writable : usual;
   // No preset puts a credential among the arguments, where every user of the runner's host could read it.
   const keys = { envKeys: keysIn(method, "credentials", "login"), argKeys: [], personalKeys: keysIn(method, "login") };
   if (connection.type === "http") return { ...connection, headers: method.headers ?? {}, ...keys };

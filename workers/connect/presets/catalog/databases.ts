@@ -1,14 +1,11 @@
 import {
   type Connection,
   type Definition,
-  headerKeys,
   type Key,
   type Method,
   npx,
-  OAUTH,
   personalKey,
   reference,
-  remote,
   secret,
   setting,
   sharedKey,
@@ -17,6 +14,7 @@ import {
 const DBHUB_DOCS = "https://github.com/bytebase/dbhub";
 /** With the tools of the kind `connect`, any caller could point the process at another database. */
 const MONGODB = ["mongodb-mcp-server@3.0.4", "--telemetry=disabled", "--disabledTools=connect"] as const;
+const REACHABLE = "The database must be reachable from the runner's machine.";
 const TEST_CAVEAT = "The test does not open the database, so a wrong address or password shows at the first query.";
 
 /** DBHub has a read-only mode only in its configuration file, where it fills in variables itself. */
@@ -40,7 +38,7 @@ function dbhub(source: Record<string, string>, readonly: boolean): Connection {
 }
 
 function databaseUsers(step: string, account: Key[], place: Key[] = []): Definition["methods"] {
-  const steps = [step, "The database must be reachable from the runner's machine."];
+  const steps = [step, REACHABLE];
   const personal: Method = { ...personalKey(steps, account, place), label: "Each member has a database user" };
   return [personal, { ...sharedKey(steps, [...place, ...account]), label: "One database user for everyone" }];
 }
@@ -54,6 +52,28 @@ const MYSQL = {
   database: reference("MYSQL_DATABASE"),
   user: reference("MYSQL_USER"),
   password: reference("MYSQL_PASSWORD"),
+  // MySQL's default way to log in works only over TLS, and its default certificate is self-signed.
+  sslmode: "require",
+};
+
+const MYSQL_STEP = "Unless you allow writes, make a user that has only the SELECT privilege.";
+const MYSQL_DSN = { type: "mysql", dsn: reference("MYSQL_CONNECTION_STRING") };
+const MYSQL_BY_STRING: Method = {
+  ...sharedKey(
+    [MYSQL_STEP, REACHABLE],
+    [
+      secret(
+        "MYSQL_CONNECTION_STRING",
+        "Connection string",
+        "Its sslmode is verify-full to check the certificate, or disable for a server without TLS.",
+        "mysql://reader:password@localhost:3306/shop?sslmode=verify-full",
+      ),
+    ],
+  ),
+  id: "connection-string",
+  label: "One connection string for everyone",
+  connection: dbhub(MYSQL_DSN, true),
+  writable: dbhub(MYSQL_DSN, false),
 };
 
 export const DATABASES: Definition[] = [
@@ -85,21 +105,24 @@ export const DATABASES: Definition[] = [
     description: "Explore a MySQL database's schema, and run SQL.",
     category: "Databases",
     docsUrl: DBHUB_DOCS,
-    caveat: TEST_CAVEAT,
+    caveat: `${TEST_CAVEAT} It uses TLS without checking the certificate, unless a connection string says otherwise.`,
     connection: dbhub(MYSQL, true),
     writable: dbhub(MYSQL, false),
-    methods: databaseUsers(
-      "Unless you allow writes, make a user that has only the SELECT privilege.",
-      [
-        setting("MYSQL_USER", "User", "The database user's name.", "reader"),
-        secret("MYSQL_PASSWORD", "Password", "That user's password."),
-      ],
-      [
-        setting("MYSQL_HOST", "Host", "As the runner's machine reaches it.", "localhost"),
-        setting("MYSQL_PORT", "Port", "Usually 3306.", "3306"),
-        setting("MYSQL_DATABASE", "Database", "The one that queries run in.", "shop"),
-      ],
-    ),
+    methods: [
+      ...databaseUsers(
+        MYSQL_STEP,
+        [
+          setting("MYSQL_USER", "User", "The database user's name.", "reader"),
+          secret("MYSQL_PASSWORD", "Password", "That user's password."),
+        ],
+        [
+          setting("MYSQL_HOST", "Host", "As the runner's machine reaches it.", "localhost"),
+          setting("MYSQL_PORT", "Port", "Usually 3306.", "3306"),
+          setting("MYSQL_DATABASE", "Database", "The one that queries run in.", "shop"),
+        ],
+      ),
+      MYSQL_BY_STRING,
+    ],
     aliases: { MYSQL_PASS: "MYSQL_PASSWORD", MYSQL_DB: "MYSQL_DATABASE" },
   },
   {
@@ -120,37 +143,5 @@ export const DATABASES: Definition[] = [
       ),
     ]),
     aliases: { MONGODB_CONNECTION_STRING: "MDB_MCP_CONNECTION_STRING" },
-  },
-  {
-    name: "supabase",
-    title: "Supabase",
-    description: "Query the Postgres databases of Supabase projects, and read their logs and settings.",
-    category: "Databases",
-    docsUrl: "https://github.com/supabase-community/supabase-mcp",
-    connection: remote("https://mcp.supabase.com/mcp?read_only=true"),
-    writable: remote("https://mcp.supabase.com/mcp"),
-    methods: [
-      OAUTH,
-      ...headerKeys(
-        ["At supabase.com/dashboard/account/tokens, generate an access token."],
-        secret("SUPABASE_ACCESS_TOKEN", "Access token", "Starts with sbp_."),
-      ),
-    ],
-  },
-  {
-    name: "neon",
-    title: "Neon",
-    description: "Query the Postgres databases of Neon projects, and look into their branches.",
-    category: "Databases",
-    docsUrl: "https://github.com/neondatabase/mcp-server-neon",
-    connection: remote("https://mcp.neon.tech/mcp?readonly=true"),
-    writable: remote("https://mcp.neon.tech/mcp"),
-    methods: [
-      OAUTH,
-      ...headerKeys(
-        ["In the Neon console's settings, open API keys, and create one."],
-        secret("NEON_API_KEY", "API key", "A personal key, or an organization's."),
-      ),
-    ],
   },
 ];

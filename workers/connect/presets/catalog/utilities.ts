@@ -1,6 +1,22 @@
-import { ANONYMOUS, type Definition, npx, uvx } from "../definition.ts";
+import { ANONYMOUS, type Definition, type Method, npx, setting, sharedKey, uvx } from "../definition.ts";
 
 const REFERENCE_SERVERS = "https://github.com/modelcontextprotocol/servers/tree/main/src";
+
+const OWN_BROWSER: Method = {
+  ...sharedKey(
+    ["Install Chromium on the runner's machine, under /usr or /opt, or grant its folder."],
+    [
+      setting(
+        "PLAYWRIGHT_MCP_EXECUTABLE_PATH",
+        "Browser's path",
+        "The program itself, and not a script that starts it, as Debian's /usr/bin/chromium is.",
+        "/usr/lib/chromium/chromium",
+      ),
+    ],
+  ),
+  id: "browser-path",
+  label: "No login, with another Chromium",
+};
 
 export const UTILITIES: Definition[] = [
   {
@@ -9,9 +25,9 @@ export const UTILITIES: Definition[] = [
     description: "Drive a headless browser: open pages, read them, click and fill in forms.",
     category: "Utilities",
     docsUrl: "https://github.com/microsoft/playwright-mcp",
-    caveat: "The runner's machine needs Google Chrome. The browser can open whatever that machine can reach.",
+    caveat: "The runner's machine needs Chrome or Chromium. The browser can open whatever that machine can reach.",
     connection: npx("@playwright/mcp@0.0.86", "--headless", "--isolated"),
-    methods: [ANONYMOUS],
+    methods: [{ ...ANONYMOUS, label: "No login, with Google Chrome" }, OWN_BROWSER],
   },
   {
     name: "filesystem",
