@@ -1,4 +1,3 @@
-// biome-ignore-all lint/suspicious/noTemplateCurlyInString: configs hold placeholders
 import { afterEach, expect, test } from "vitest";
 import { limits } from "../workers/platform/limits.ts";
 import { startAuthorizationServer } from "./fixtures/authorization-server.ts";

@@ -50,7 +50,7 @@ export const Repository = z
   .openapi("Repository");
 export type Repository = z.infer<typeof Repository>;
 
-export const Candidate = z
+const Candidate = z
   .object({
     repoRelative: z.string(),
     detectedLanguage: z.enum(["node", "python"]),

@@ -1,4 +1,4 @@
-export { askRunner, lackOfRunner, RunnerError, requireRunner, runnerFetch, type Tenant } from "./client.ts";
+export { askRunner, RunnerError, requireRunner, runnerFetch, type Tenant } from "./client.ts";
 export { Runner } from "./container.ts";
 export * from "./protocol.ts";
 export { runnerPublicKey } from "./signing-key.ts";

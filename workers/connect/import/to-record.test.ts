@@ -1,4 +1,3 @@
-// biome-ignore-all lint/suspicious/noTemplateCurlyInString: configs hold placeholders
 import { describe, expect, test } from "vitest";
 import { readEntry } from "./client-entry.ts";
 import { toRecord } from "./to-record.ts";

@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
 
-export const PRESET_CATEGORIES = [
+const PRESET_CATEGORIES = [
   "Work",
   "Google",
   "Development",
