@@ -76,6 +76,10 @@ export class Bridge {
     return this.#calls.size === 0;
   }
 
+  get hasServed(): boolean {
+    return this.#members.size > 0;
+  }
+
   /** Returns the way to cancel it. */
   deliver({ text, callId, memberId }: Delivery, recipient: Recipient): () => void {
     const { stdin } = this.child;

@@ -19,7 +19,7 @@ export class Slot {
   readonly #holds = new Set<string>();
   /** With those that are finishing their last calls. */
   readonly #processes = new Set<Running>();
-  #request: StartRequest | undefined;
+  #version = 0;
   #fingerprint = "";
   #backOff = new BackOff();
   #attempt: Attempt | undefined;
@@ -46,7 +46,7 @@ export class Slot {
 
   /** Of what it runs or is about to. */
   get version(): number | undefined {
-    return this.#running || this.#attempt ? this.#request?.launch.version : undefined;
+    return this.#running || this.#attempt ? this.#version : undefined;
   }
 
   get bridge(): Bridge | undefined {
@@ -69,7 +69,7 @@ export class Slot {
       this.#fingerprint = fingerprint;
       this.#backOff = new BackOff();
     }
-    this.#request = { ...request, materials: undefined };
+    this.#version = launch.version;
     if (hold === undefined) this.#isUsed = true;
     else if (!this.#holds.has(hold)) {
       this.#holds.add(hold);
@@ -99,7 +99,7 @@ export class Slot {
     this.#holds.clear();
     const ending = Promise.allSettled([attempt?.outcome, bridge?.retire()]);
     // The next process may need its port or its lock, but is not kept waiting for a long call.
-    if (bridge?.isIdle ?? true) this.#vacating = Promise.all([this.#vacating, ending]);
+    if (bridge?.isIdle ?? true) this.#vacating = Promise.all([this.#vacating, ending]).then(() => undefined);
     return ending;
   }
 
@@ -131,19 +131,20 @@ export class Slot {
       if (!("bridge" in up)) return up.started;
       if (signal.aborted) await up.bridge.child.stop();
       signal.throwIfAborted();
-      this.#adopt(up);
+      this.#adopt(up, request);
       return up.started;
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof NeedsMaterials) throw error;
       const { code, message } = refusalOf(error);
+      this.#isUsed = false;
       throw this.#backOff.noteFailedStart(new Refused(code, message));
     } finally {
       if (this.#attempt === attempt) [this.#attempt, this.#since] = [undefined, Date.now()];
     }
   }
 
-  #adopt(running: Running): void {
+  #adopt(running: Running, request: StartRequest): void {
     const { child } = running.bridge;
     const startedAt = Date.now();
     this.#running = running;
@@ -157,9 +158,10 @@ export class Slot {
       if (this.#running !== running) return;
       [this.#running, this.#vacating, this.#since] = [undefined, child.ended, Date.now()];
       const delayMs = this.#backOff.noteCrash(Date.now() - startedAt);
-      const greeting = this.#request && { ...this.#request.greeting, era: running.started.handshake?.era };
-      if (delayMs === undefined || !this.#isUsed || !this.#request || !greeting) return;
-      void this.#begin({ ...this.#request, greeting, hold: undefined }, delayMs);
+      // One that nobody has called since its last restart waits for the next call, and so can become idle.
+      if (delayMs === undefined || !running.bridge.hasServed) return;
+      const greeting = { ...request.greeting, era: running.started.handshake?.era };
+      void this.#begin({ ...request, greeting, hold: undefined, materials: undefined }, delayMs);
     });
   }
 }

@@ -11,7 +11,7 @@ import { NO_KEYS, type Reinstall, type ServerRow, servers, startups } from "../s
 import { type Attempt, capture, connectionTo, inspect, installOnly, isStdio, type Listing } from "../upstream/index.ts";
 import { readWithCredentials, type ServerWithCredentials } from "./credentials.ts";
 import type { ReinstallOutcome } from "./schemas.ts";
-import { awaitStartup, planStartup, wakeStartup } from "./startups.ts";
+import { awaitStartup, wakeStartup } from "./startups.ts";
 import { recordListing } from "./test-server.ts";
 import { tidyRunner } from "./tidy-runner.ts";
 
@@ -31,7 +31,16 @@ export async function reinstallServer(env: Env, member: Member, id: string): Pro
   await db.batch([
     db.delete(startups).where(and(eq(startups.serverId, id), eq(startups.kind, "reinstall"))),
     db.update(servers).set({ reinstall }).where(eq(servers.id, id)),
-    planStartup(env, member, { id: installId, serverId: id, kind: "reinstall" }),
+    db
+      .insert(startups)
+      .values({
+        id: installId,
+        organizationId: member.organizationId,
+        serverId: id,
+        memberId: member.id,
+        kind: "reinstall",
+        dueAt: startedAt,
+      }),
   ]);
   await wakeStartup(env, installId);
   await awaitStartup(env, installId);

@@ -16,7 +16,7 @@ import { limits } from "../platform/limits.ts";
 import { commitChange } from "../platform/revisions.ts";
 import { servers, startups } from "../servers/tables.ts";
 import type { OrganizationSecret } from "./schemas.ts";
-import { wakeDueStartups } from "./startups.ts";
+import { planTests, wakeDueStartups } from "./startups.ts";
 import { UNTESTED } from "./test-server.ts";
 import { tidyRunner } from "./tidy-runner.ts";
 
@@ -82,10 +82,7 @@ export async function setSecret(runtime: Runtime, member: Member, name: string, 
       .set({ ...UNTESTED, connectionVersion: sql`${servers.connectionVersion} + 1` })
       .where(usesIt),
     db.delete(startups).where(and(eq(startups.kind, "test"), inArray(startups.serverId, itsUsers))),
-    db.insert(startups).select(
-      sql`select ${organizationId}, ${servers.id}, lower(hex(randomblob(16))), ${member.id}, 'test', ${Date.now()}
-        from ${servers} where ${and(usesIt, eq(servers.enabled, true))}`,
-    ),
+    planTests(env, member, and(usesIt, eq(servers.enabled, true)), Date.now()),
   ]);
   runtime.waitUntil(tidyRunner(env, member).then(() => wakeDueStartups(env)));
 }

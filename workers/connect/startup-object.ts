@@ -10,6 +10,7 @@ import { advanceReinstall } from "./reinstall.ts";
 import { testServer } from "./test-server.ts";
 
 const STEP_SECONDS = 20;
+const BETWEEN_STEPS_MS = 500;
 /** If no step has begun for this long, cron wakes the object. */
 const LATE_AFTER_MS = 3 * 60 * 1000;
 
@@ -26,7 +27,7 @@ export class ServerStartup extends DurableObject<Env> {
       await database(this.env).delete(startups).where(eq(startups.id, id));
       await this.ctx.storage.deleteAll();
     } else {
-      await this.ctx.storage.setAlarm(Date.now());
+      await this.ctx.storage.setAlarm(Date.now() + BETWEEN_STEPS_MS);
     }
   }
 

@@ -1,10 +1,10 @@
-import { and, eq, lte } from "drizzle-orm";
+import { and, eq, lte, type SQL, sql } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
-import { database, type Statement, violates } from "../platform/database.ts";
+import { database, type Statement } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
 import { waitAtMost } from "../platform/patience.ts";
-import { type StartupRow, startups } from "../servers/tables.ts";
+import { servers, startups } from "../servers/tables.ts";
 import type { TestOutcome } from "./schemas.ts";
 import type { ServerStartup } from "./startup-object.ts";
 import { testServer } from "./test-server.ts";
@@ -15,14 +15,13 @@ const PATIENCE_MS = 10_000;
 const FIRST_WAIT_SECONDS = 9;
 /** How long a request for a test or a reinstall waits for the outcome. Cloudflare's edge gives up at 125 s. */
 const LONG_WAIT_MS = 90_000;
+const TAKEN_OVER_AFTER_MS = 30_000;
 const LOOK_EVERY_MS = 300;
 const WOKEN_AT_ONCE = 50;
 
 /** Waits for a test as long as a person will, and lets a slower one finish in the background. */
 export async function testWithPatience(runtime: Runtime, member: Member, id: string): Promise<void> {
-  const test = beginTest(runtime, member, id, crypto.randomUUID()).catch((error) =>
-    logFault("testing a server", error),
-  );
+  const test = beginTest(runtime, member, id).catch((error) => logFault("testing a server", error));
   runtime.waitUntil(test);
   await waitAtMost(PATIENCE_MS, test);
 }
@@ -30,8 +29,7 @@ export async function testWithPatience(runtime: Runtime, member: Member, id: str
 /** For somebody who asked for the outcome. Only a very slow start answers `starting`. */
 export async function testAndWait(runtime: Runtime, member: Member, id: string): Promise<TestOutcome> {
   const startedAt = Date.now();
-  const hold = crypto.randomUUID();
-  const test = beginTest(runtime, member, id, hold);
+  const test = beginTest(runtime, member, id);
   runtime.waitUntil(test.catch(() => undefined));
   const first = await test;
   if (first.status !== "starting") return first;
@@ -40,30 +38,32 @@ export async function testAndWait(runtime: Runtime, member: Member, id: string):
   return { ...(await testServer(runtime, member, id, attempt)), durationMs: Date.now() - startedAt };
 }
 
-async function beginTest(runtime: Runtime, member: Member, serverId: string, hold: string): Promise<TestOutcome> {
+/** A stdio server's test is on record before it begins, so that cron finishes it if this request dies. */
+async function beginTest(runtime: Runtime, member: Member, serverId: string): Promise<TestOutcome> {
   const { env } = runtime;
-  const outcome = await testServer(runtime, member, serverId, { hold, waitSeconds: FIRST_WAIT_SECONDS });
-  if (outcome.status !== "starting") return outcome;
+  const db = database(env);
   const isEarlier = and(eq(startups.serverId, serverId), eq(startups.kind, "test"), eq(startups.memberId, member.id));
-  try {
-    const db = database(env);
-    await db.batch([
-      db.delete(startups).where(isEarlier),
-      planStartup(env, member, { id: hold, serverId, kind: "test" }),
-    ]);
-    await wakeStartup(env, hold);
-  } catch (error) {
-    if (!violates(error, "FOREIGN KEY")) throw error;
-  }
+  const isStdio = and(eq(servers.id, serverId), eq(servers.type, "stdio"));
+  const [, , [startup]] = await db.batch([
+    db.delete(startups).where(isEarlier),
+    planTests(env, member, isStdio, Date.now() + TAKEN_OVER_AFTER_MS),
+    db.select().from(startups).where(isEarlier),
+  ]);
+  const hold = startup?.id ?? crypto.randomUUID();
+  const outcome = await testServer(runtime, member, serverId, { hold, waitSeconds: FIRST_WAIT_SECONDS });
+  if (outcome.status === "starting") await wakeStartup(env, hold);
+  else if (startup) await db.delete(startups).where(eq(startups.id, hold));
   return outcome;
 }
 
-/** After the batch, `wakeStartup` sets it going. */
-export function planStartup(env: Env, member: Member, row: Pick<StartupRow, "id" | "serverId" | "kind">): Statement {
-  const { id: memberId, organizationId } = member;
+/** For each of the servers that `which` selects. `wakeDueStartups` sets them going. */
+export function planTests(env: Env, member: Member, which: SQL | undefined, dueAt: number): Statement {
   return database(env)
     .insert(startups)
-    .values({ ...row, organizationId, memberId, dueAt: new Date() });
+    .select(
+      sql`select ${servers.organizationId}, ${servers.id}, lower(hex(randomblob(16))), ${member.id}, 'test', ${dueAt}
+        from ${servers} where ${which}`,
+    );
 }
 
 export function dropTests(env: Env, serverId: string): Statement {

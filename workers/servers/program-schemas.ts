@@ -89,7 +89,7 @@ export const programView = {
   warnings: z
     .array(z.object({ field: z.string(), message: z.string(), suggestedKey: z.string() }))
     .describe("Fields that are not kept secret, and seem to hold a secret"),
-  starting: z.boolean().describe("Whether a test is waiting, in the background, for its install or its start"),
+  starting: z.boolean().describe("Whether a stdio server is being installed or started for a test"),
   reinstall: z
     .object({
       state: z.enum(["running", "done", "failed"]),
