@@ -74,8 +74,8 @@ const routes = Object.entries<Json>(document.paths).flatMap(([template, operatio
       method: method.toUpperCase(),
       paths: paths.map((path) => `${path}?${query}`),
       body: requestBody && sample(requestBody.content["application/json"]?.schema ?? {}),
-      // Every organization has its own secret of a key, so setting one names no record.
-      namesRecord: template.includes("{") && `${method} ${template}` !== "put /api/secrets/{key}",
+      // A key names the caller's own secret, whichever organization has another of that name.
+      namesRecord: template.includes("{") && !template.includes("{key}"),
       isOpen: security?.length === 0,
     };
   }),

@@ -12,6 +12,9 @@ test("has a default for everything, and takes an empty variable for an unset one
     allowPrivateUrls: "true",
     signup: "invite",
     rateLimitPerMinute: undefined,
+    runnerUrl: undefined,
+    credentialPrefix: "ALLEN_",
+    credentials: {},
   });
 });
 
@@ -39,6 +42,8 @@ test.each([
 
 test.each([
   ["PORT", "0"],
+  ["RUNNER_URL", "runner.example"],
+  ["CREDENTIAL_PREFIX", "MY PREFIX"],
   ["PORT", "65536"],
   ["PORT", "80.5"],
   ["HOST", "http://localhost"],

@@ -7,7 +7,7 @@ type Circumstances = { inSession?: boolean; sent?: Record<string, string>; heade
 
 function judge(status: number, body: BodyInit, { inSession = false, sent = {}, headers }: Circumstances = {}) {
   const response = new Response(body, { status, headers });
-  return readRejection({ headers: sent } as Connection, response, { id: "ours", inSession });
+  return readRejection({ headers: sent, secrets: [] } as Connection, response, { id: "ours", inSession });
 }
 const failure = (...given: Parameters<typeof judge>) =>
   judge(...given).then(
