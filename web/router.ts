@@ -28,7 +28,7 @@ const organizationHome = createRoute({
 const servers = createRoute({
   getParentRoute: () => organization,
   path: "settings/servers",
-  validateSearch: searchOf("q", "dialog"),
+  validateSearch: searchOf("q", "dialog", "way", "choice"),
   component: lazyRouteComponent(() => import("./servers/servers-page.tsx"), "ServersPage"),
 });
 
@@ -38,6 +38,20 @@ const server = createRoute({
   validateSearch: searchOf("tab", "q"),
   remountDeps: ({ params }) => params.serverId,
   component: lazyRouteComponent(() => import("./servers/server-page.tsx"), "ServerPage"),
+});
+
+const repositories = createRoute({
+  getParentRoute: () => organization,
+  path: "settings/repositories",
+  validateSearch: searchOf("q", "dialog", "id"),
+  component: lazyRouteComponent(() => import("./repositories/repositories-page.tsx"), "RepositoriesPage"),
+});
+
+const secrets = createRoute({
+  getParentRoute: () => organization,
+  path: "settings/secrets",
+  validateSearch: searchOf("q", "dialog", "key"),
+  component: lazyRouteComponent(() => import("./secrets/secrets-page.tsx"), "SecretsPage"),
 });
 
 const keys = createRoute({
@@ -65,6 +79,8 @@ export const router = createRouter({
       organizationHome,
       servers,
       server,
+      repositories,
+      secrets,
       keys,
       tools,
       ...accountRoutes.inOrganization,

@@ -1,6 +1,6 @@
 import { hc } from "hono/client";
 import type { Api } from "../../workers/api.ts";
-import { asObject, asText, parseExact } from "../lib/json.ts";
+import { asArray, asObject, asText, parseExact } from "../lib/json.ts";
 import { openOrganization } from "../lib/open-organization.ts";
 import { ApiError } from "./errors.ts";
 
@@ -36,7 +36,11 @@ export async function unwrap<Given extends Answer>(request: Promise<Given>): Pro
   const body = parseBody(text);
   if (ok && (body !== undefined || text === "")) return body as Success<Given>;
 
-  const { error, code, field } = asObject(body);
+  const { error, code, field, missing } = asObject(body);
   const message = asText(error) ?? `Patchbay gave an unexpected answer (HTTP ${status}).`;
-  throw new ApiError(message, status, { code: asText(code), field: asText(field) });
+  throw new ApiError(message, status, {
+    code: asText(code),
+    field: asText(field),
+    missing: asArray(missing).map(String),
+  });
 }

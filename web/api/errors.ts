@@ -1,14 +1,19 @@
+type Details = { code?: string; field?: string; missing?: string[] };
+
 /** A request that failed. Status 0 means that no answer came. */
 export class ApiError extends Error {
   readonly status: number;
   readonly code: string | undefined;
   readonly field: string | undefined;
+  /** The full names of the credentials that have no value. */
+  readonly missing: string[];
 
-  constructor(message: string, status: number, { code, field }: { code?: string; field?: string } = {}) {
+  constructor(message: string, status: number, { code, field, missing = [] }: Details = {}) {
     super(message);
     this.status = status;
     this.code = code;
     this.field = field;
+    this.missing = missing;
   }
 }
 
@@ -18,6 +23,10 @@ export function hasStatus(error: unknown, ...statuses: number[]): boolean {
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof ApiError && codes.includes(error.code ?? "");
+}
+
+export function missingIn(error: unknown): string[] {
+  return error instanceof ApiError ? error.missing : [];
 }
 
 /** Nobody is signed in, or not in the way that opens this organization. */
@@ -31,6 +40,6 @@ export function fieldError(error: unknown, field: string): string | undefined {
   if (!error.message.startsWith(`${error.field}: `)) return error.message;
   const problem = error.message.slice(`${error.field}: `.length);
   const part = error.field?.slice(field.length + 1).replace(/^\d+$/, "");
-  const lacksSubject = /^(?:must|is|was|has|never|carries) /.test(problem);
+  const lacksSubject = /^(?:must|is|was|has|never|carries|holds|refers|names|cannot) /.test(problem);
   return lacksSubject ? `${part || "This"} ${problem}` : problem.charAt(0).toUpperCase() + problem.slice(1);
 }

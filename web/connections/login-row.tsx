@@ -86,7 +86,7 @@ export function LoginRow(props: Props): ReactNode {
             <Status tone={tone}>{label}</Status>
           </span>
           {login.state === "signed_in" && login.since && <RelativeTime value={login.since} />}
-          {props.returnTo !== "server" && <span className="truncate">{new URL(server.url).host}</span>}
+          {props.returnTo !== "server" && server.url && <span className="truncate">{new URL(server.url).host}</span>}
           {!server.enabled && <span>The server is disabled</span>}
         </p>
       </div>

@@ -37,6 +37,26 @@ function SecretRow({ secret }: { secret: SecretToRotate }): ReactNode {
           Replace
         </Link>
       )}
+      {kind === "repository" && (
+        <Link
+          {...look}
+          to="/o/$organizationId/settings/repositories"
+          params={params}
+          search={{ dialog: "edit", id: recordId }}
+        >
+          Replace
+        </Link>
+      )}
+      {kind === "secret" && (
+        <Link
+          {...look}
+          to="/o/$organizationId/settings/secrets"
+          params={params}
+          search={{ dialog: "set", key: recordId }}
+        >
+          Replace
+        </Link>
+      )}
       {kind === "sso" && (
         <Link {...look} to="/o/$organizationId/settings/sso" params={params}>
           Replace

@@ -31,9 +31,9 @@ export function TransportField({
 }): ReactNode {
   return (
     <SelectField label="Transport" value={value} onValue={(type) => onValue(type as Server["type"])}>
-      {Object.entries(transportLabels).map(([type, label]) => (
+      {(["http", "sse"] as const).map((type) => (
         <option key={type} value={type}>
-          {label}
+          {transportLabels[type]}
         </option>
       ))}
     </SelectField>
@@ -42,11 +42,12 @@ export function TransportField({
 
 /** The warning for a URL that is about to change. */
 export function DroppedSecrets({ server }: { server: Server }): ReactNode {
-  const { auth, headerKeys } = server;
+  const { auth, headerKeys, envKeys } = server;
   const secrets = [
     auth.type === "apiKey" && "API key",
     auth.type === "oauth2" && auth.hasClientSecret && "client secret",
     headerKeys.length > 0 && "headers",
+    envKeys.length > 0 && "credentials",
   ].filter(Boolean);
   if (secrets.length === 0) return null;
   return (

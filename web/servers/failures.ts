@@ -5,7 +5,7 @@ type Failure = {
   /** Whose problem it most likely is. */
   fault: string;
   /** What to offer beside testing again. */
-  repair?: "url" | "key" | "oauth" | "sse" | "http";
+  repair?: "url" | "key" | "oauth" | "sse" | "http" | "settings";
 };
 
 const ours = "The problem is in how the server is set up here.";
@@ -34,8 +34,68 @@ const failures: Record<string, Failure> = {
   too_large: { title: "Answer too large", fault: theirs },
   server_error: { title: "Server error", fault: theirs },
   connection_lost: { title: "Connection lost", fault: theirs },
+  missing_credential: { title: "A credential was missing", fault: "If it has been set since, test again." },
+  runner_unavailable: {
+    title: "The runner is unavailable",
+    fault: "The problem is not in this server. Whoever operates Patchbay has to start the runner, or set RUNNER_URL.",
+  },
+  starting: { title: "Still starting", fault: "A first start installs the server, which can take minutes." },
+  outdated: { title: "Changed during the test", fault: "The settings were saved while it ran. Test again." },
+  git_failed: {
+    title: "The repository could not be fetched",
+    fault: "Check its URL, branch and token under Repositories.",
+  },
+  install_failed: {
+    title: "The install failed",
+    fault: "Check the names and versions of its packages, and that the runner can reach their registry.",
+    repair: "settings",
+  },
+  cannot_start: {
+    title: "The program could not be started",
+    fault: "Its command, its working directory and its granted folders must all exist on the runner.",
+    repair: "settings",
+  },
+  exited: {
+    title: "The process exited",
+    fault: "Its log usually says why. Often an argument or a credential is wrong.",
+    repair: "settings",
+  },
 };
 
+/** Where the advice for a remote server would mislead. */
+const ofPrograms: Record<string, Failure> = {
+  not_mcp: {
+    title: "Not an MCP server",
+    fault: "It has to speak MCP over stdio. Some need an argument for that.",
+    repair: "settings",
+  },
+  timed_out: {
+    title: "Timed out",
+    fault: "It may be waiting for input, or listening on a port instead of stdio.",
+    repair: "settings",
+  },
+  unreadable_secret: { title: "Secret cannot be opened", fault: "Enter its credentials again.", repair: "settings" },
+};
+
+/** A failure is old news during a new test, and a missing credential has a notice of its own. */
+export function showsFailure({ status, starting, missing }: Server): boolean {
+  return status === "failed" && !starting && missing.length === 0;
+}
+
 export function failureOf(server: Server): Failure {
-  return failures[server.lastErrorCode ?? ""] ?? { title: "The test failed", fault: either, repair: "url" };
+  const code = server.lastErrorCode ?? "";
+  const title = "The test failed";
+  if (server.type === "stdio") {
+    return ofPrograms[code] ?? failures[code] ?? { title, fault: "Its log may say why.", repair: "settings" };
+  }
+  const failure = failures[code] ?? { title, fault: either, repair: "url" };
+  // A preset's URL and its way to sign in are fixed, and declared keys are changed in the settings.
+  if (server.source === null && (failure.repair !== "key" || server.envKeys.length === 0)) return failure;
+  if (failure.repair === "key") return { ...failure, repair: "settings" };
+  return {
+    title: failure.title,
+    fault: failure.repair
+      ? "The preset sets its URL. The vendor's server may be down, or out of reach."
+      : failure.fault,
+  };
 }

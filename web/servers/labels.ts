@@ -1,7 +1,8 @@
 import { count } from "../lib/format.ts";
+import { joinWords } from "./program/words.ts";
 import type { Server } from "./queries.ts";
 
-export const transportLabels: Record<Server["type"], string> = { http: "Streamable HTTP", sse: "SSE" };
+export const transportLabels: Record<Server["type"], string> = { http: "Streamable HTTP", sse: "SSE", stdio: "stdio" };
 
 export const approvalLabels: Record<Server["effectiveApproval"], string> = {
   auto: "Automatic",
@@ -11,12 +12,17 @@ export const approvalLabels: Record<Server["effectiveApproval"], string> = {
 
 export const protectionLabels: Record<Server["protection"], string> = { secure: "Secure", external: "External" };
 
-export const authLabels: Record<Server["auth"]["type"], string> = {
+const authLabels: Record<Server["auth"]["type"], string> = {
   none: "No credentials",
   apiKey: "Shared API key",
   personalKey: "Personal API keys",
   oauth2: "OAuth logins",
 };
+
+export function authLabel({ auth, credentialOrigins, headerKeys, envNames }: Server): string {
+  const hasOthers = credentialOrigins.length + headerKeys.length + envNames.length > 0;
+  return auth.type === "none" && hasOthers ? "Shared credentials" : authLabels[auth.type];
+}
 
 export function sharingLabel({ sharing }: Server): string {
   if (sharing === "organization") return "Shared with everyone";
@@ -25,6 +31,26 @@ export function sharingLabel({ sharing }: Server): string {
 
 export function displayName(server: Server): string {
   return server.title || server.name;
+}
+
+type Target = { url?: string | null; command?: string | null; args?: string[] };
+
+export function urlOrCommand({ url, command, args = [] }: Target): string {
+  return url ?? joinWords(command ? [command, ...args] : args);
+}
+
+/** The file that a repository's or a bundle's server starts from. */
+export function entryOf({ source, bundleEntry }: Server): string | null {
+  return source?.kind === "repo" ? source.entryPath : bundleEntry;
+}
+
+/** Where calls go, in one line. */
+export function targetOf(server: Server): string {
+  return entryOf(server) ?? urlOrCommand(server);
+}
+
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 8);
 }
 
 /** What the server calls itself, with its version. */

@@ -5,12 +5,14 @@ import { queryClient } from "../api/query-client.ts";
 import { toastError } from "../ui/toast.tsx";
 import { type Catalog, type Server, serverApi, serverKeys, serversApi } from "./queries.ts";
 
-type NewServer = InferRequestType<typeof serversApi.$post>["json"];
+export type NewServer = InferRequestType<typeof serversApi.$post>["json"];
 export type ServerChange = InferRequestType<typeof serverApi.$put>["json"];
 type TestResult = InferResponseType<typeof serverApi.test.$post, 200>;
+type Reinstall = InferResponseType<typeof serverApi.reinstall.$post, 200 | 202>;
+type PersonalKey = InferRequestType<typeof serverApi.login.$put>["json"];
 type ToolSwitch = InferRequestType<typeof serverApi.tools.$patch>["json"];
 
-function refresh(): Promise<void> {
+export function refreshServers(): Promise<void> {
   return queryClient.invalidateQueries({ queryKey: serverKeys.all });
 }
 
@@ -20,7 +22,7 @@ function remember(server: Server): void {
   queryClient.setQueryData<Server[]>(serverKeys.list, (list) =>
     list?.map((old) => (old.id === server.id ? server : old)),
   );
-  void refresh();
+  void refreshServers();
 }
 
 export function useCreateServer(): UseMutationResult<Server, Error, NewServer> {
@@ -28,7 +30,11 @@ export function useCreateServer(): UseMutationResult<Server, Error, NewServer> {
 }
 
 export function useUpdateServer(id: string): UseMutationResult<Server, Error, ServerChange> {
-  return useMutation({ mutationFn: (json) => unwrap(serverApi.$put({ param: { id }, json })), onSuccess: remember });
+  return useMutation({
+    mutationKey: serverKeys.work(id),
+    mutationFn: (json) => unwrap(serverApi.$put({ param: { id }, json })),
+    onSuccess: remember,
+  });
 }
 
 export function useToggleServer(id: string): UseMutationResult<Server, Error, boolean> {
@@ -42,9 +48,18 @@ export function useToggleServer(id: string): UseMutationResult<Server, Error, bo
 
 export function useTestServer(id: string): UseMutationResult<TestResult, Error, void> {
   return useMutation({
+    mutationKey: serverKeys.work(id),
     mutationFn: () => unwrap(serverApi.test.$post({ param: { id } })),
-    onSuccess: refresh,
+    onSuccess: refreshServers,
     onError: toastError,
+  });
+}
+
+export function useReinstall(id: string): UseMutationResult<Reinstall, Error, void> {
+  return useMutation({
+    mutationKey: serverKeys.work(id),
+    mutationFn: () => unwrap(serverApi.reinstall.$post({ param: { id } })),
+    onSettled: refreshServers,
   });
 }
 
@@ -67,21 +82,22 @@ export function useSwitchTools(id: string): UseMutationResult<Server, Error, Too
     },
     onError: toastError,
     onSettled: () => {
-      if (queryClient.isMutating({ mutationKey }) === 1) void refresh();
+      if (queryClient.isMutating({ mutationKey }) === 1) void refreshServers();
     },
   });
 }
 
-export function useEnterKey(id: string): UseMutationResult<Server, Error, string> {
+export function useEnterKey(id: string): UseMutationResult<Server, Error, PersonalKey> {
   return useMutation({
-    mutationFn: (apiKey) => unwrap(serverApi.login.$put({ param: { id }, json: { apiKey } })),
+    mutationKey: serverKeys.work(id),
+    mutationFn: (json) => unwrap(serverApi.login.$put({ param: { id }, json })),
     onSuccess: remember,
   });
 }
 
 export async function logOut(id: string): Promise<void> {
   await unwrap(serverApi.logout.$post({ param: { id } }));
-  await refresh();
+  await refreshServers();
 }
 
 export async function deleteServer(id: string): Promise<void> {

@@ -1,6 +1,7 @@
-import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { type UseQueryResult, useIsMutating, useQuery } from "@tanstack/react-query";
 import type { InferResponseType } from "hono/client";
 import { api, unwrap } from "../api/client.ts";
+import { hasStatus } from "../api/errors.ts";
 
 export const serversApi = api.mcp.servers;
 export const serverApi = api.mcp.servers[":id"];
@@ -17,6 +18,9 @@ export const serverKeys = {
   toolGroups: ["servers", "tools"],
   one: (id: string): string[] => ["servers", "one", id],
   catalog: (id: string): string[] => ["servers", "catalog", id],
+  process: (id: string): string[] => ["servers", "process", id],
+  /** Of the mutations that wait for a test or an install. */
+  work: (id: string): string[] => ["server work", id],
 };
 
 /** The server takes members' own logins, and this member has none that works. */
@@ -24,28 +28,34 @@ export function lacksLogin({ login, canUse, enabled }: Server): boolean {
   return canUse && enabled && login !== undefined && login.state !== "signed_in";
 }
 
-/** A slow test goes on after its request was answered, so an untested server is watched until it has a result. */
-function whileUntested(servers: Server[]): number | false {
-  return (
-    servers.some(
-      ({ status, login }) => status === "untested" && (!login || (login.state === "signed_in" && !login.problem)),
-    ) && 2000
-  );
+export const POLL_MS = 1000;
+
+/** A slow test or install goes on after its request was answered, so the record is watched until it has a result. */
+export function isUnderWay({ status, login, starting, reinstall }: Server): boolean {
+  const awaitsTest = status === "untested" && (!login || (login.state === "signed_in" && !login.problem));
+  return awaitsTest || starting || reinstall?.state === "running";
+}
+
+/** Whether this page is waiting for the answer to a test, a save or a reinstall. */
+export function useIsWorkingOn(id: string): boolean {
+  return useIsMutating({ mutationKey: serverKeys.work(id) }) > 0;
 }
 
 export function useServers(): UseQueryResult<Server[]> {
   return useQuery({
     queryKey: serverKeys.list,
     queryFn: () => unwrap(serversApi.$get({ query: {} })),
-    refetchInterval: ({ state }) => whileUntested(state.data ?? []),
+    refetchInterval: ({ state }) => Boolean(state.data?.some(isUnderWay)) && 2 * POLL_MS,
   });
 }
 
 export function useServer(id: string): UseQueryResult<Server> {
+  const isWorking = useIsWorkingOn(id);
   return useQuery({
     queryKey: serverKeys.one(id),
     queryFn: () => unwrap(serverApi.$get({ param: { id: encodeURIComponent(id) } })),
-    refetchInterval: ({ state }) => whileUntested(state.data ? [state.data] : []),
+    refetchInterval: ({ state: { data, error } }) =>
+      !hasStatus(error, 404) && (isWorking || (data !== undefined && isUnderWay(data))) && POLL_MS,
   });
 }
 

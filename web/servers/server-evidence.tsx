@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { RelativeTime } from "../ui/relative-time.tsx";
-import { approvalLabels, authLabels, identity, protectionLabels, sharingLabel, transportLabels } from "./labels.ts";
+import { approvalLabels, authLabel, identity, protectionLabels, sharingLabel, transportLabels } from "./labels.ts";
 import type { Server } from "./queries.ts";
 import { ServerStatus } from "./server-status.tsx";
 
@@ -27,7 +27,7 @@ export function ServerEvidence({ server }: { server: Server }): ReactNode {
         <code className="text-xs">{server.name}</code>
       </Fact>
       <Fact label="Access">
-        {authLabels[server.auth.type]}
+        {authLabel(server)}
         <span className="block text-muted text-xs">{sharingLabel(server)}</span>
       </Fact>
       <Fact label="Protection">

@@ -1,7 +1,7 @@
 import { RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { fieldError } from "../api/errors.ts";
-import { Button } from "../ui/button.tsx";
+import { Button, buttonClass } from "../ui/button.tsx";
 import { Form, FormError } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { toastError } from "../ui/toast.tsx";
@@ -10,15 +10,16 @@ import { failureOf } from "./failures.ts";
 import { transportLabels } from "./labels.ts";
 import { type ServerChange, useTestServer, useUpdateServer } from "./mutations.ts";
 import type { Server } from "./queries.ts";
+import { ServerLink } from "./server-link.tsx";
 import { withScheme } from "./suggest-name.ts";
 
 function Repair({ server }: { server: Server }): ReactNode {
   const { repair } = failureOf(server);
   const update = useUpdateServer(server.id);
   const test = useTestServer(server.id);
-  const [url, setUrl] = useState(server.url);
+  const [url, setUrl] = useState(server.url ?? "");
   const [apiKey, setApiKey] = useState("");
-  const moved = withScheme(url) !== server.url;
+  const moved = repair === "url" && withScheme(url) !== server.url;
   const asksForKey = repair === "key" || repair === "oauth" || (moved && server.auth.type === "apiKey");
   const transport = repair === "sse" || repair === "http" ? repair : undefined;
 
@@ -55,14 +56,21 @@ function Repair({ server }: { server: Server }): ReactNode {
         />
       )}
       <FormError error={update.error} fields={["url", "auth.apiKey"]} />
-      <Button
-        type="submit"
-        className="self-start"
-        icon={changed ? undefined : RefreshCw}
-        pending={update.isPending || test.isPending}
-      >
-        {label}
-      </Button>
+      <div className="flex flex-wrap gap-2">
+        <Button type="submit" icon={changed ? undefined : RefreshCw} pending={update.isPending || test.isPending}>
+          {label}
+        </Button>
+        {repair === "settings" && (
+          <ServerLink id={server.id} tab="settings" className={buttonClass()}>
+            Open settings
+          </ServerLink>
+        )}
+        {server.type === "stdio" && (
+          <ServerLink id={server.id} tab="process" className={buttonClass()}>
+            View log
+          </ServerLink>
+        )}
+      </div>
     </Form>
   );
 }
@@ -72,7 +80,7 @@ export function ServerFailure({ server }: { server: Server }): ReactNode {
   const { title, fault } = failureOf(server);
   return (
     <Notice tone="bad" title={title}>
-      <p>{server.lastError}</p>
+      <p className="whitespace-pre-wrap">{server.lastError}</p>
       <p className="mt-1 text-muted">{fault}</p>
       {server.canManage && <Repair key={`${server.lastErrorCode} ${server.url}`} server={server} />}
     </Notice>

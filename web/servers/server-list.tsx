@@ -5,8 +5,8 @@ import { count } from "../lib/format.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Rows } from "../ui/rows.tsx";
-import { failureOf } from "./failures.ts";
-import { displayName, sharingLabel } from "./labels.ts";
+import { failureOf, showsFailure } from "./failures.ts";
+import { displayName, sharingLabel, targetOf } from "./labels.ts";
 import type { Server } from "./queries.ts";
 import { ServerStatus, ServerToggle } from "./server-status.tsx";
 
@@ -25,12 +25,13 @@ function ServerRow({ server }: { server: Server }): ReactNode {
           <span className="truncate">{displayName(server)}</span>
           {server.title && <span className="shrink-0 font-mono font-normal text-muted text-xs">{server.name}</span>}
           {server.sharing !== "organization" && <Badge>{sharingLabel(server)}</Badge>}
+          {server.warnings.length > 0 && <Badge tone="warn">Exposed secret</Badge>}
         </Link>
-        <p className="truncate text-muted text-xs/4.5">{server.url}</p>
+        <p className="truncate text-muted text-xs/4.5">{targetOf(server)}</p>
       </div>
       <div className="min-w-0">
         <ServerStatus server={server} />
-        {server.status === "failed" && (
+        {showsFailure(server) && (
           <p className="truncate pl-4 text-bad text-xs max-lg:hidden">{failureOf(server).title}</p>
         )}
       </div>

@@ -4,13 +4,19 @@ import type { ReactNode } from "react";
 import { hasStatus } from "../api/errors.ts";
 import { LoginPanel } from "../connections/login-row.tsx";
 import { count, duration } from "../lib/format.ts";
+import { Progress } from "../runner/progress.tsx";
+import { ReinstallButton, ReinstallFailure } from "../runner/reinstall.tsx";
+import { RunnerNotices } from "../runner/runner-notices.tsx";
 import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Page } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
-import { displayName } from "./labels.ts";
+import { StoredLookalikes } from "./credentials/lookalike-warnings.tsx";
+import { MissingCredentials } from "./credentials/missing-credentials.tsx";
+import { showsFailure } from "./failures.ts";
+import { displayName, targetOf } from "./labels.ts";
 import { useTestServer } from "./mutations.ts";
 import { lacksLogin, type Server, useServer } from "./queries.ts";
 import { RunToolLink } from "./run-tool-link.tsx";
@@ -23,10 +29,13 @@ function Actions({ server }: { server: Server }): ReactNode {
   const test = useTestServer(server.id);
   function runTest(): void {
     test.mutate(undefined, {
-      onSuccess: (result) =>
-        result.status === "connected"
-          ? toast(`Connected in ${duration(result.durationMs)}, with ${count(result.toolCount, "tool")}`)
-          : toastError(new Error(result.error)),
+      // One that is still starting shows its progress on the page.
+      onSuccess(result) {
+        if (result.status === "failed") toastError(new Error(result.error));
+        if (result.status === "connected") {
+          toast(`Connected in ${duration(result.durationMs)}, with ${count(result.toolCount, "tool")}`);
+        }
+      },
     });
   }
 
@@ -36,6 +45,7 @@ function Actions({ server }: { server: Server }): ReactNode {
         <ServerToggle server={server} />
         Enabled
       </span>
+      {server.canManage && server.source?.kind === "repo" && <ReinstallButton server={server} />}
       {server.canManage && (
         <Button icon={RefreshCw} pending={test.isPending} onClick={runTest}>
           Test
@@ -55,7 +65,7 @@ export function ServerPage(): ReactNode {
   return (
     <Page
       title={server ? displayName(server) : "Server"}
-      description={server && (server.description || server.url)}
+      description={server && (server.description || <span className="line-clamp-2">{targetOf(server)}</span>)}
       actions={server && <Actions server={server} />}
       back={
         <Link
@@ -77,7 +87,12 @@ export function ServerPage(): ReactNode {
         <QueryView query={query}>
           {(loaded) => (
             <>
-              {loaded.status === "failed" && <ServerFailure server={loaded} />}
+              <MissingCredentials server={loaded} />
+              {showsFailure(loaded) && <ServerFailure server={loaded} />}
+              {loaded.type === "stdio" && <Progress server={loaded} />}
+              <ReinstallFailure server={loaded} />
+              <StoredLookalikes server={loaded} />
+              {loaded.type === "stdio" && <RunnerNotices />}
               {!loaded.enabled && <Notice>This server is disabled, so no client can see or call its tools.</Notice>}
               {!loaded.canUse && (
                 <Notice>It is not shared with you. As an admin you can manage it, but not call it.</Notice>

@@ -13,6 +13,8 @@ const statuses: Record<Server["status"], { tone: Tone; label: string }> = {
 };
 
 export function ServerStatus({ server }: { server: Server }): ReactNode {
+  if (server.enabled && server.missing.length > 0) return <Status tone="warn">Needs a credential</Status>;
+  if (server.starting) return <Status tone="neutral">Starting</Status>;
   if (lacksLogin(server) && server.status !== "failed") return <Status tone="warn">Needs your login</Status>;
   const { tone, label } = statuses[server.status];
   return <Status tone={tone}>{label}</Status>;

@@ -2,12 +2,14 @@ import { useNavigate, useSearch } from "@tanstack/react-router";
 import { FileText, MessageSquareText } from "lucide-react";
 import type { ReactNode } from "react";
 import { pretty } from "../lib/json.ts";
+import { ProcessTab } from "../runner/process-tab.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { EntryList } from "./entry-list.tsx";
 import { type Catalog, type Server, useCatalog } from "./queries.ts";
+import { ReviewTab } from "./review/review-tab.tsx";
 import { ServerSettings } from "./settings/server-settings.tsx";
 import { ToolList } from "./tool-list.tsx";
 
@@ -63,6 +65,8 @@ export function ServerTabs({ server }: { server: Server }): ReactNode {
     { id: "tools", label: "Tools", count: data?.tools.length },
     { id: "prompts", label: "Prompts", count: data?.prompts.length },
     { id: "resources", label: "Resources", count: data && data.resources.length + data.resourceTemplates.length },
+    ...(server.type === "stdio" ? [{ id: "process", label: "Process" }] : []),
+    { id: "review", label: "Review" },
     { id: "about", label: "About" },
     ...(server.canManage ? [{ id: "settings", label: "Settings" }] : []),
   ];
@@ -70,9 +74,10 @@ export function ServerTabs({ server }: { server: Server }): ReactNode {
 
   return (
     <Tabs label="Server" tabs={tabs} value={tab} onChange={(tab) => show({ tab })}>
-      {tab === "settings" ? (
-        <ServerSettings server={server} />
-      ) : (
+      {tab === "settings" && <ServerSettings server={server} />}
+      {tab === "process" && <ProcessTab server={server} />}
+      {tab === "review" && <ReviewTab server={server} />}
+      {!["settings", "process", "review"].includes(tab) && (
         <QueryView query={query}>
           {(catalog) => (
             <>

@@ -8,7 +8,8 @@ import { EmptyState, NoMatch } from "../ui/empty-state.tsx";
 import { FilterInput } from "../ui/filter-input.tsx";
 import { Page } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
-import { AddServerDialog } from "./add-server-dialog.tsx";
+import { AddServerDialog } from "./add/add-server-dialog.tsx";
+import { targetOf } from "./labels.ts";
 import { useServerPolicy } from "./policy.ts";
 import { useServers } from "./queries.ts";
 import { ServerList } from "./server-list.tsx";
@@ -16,7 +17,7 @@ import { ServerList } from "./server-list.tsx";
 const from = "/o/$organizationId/settings/servers";
 
 export function ServersPage(): ReactNode {
-  const { q, dialog } = useSearch({ from });
+  const { q } = useSearch({ from });
   const navigate = useNavigate({ from });
   const servers = useServers();
   const change = (search: { q?: string; dialog?: string }): void =>
@@ -41,12 +42,12 @@ export function ServersPage(): ReactNode {
             return (
               <EmptyState icon={ServerIcon} title="No servers yet" action={addButton}>
                 {mayAdd
-                  ? "Paste the URL of a remote MCP server. Patchbay tests it, lists its tools and keeps its key out of your clients."
+                  ? "Choose a preset, paste a URL or import a client's config. Patchbay tests the server, lists its tools and keeps its keys out of your clients."
                   : "Here only admins add servers, and none is shared with you so far."}
               </EmptyState>
             );
           }
-          const shown = all.filter((one) => matches(q, one.name, one.title, one.url, one.ownerName, one.status));
+          const shown = all.filter((one) => matches(q, one.name, one.title, targetOf(one), one.ownerName, one.status));
           const failed = all.filter((one) => one.status === "failed").length;
           return (
             <div className="flex flex-col gap-3">
@@ -66,7 +67,7 @@ export function ServersPage(): ReactNode {
           );
         }}
       </QueryView>
-      <AddServerDialog open={dialog === "add"} onClose={() => change({ dialog: undefined })} />
+      <AddServerDialog />
     </Page>
   );
 }

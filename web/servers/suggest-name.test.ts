@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { suggestName } from "./suggest-name.ts";
+import { suggestName, suggestProgramName } from "./suggest-name.ts";
 
 test.each([
   ["https://mcp.linear.app/mcp", [], "linear"],
@@ -13,4 +13,17 @@ test.each([
   ["", [], ""],
 ])("%s, with %j taken, suggests %j", (url, taken, name) => {
   expect(suggestName(url, taken)).toBe(name);
+});
+
+test.each([
+  [["npx", "-y", "@modelcontextprotocol/server-memory@1.2.3"], "memory"],
+  [["npx", "@playwright/mcp@latest"], "playwright"],
+  [["uvx", "mcp-server-time==1.0"], "time-2"],
+  [["/usr/bin/node", "/srv/Ledger/dist/index.js"], "ledger"],
+  [[".claude/mcp/stock_levels.py"], "stock-levels"],
+  [["tools/weather.mcp.ts"], "weather"],
+  [["npx"], "server"],
+  [[], ""],
+])("the program %j suggests %j", (words, name) => {
+  expect(suggestProgramName(words, ["time"])).toBe(name);
 });

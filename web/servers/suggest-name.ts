@@ -5,6 +5,9 @@ const generic = new Set(["www", "mcp", "api", "sse", "app", "server", "co", "com
 /** Hosts where the first part names the project, and the rest its platform. */
 const platforms = /\.(workers\.dev|vercel\.app|netlify\.app|fly\.dev|onrender\.com|run\.app|googleapis\.com)$/;
 
+const launchers = new Set(["npx", "uvx", "uv", "run", "node", "python", "python3", "docker", "bunx", "deno"]);
+const genericInPaths = new Set(["mcp", "server", "index", "main", "src", "dist", "build", "bin", "lib"]);
+
 /** People paste addresses without their scheme. */
 export function withScheme(url: string): string {
   const trimmed = url.trim();
@@ -30,8 +33,25 @@ function slug(text: string, length: number): string {
 /** A valid name that is still free, such as `linear` for `https://mcp.linear.app/mcp`. Empty without a URL. */
 export function suggestName(url: string, taken: string[]): string {
   const hostname = URL.parse(withScheme(url))?.hostname;
-  if (!hostname) return "";
-  const word = slug(wordFor(hostname), maxLength) || "server";
+  return hostname ? freeName(wordFor(hostname), taken) : "";
+}
+
+/** From a package or a file, such as `memory` for `npx -y @scope/server-memory@1.2` or for `memory/src/index.ts`. */
+export function suggestProgramName(words: string[], taken: string[]): string {
+  if (words.length === 0) return "";
+  const subject = words.find((word) => !word.startsWith("-") && !launchers.has(word.split("/").at(-1) ?? ""));
+  const [unpinned = ""] = (subject ?? "").toLowerCase().split(/(?<=.)[@=]/);
+  const names = unpinned.split("/").map((part) =>
+    (part.split(".")[0] ?? "")
+      .split(/[^a-z0-9]+/)
+      .filter((word) => word !== "" && !genericInPaths.has(word))
+      .join("-"),
+  );
+  return freeName(names.findLast(Boolean) ?? "", taken);
+}
+
+export function freeName(wanted: string, taken: string[]): string {
+  const word = slug(wanted.toLowerCase(), maxLength) || "server";
   let name = word;
   for (let attempt = 2; reserved.has(name) || taken.includes(name); attempt++) {
     name = `${slug(word, maxLength - `-${attempt}`.length)}-${attempt}`;

@@ -20,6 +20,7 @@ export function isOffered(tool: Tool): boolean {
 }
 
 export function whyNoTools(server: Server): string {
+  if (server.starting) return "Its tools appear here as soon as it has started.";
   if (lacksLogin(server)) return "Its tools appear here once you have logged in.";
   return server.status === "connected" ? "This server offers no tools." : "Its tools appear here once a test passes.";
 }

@@ -1,6 +1,7 @@
 import { useNavigate } from "@tanstack/react-router";
 import { BookOpen, LogOut, type LucideIcon, Plus, Server, Wrench } from "lucide-react";
 import { signOut, useOrganizationParams } from "../accounts/queries.ts";
+import { WAYS } from "../servers/add/ways.ts";
 import { useServers, useToolGroups } from "../servers/queries.ts";
 import { navigation } from "./navigation.ts";
 import { setTheme, themes } from "./theme.ts";
@@ -26,6 +27,21 @@ export function useCommands(): CommandGroup[] {
       label: "Add server",
       icon: Plus,
       run: () => navigate({ to: "/o/$organizationId/settings/servers", params, search: { dialog: "add" } }),
+    },
+    ...WAYS.map(({ id, action }) => ({
+      label: action,
+      icon: Plus,
+      run: () => navigate({ to: "/o/$organizationId/settings/servers", params, search: { dialog: "add", way: id } }),
+    })),
+    {
+      label: "Register repository",
+      icon: Plus,
+      run: () => navigate({ to: "/o/$organizationId/settings/repositories", params, search: { dialog: "register" } }),
+    },
+    {
+      label: "Add secret",
+      icon: Plus,
+      run: () => navigate({ to: "/o/$organizationId/settings/secrets", params, search: { dialog: "set" } }),
     },
     {
       label: "Create API key",

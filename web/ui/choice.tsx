@@ -29,7 +29,7 @@ export function Choice({ label, description, ...rest }: Props): ReactNode {
   return (
     <label className="flex cursor-pointer gap-2.5 px-3 py-2.5 hover:bg-hover/50 has-disabled:cursor-default has-disabled:bg-sunken">
       <input {...rest} className="mt-0.75 size-3.5 shrink-0 accent-primary" />
-      <span>
+      <span className="min-w-0">
         <span className="block font-medium">{label}</span>
         <span className="block text-muted text-xs/4.5">{description}</span>
       </span>

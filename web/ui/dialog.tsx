@@ -1,9 +1,17 @@
 import { Dialog as BaseDialog } from "@base-ui/react/dialog";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
+import { cx } from "../lib/cx.ts";
 import { Button, iconButtonClass } from "./button.tsx";
 
-type Props = { open: boolean; onClose(): void; title: string; description?: ReactNode; children: ReactNode };
+type Props = {
+  open: boolean;
+  onClose(): void;
+  title: string;
+  description?: ReactNode;
+  wide?: boolean;
+  children: ReactNode;
+};
 
 export function Backdrop(): ReactNode {
   return (
@@ -12,13 +20,23 @@ export function Backdrop(): ReactNode {
 }
 
 /** Its children exist only while it is open. A click outside leaves it open, so a stray one loses no form or key. */
-export function Dialog({ open, onClose, title, description, children }: Props): ReactNode {
+export function Dialog({ open, onClose, title, description, wide, children }: Props): ReactNode {
   return (
     <BaseDialog.Root open={open} onOpenChange={(next) => next || onClose()} disablePointerDismissal>
       <BaseDialog.Portal>
         <Backdrop />
-        <BaseDialog.Viewport className="fixed inset-0 flex items-start justify-center overflow-y-auto p-3 sm:pt-[12vh]">
-          <BaseDialog.Popup className="floating relative flex w-full max-w-lg flex-col gap-4 rounded-xl p-5">
+        <BaseDialog.Viewport
+          className={cx(
+            "fixed inset-0 flex items-start justify-center overflow-y-auto p-3",
+            wide ? "sm:py-[6vh]" : "sm:pt-[12vh]",
+          )}
+        >
+          <BaseDialog.Popup
+            className={cx(
+              "floating relative flex w-full flex-col gap-4 rounded-xl p-5",
+              wide ? "max-w-2xl" : "max-w-lg",
+            )}
+          >
             <div className="pr-8">
               <BaseDialog.Title className="font-semibold text-base tracking-tight">{title}</BaseDialog.Title>
               {description && (

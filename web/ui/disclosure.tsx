@@ -12,7 +12,12 @@ export function Disclosure({
   children: ReactNode;
 }): ReactNode {
   return (
-    <details open={open} className="group/disclosure">
+    <details
+      open={open}
+      // A browser cannot point at an invalid field that is folded away, and the form would seem to do nothing.
+      onInvalidCapture={({ currentTarget }) => currentTarget.setAttribute("open", "")}
+      className="group/disclosure"
+    >
       <summary className="flex w-fit list-none items-center gap-1 rounded-xs font-medium text-muted hover:text-ink max-sm:min-h-11">
         <ChevronRight className="size-3.5 group-open/disclosure:rotate-90" />
         {title}

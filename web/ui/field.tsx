@@ -78,20 +78,24 @@ export function TextAreaField({ label, note, hint, error, onValue, className, ..
   );
 }
 
-export function SelectField({ label, note, hint, error, onValue, ...rest }: Props<"select">): ReactNode {
+/** For a row of controls, where an `aria-label` names it. */
+export function Select({ onValue, ...rest }: Omit<Props<"select">, keyof Labelling>): ReactNode {
+  return (
+    <div className="relative">
+      <select
+        {...rest}
+        onChange={(event) => onValue?.(event.target.value)}
+        className="control appearance-none truncate pr-8"
+      />
+      <ChevronDown className="pointer-events-none absolute top-1/2 right-2 -translate-y-1/2 text-muted" />
+    </div>
+  );
+}
+
+export function SelectField({ label, note, hint, error, ...rest }: Props<"select">): ReactNode {
   return (
     <Field label={label} note={note} hint={hint} error={error}>
-      {(wiring) => (
-        <div className="relative">
-          <select
-            {...wiring}
-            {...rest}
-            onChange={(event) => onValue?.(event.target.value)}
-            className="control appearance-none truncate pr-8"
-          />
-          <ChevronDown className="pointer-events-none absolute top-1/2 right-2 -translate-y-1/2 text-muted" />
-        </div>
-      )}
+      {(wiring) => <Select {...wiring} {...rest} />}
     </Field>
   );
 }

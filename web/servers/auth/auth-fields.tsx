@@ -17,6 +17,12 @@ const methods: Record<AuthMethod, { label: string; hint?: string }> = {
   personalKey: { label: "A personal API key for each member", hint: "Each member enters their own under Connections." },
 };
 
+/** Known before the record exists, so that an app can be registered first. */
+export function useRedirectUrl(name: string): string {
+  const { publicUrl, organization } = useMe();
+  return `${publicUrl}/api/oauth/callback/${organization.id}/${name || "<name>"}`;
+}
+
 type Props = {
   name: string;
   stored?: Server["auth"];
@@ -26,7 +32,7 @@ type Props = {
 };
 
 export function AuthFields({ name, stored, edits, onChange, error }: Props): ReactNode {
-  const { publicUrl, organization } = useMe();
+  const redirectUrl = useRedirectUrl(name);
   const draft = draftOf(stored, edits);
   const edit = (more: AuthEdits): void => onChange({ ...edits, ...more });
   return (
@@ -57,7 +63,7 @@ export function AuthFields({ name, stored, edits, onChange, error }: Props): Rea
         <>
           <CopyField
             label="Redirect URL"
-            value={`${publicUrl}/api/oauth/callback/${organization.id}/${name || "<name>"}`}
+            value={redirectUrl}
             hint="Needed only if you register the client at the provider yourself."
           />
           <OAuthFields

@@ -2,18 +2,20 @@ import { type ReactNode, useState } from "react";
 import { fieldError } from "../../api/errors.ts";
 import { Button } from "../../ui/button.tsx";
 import { ConfirmDialog } from "../../ui/confirm-dialog.tsx";
-import { Notice } from "../../ui/notice.tsx";
 import { AUTH_FIELDS, AuthFields } from "../auth/auth-fields.tsx";
-import { type AuthEdits, authChange } from "../auth/draft.ts";
+import { type AuthEdits, authChange, draftOf } from "../auth/draft.ts";
 import { DroppedSecrets, TransportField, UrlField } from "../connection-fields.tsx";
-import { type HeaderRow, HeadersField, headerValues, storedRows } from "../headers-field.tsx";
+import { type KeyRow, keyRowsOf, keysChange, withoutPersonal } from "../credentials/key-rows.ts";
+import { KEY_FIELDS, KeysField } from "../credentials/keys-field.tsx";
 import { displayName } from "../labels.ts";
 import { type ServerChange, useUpdateServer } from "../mutations.ts";
 import type { Server } from "../queries.ts";
+import { SealedPairsField, type SealedRow, sealedChange, storedRows } from "../sealed-pairs-field.tsx";
 import { withScheme } from "../suggest-name.ts";
+import { LogsOutNotice } from "./logs-out-notice.tsx";
 import { SettingsForm } from "./settings-form.tsx";
 
-type Edits = { url?: string; type?: Server["type"]; auth?: AuthEdits; rows?: HeaderRow[] };
+type Edits = { url?: string; type?: Server["type"]; auth?: AuthEdits; rows?: SealedRow[]; keys?: KeyRow[] };
 
 function DeleteKey({ server }: { server: Server }): ReactNode {
   const update = useUpdateServer(server.id);
@@ -36,29 +38,38 @@ function DeleteKey({ server }: { server: Server }): ReactNode {
   );
 }
 
-function endsLogins(server: Server, { url, auth }: ServerChange): boolean {
+function endsLogins(server: Server, { url, auth, personalKeys }: ServerChange): boolean {
   const movesProvider = ["clientId", "authorizationUrl", "tokenUrl", "revocationUrl"].some(
     (field) => field in { ...auth },
   );
   return (
     server.login !== undefined &&
-    (url !== undefined || movesProvider || (auth ?? server.auth).type !== server.auth.type)
+    (url !== undefined ||
+      personalKeys !== undefined ||
+      movesProvider ||
+      (auth ?? server.auth).type !== server.auth.type)
   );
 }
 
 export function ConnectionForm({ server }: { server: Server }): ReactNode {
   const update = useUpdateServer(server.id);
   const [edits, setEdits] = useState<Edits>({});
-  const { url = server.url, type = server.type, auth = {}, rows = storedRows(server.headerKeys) } = edits;
+  const { url = server.url ?? "", type = server.type, auth = {}, rows = storedRows(server.headerKeys) } = edits;
   const hasKey = server.auth.type === "apiKey";
   const moved = withScheme(url) !== server.url;
 
-  const removed = server.headerKeys.filter((name) => !rows.some((row) => row.name === name));
-  const headers = { ...Object.fromEntries(removed.map((name) => [name, null])), ...headerValues(rows) };
+  const isPersonal = draftOf(server.auth, auth).method === "personalKey";
+  const declared = edits.keys ?? keyRowsOf(server);
+  const keys = isPersonal ? declared : withoutPersonal(declared);
+  // A new address starts with no keys, so all are declared and given again.
+  const kept = moved ? undefined : server;
+
+  const headers = sealedChange(server.headerKeys, rows);
   const change: ServerChange = {
     ...(moved && { url: withScheme(url) }),
     ...(type !== server.type && { type }),
-    ...(Object.keys(headers).length > 0 && { headers }),
+    ...(headers && { headers }),
+    ...keysChange(kept, keys),
     ...authChange(server.auth, auth),
   };
 
@@ -67,7 +78,7 @@ export function ConnectionForm({ server }: { server: Server }): ReactNode {
       label="Connection"
       update={update}
       change={change}
-      fields={["url", "headers", ...AUTH_FIELDS]}
+      fields={["url", "headers", ...KEY_FIELDS, ...AUTH_FIELDS]}
       onSaved={() => setEdits({})}
     >
       <UrlField value={url} onValue={(url) => setEdits({ ...edits, url })} error={fieldError(update.error, "url")} />
@@ -81,15 +92,20 @@ export function ConnectionForm({ server }: { server: Server }): ReactNode {
         error={update.error}
       />
       {hasKey && !change.auth && <DeleteKey server={server} />}
-      {endsLogins(server, change) && (
-        <Notice tone="warn" title="Saving logs every member out">
-          A login is only used with the server and the provider that it was made for.
-        </Notice>
-      )}
-      <HeadersField
+      {endsLogins(server, change) && <LogsOutNotice server={server} />}
+      <SealedPairsField
+        noun="header"
         rows={rows}
         onChange={(rows) => setEdits({ ...edits, rows })}
         error={fieldError(update.error, "headers")}
+      />
+      <KeysField
+        stored={kept}
+        remote
+        mayBePersonal={isPersonal}
+        rows={keys}
+        onChange={(keys) => setEdits({ ...edits, keys })}
+        error={update.error}
       />
     </SettingsForm>
   );

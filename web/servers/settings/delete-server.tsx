@@ -33,7 +33,9 @@ export function DeleteServer({ server }: { server: Server }): ReactNode {
         onConfirm={confirm}
       >
         This deletes <code className="text-ink">{server.name}</code>, owned by {server.ownerName} ({server.ownerEmail}),
-        with its stored secrets, tool switches and members' logins. It cannot be undone.
+        with its stored secrets, tool switches and members' logins.
+        {server.type === "stdio" && " Its process is stopped, and its install and its own files are removed."} It cannot
+        be undone.
       </ConfirmDialog>
     </>
   );

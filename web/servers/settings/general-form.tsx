@@ -1,6 +1,8 @@
 import { type ReactNode, useState } from "react";
 import { fieldError } from "../../api/errors.ts";
 import { TextAreaField, TextField } from "../../ui/field.tsx";
+import { LookalikeWarnings, moveLabel } from "../credentials/lookalike-warnings.tsx";
+import { moveStored } from "../credentials/move-secret.ts";
 import { type ServerChange, useUpdateServer } from "../mutations.ts";
 import type { Server } from "../queries.ts";
 import { SettingsForm } from "./settings-form.tsx";
@@ -32,6 +34,18 @@ export function GeneralForm({ server }: { server: Server }): ReactNode {
         value={description ?? ""}
         onValue={(description) => setChange({ ...change, description: description || null })}
         error={fieldError(update.error, "description")}
+      />
+      <LookalikeWarnings
+        // Those that are stored already have their warning at the top of the page.
+        fields={change}
+        action={moveLabel(server)}
+        pending={update.isPending}
+        onMove={(found) =>
+          update.mutate(
+            { ...change, ...moveStored({ ...server, ...{ title, description } }, found) },
+            { onSuccess: () => setChange({}) },
+          )
+        }
       />
     </SettingsForm>
   );

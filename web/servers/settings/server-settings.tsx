@@ -5,7 +5,35 @@ import { CallsForm } from "./calls-form.tsx";
 import { ConnectionForm } from "./connection-form.tsx";
 import { DeleteServer } from "./delete-server.tsx";
 import { GeneralForm } from "./general-form.tsx";
+import { PresetSettings } from "./preset-settings.tsx";
+import { ProgramForm } from "./program-form.tsx";
+import { ReachForm } from "./reach-form.tsx";
 import { SharingForm } from "./sharing-form.tsx";
+
+function Connection({ server }: { server: Server }): ReactNode {
+  if (server.source?.kind === "preset") {
+    return (
+      <Section
+        title="Connection"
+        description="The preset decides what runs, and you how it signs in. Saving tests it again."
+      >
+        <PresetSettings server={server} source={server.source} />
+      </Section>
+    );
+  }
+  return server.type === "stdio" ? (
+    <Section
+      title="Program"
+      description="What is started, and the credentials that it gets. Saving restarts and tests it."
+    >
+      <ProgramForm server={server} />
+    </Section>
+  ) : (
+    <Section title="Connection" description="Where the server is, and how Patchbay signs in. Saving tests it again.">
+      <ConnectionForm server={server} />
+    </Section>
+  );
+}
 
 export function ServerSettings({ server }: { server: Server }): ReactNode {
   return (
@@ -13,12 +41,15 @@ export function ServerSettings({ server }: { server: Server }): ReactNode {
       <Section title="General" description="For people only. Neither the title nor the description reaches a model.">
         <GeneralForm server={server} />
       </Section>
-      <Section title="Connection" description="Where the server is, and how Patchbay signs in. Saving tests it again.">
-        <ConnectionForm server={server} />
-      </Section>
+      <Connection server={server} />
+      {server.type === "stdio" && (
+        <Section title="Reach" description="What its process may see and connect to. Saving restarts and tests it.">
+          <ReachForm server={server} />
+        </Section>
+      )}
       <Section
         title="Sharing"
-        description="Who sees this server and may call it. A shared API key is used by them all."
+        description="Who sees this server and may call it. Shared credentials are used by them all."
       >
         <SharingForm server={server} />
       </Section>

@@ -2,21 +2,26 @@ import { Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, IconButton } from "../ui/button.tsx";
 
-/** A stored header's value cannot be read, so its row starts empty, and empty means "keep it". */
-export type HeaderRow = { id: number; name: string; value: string; stored: boolean };
+/** A header or a variable. A stored value cannot be read, so its row starts empty, and empty means "keep it". */
+export type SealedRow = { id: number; name: string; value: string; stored: boolean };
 
-export function storedRows(names: string[]): HeaderRow[] {
+export function storedRows(names: string[]): SealedRow[] {
   return names.map((name, id) => ({ id, name, value: "", stored: true }));
 }
 
-export function headerValues(rows: HeaderRow[]): Record<string, string> {
-  return Object.fromEntries(rows.filter((row) => row.value).map((row) => [row.name.trim(), row.value]));
+/** The write-only map that turns the stored names into these rows. Undefined if there is nothing to send. */
+export function sealedChange(stored: string[], rows: SealedRow[]): Record<string, string | null> | undefined {
+  const removed = stored.filter((name) => !rows.some((row) => row.name === name)).map((name) => [name, null]);
+  const entered = rows.filter((row) => row.value).map((row) => [row.name.trim(), row.value]);
+  return removed.length + entered.length > 0 ? Object.fromEntries([...removed, ...entered]) : undefined;
 }
 
-type Props = { rows: HeaderRow[]; onChange(rows: HeaderRow[]): void; error?: string };
+const legends = { header: "Headers", variable: "Environment variables" };
 
-export function HeadersField({ rows, onChange, error }: Props): ReactNode {
-  function edit(id: number, change: Partial<HeaderRow>): void {
+type Props = { noun: keyof typeof legends; rows: SealedRow[]; onChange(rows: SealedRow[]): void; error?: string };
+
+export function SealedPairsField({ noun, rows, onChange, error }: Props): ReactNode {
+  function edit(id: number, change: Partial<SealedRow>): void {
     onChange(rows.map((row) => (row.id === id ? { ...row, ...change } : row)));
   }
   function add(): void {
@@ -25,11 +30,11 @@ export function HeadersField({ rows, onChange, error }: Props): ReactNode {
 
   return (
     <fieldset className="flex min-w-0 flex-col gap-2">
-      <legend className="mb-1.5 font-medium">Headers</legend>
+      <legend className="mb-1.5 font-medium">{legends[noun]}</legend>
       {rows.map((row, index) => (
         <div key={row.id} className="flex gap-2">
           <input
-            aria-label={`Name of header ${index + 1}`}
+            aria-label={`Name of ${noun} ${index + 1}`}
             placeholder="Name"
             autoComplete="off"
             spellCheck={false}
@@ -40,7 +45,7 @@ export function HeadersField({ rows, onChange, error }: Props): ReactNode {
             className="control"
           />
           <input
-            aria-label={`Value of header ${index + 1}`}
+            aria-label={`Value of ${noun} ${index + 1}`}
             type="password"
             autoComplete="new-password"
             placeholder={row.stored ? "Stored" : "Value"}
@@ -51,7 +56,7 @@ export function HeadersField({ rows, onChange, error }: Props): ReactNode {
           />
           <IconButton
             icon={X}
-            label={`Remove header ${row.name || index + 1}`}
+            label={`Remove ${noun} ${row.name || index + 1}`}
             onClick={() => onChange(rows.filter(({ id }) => id !== row.id))}
           />
         </div>
@@ -63,7 +68,7 @@ export function HeadersField({ rows, onChange, error }: Props): ReactNode {
       )}
       <div className="flex items-center gap-3">
         <Button icon={Plus} onClick={add}>
-          Add header
+          Add {noun}
         </Button>
         <p className="text-muted text-xs">Values are sealed, and never shown again.</p>
       </div>

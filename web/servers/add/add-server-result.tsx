@@ -1,18 +1,21 @@
 import { useMutation } from "@tanstack/react-query";
-import { Link } from "@tanstack/react-router";
 import { type ReactNode, useEffect, useRef } from "react";
-import { useOrganizationParams } from "../accounts/queries.ts";
-import { LoginPanel } from "../connections/login-row.tsx";
-import { count } from "../lib/format.ts";
-import { Button, buttonClass, Spinner } from "../ui/button.tsx";
-import { DialogActions, DialogClose } from "../ui/dialog.tsx";
-import { FormError } from "../ui/form.tsx";
-import { Notice } from "../ui/notice.tsx";
-import { identity, transportLabels } from "./labels.ts";
-import { deleteServer } from "./mutations.ts";
-import { lacksLogin, type Server, useCatalog, useServer } from "./queries.ts";
-import { RunToolLink } from "./run-tool-link.tsx";
-import { ServerFailure } from "./server-failure.tsx";
+import { LoginPanel } from "../../connections/login-row.tsx";
+import { count } from "../../lib/format.ts";
+import { Progress } from "../../runner/progress.tsx";
+import { Button, buttonClass, Spinner } from "../../ui/button.tsx";
+import { DialogActions, DialogClose } from "../../ui/dialog.tsx";
+import { FormError } from "../../ui/form.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import { StoredLookalikes } from "../credentials/lookalike-warnings.tsx";
+import { MissingCredentials } from "../credentials/missing-credentials.tsx";
+import { showsFailure } from "../failures.ts";
+import { identity, transportLabels } from "../labels.ts";
+import { deleteServer } from "../mutations.ts";
+import { isUnderWay, lacksLogin, type Server, useCatalog, useServer } from "../queries.ts";
+import { RunToolLink } from "../run-tool-link.tsx";
+import { ServerFailure } from "../server-failure.tsx";
+import { ServerLink } from "../server-link.tsx";
 
 const previewed = 8;
 
@@ -36,7 +39,6 @@ function Connected({ server }: { server: Server }): ReactNode {
 }
 
 export function AddServerResult({ created, onClose }: { created: Server; onClose(): void }): ReactNode {
-  const params = useOrganizationParams();
   const server = useServer(created.id).data ?? created;
   const remove = useMutation({ mutationFn: () => deleteServer(server.id), onSuccess: onClose });
   const runnable = server.status === "connected" && Boolean(server.toolCount);
@@ -50,7 +52,9 @@ export function AddServerResult({ created, onClose }: { created: Server; onClose
     <>
       <div ref={outcome} tabIndex={-1} className="flex flex-col gap-3 outline-none">
         {server.status === "connected" && <Connected server={server} />}
-        {server.status === "failed" && <ServerFailure server={server} />}
+        <MissingCredentials server={server} />
+        {showsFailure(server) && <ServerFailure server={server} />}
+        {server.type === "stdio" && <Progress server={server} />}
         {lacksLogin(server) && (
           <>
             <Notice tone="good" title="Added">
@@ -59,12 +63,14 @@ export function AddServerResult({ created, onClose }: { created: Server; onClose
             <LoginPanel server={server} />
           </>
         )}
-        {server.status === "untested" && !lacksLogin(server) && (
+        {server.login?.state === "signed_in" && server.login.problem && <LoginPanel server={server} />}
+        {server.type !== "stdio" && isUnderWay(server) && (
           <p role="status" className="flex items-center gap-2.5 rounded-lg border p-3">
             <Spinner />
             The server is slow to answer. The test goes on, even if you close this.
           </p>
         )}
+        <StoredLookalikes server={server} />
         <FormError error={remove.error} />
       </div>
       <DialogActions>
@@ -76,13 +82,9 @@ export function AddServerResult({ created, onClose }: { created: Server; onClose
             <DialogClose>Keep and fix later</DialogClose>
           </>
         ) : (
-          <Link
-            to="/o/$organizationId/settings/servers/$serverId"
-            params={{ ...params, serverId: server.id }}
-            className={buttonClass()}
-          >
+          <ServerLink id={server.id} className={buttonClass()}>
             View server
-          </Link>
+          </ServerLink>
         )}
         {runnable && <RunToolLink ref={runLink} server={server} />}
       </DialogActions>

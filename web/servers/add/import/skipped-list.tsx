@@ -1,0 +1,62 @@
+import { type ReactNode, useState } from "react";
+import { Button } from "../../../ui/button.tsx";
+import type { Skipped } from "./queries.ts";
+
+type Renaming = { pending?: boolean; onRename?(entry: string, name: string): void };
+
+function Rename({ entry, pending, onRename }: Renaming & { entry: string }): ReactNode {
+  const [name, setName] = useState("");
+  const rename = (): void => onRename?.(entry, name.trim());
+  return (
+    <div className="mt-2 flex max-w-sm gap-2">
+      <input
+        aria-label={`Another name for ${entry}`}
+        placeholder="Another name"
+        autoComplete="off"
+        autoCapitalize="off"
+        spellCheck={false}
+        maxLength={24}
+        // Patchbay's rule for names. One that breaks it would make the entry invalid, and take this field away.
+        pattern="[a-z0-9]+([\-_][a-z0-9]+)*"
+        title="Lower-case letters and digits, joined by single - or _"
+        value={name}
+        onChange={({ target }) => setName(target.value)}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter") return;
+          // Enter would otherwise import the other entries.
+          event.preventDefault();
+          if (name && event.currentTarget.reportValidity()) rename();
+        }}
+        className="control"
+      />
+      <Button
+        disabled={name === ""}
+        pending={pending}
+        onClick={({ currentTarget }) =>
+          currentTarget.parentElement?.querySelector("input")?.reportValidity() && rename()
+        }
+      >
+        Use name
+      </Button>
+    </div>
+  );
+}
+
+/** Shows nothing where no entry was skipped. */
+export function SkippedList({ skipped, ...renaming }: Renaming & { skipped: Skipped[] }): ReactNode {
+  if (skipped.length === 0) return null;
+  return (
+    <div className="flex flex-col gap-1.5">
+      <h3 className="font-medium">Skipped</h3>
+      <ul aria-label="Skipped" className="panel divide-y">
+        {skipped.map(({ name, reason, code }) => (
+          <li key={name} className="px-3 py-2">
+            <p className="font-medium">{name}</p>
+            <p className={code === "already_present" ? "text-muted" : "text-warn"}>{reason}</p>
+            {code === "name_taken" && renaming.onRename && <Rename entry={name} {...renaming} />}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+import type { ReactNode } from "react";
+import { type Runner, useRunner } from "../../runner/queries.ts";
+import { QueryView } from "../../ui/query-view.tsx";
+import type { Server } from "../queries.ts";
+import { Answer } from "./answer.tsx";
+
+const TO_CLIENTS = "Results go to the calling client, and from there to its model's provider.";
+const LOOPBACK = /^(?:localhost|127\.[\d.]+|\[::1])$/;
+
+function ProgramFlow({ server, runner }: { server: Server; runner: Runner }): ReactNode {
+  if (!server.network && runner.confined) {
+    return <Answer detail={TO_CLIENTS}>Not through this server: its process has no network.</Answer>;
+  }
+  const why = server.network ? "It has a network" : "Only a confined process can be cut off from the network";
+  return (
+    <Answer detail={`${why}, and Patchbay does not see where it connects. ${TO_CLIENTS}`}>
+      It may. The process can send on whatever it is given.
+    </Answer>
+  );
+}
+
+function WithRunner({ children }: { children(runner: Runner): ReactNode }): ReactNode {
+  return <QueryView query={useRunner()}>{children}</QueryView>;
+}
+
+export function DataFlow({ server }: { server: Server }): ReactNode {
+  if (server.url === null)
+    return <WithRunner>{(runner) => <ProgramFlow server={server} runner={runner} />}</WithRunner>;
+  const { host, hostname } = new URL(server.url);
+  const marking =
+    server.protection === "secure" ? "marked secure: trusted with your data" : "marked external: run by someone else";
+  const detail = `Every call's arguments go to ${host}, which is ${marking}. ${TO_CLIENTS}`;
+  if (LOOPBACK.test(hostname))
+    return <Answer detail={detail}>Only if the server sends it on. It is on Patchbay's own machine.</Answer>;
+  return (
+    <Answer detail={detail}>
+      {server.source ? "Yes, to the vendor." : "Yes, unless your organization runs that host."}
+    </Answer>
+  );
+}
+
+export function Retention({ server }: { server: Server }): ReactNode {
+  const answer = "Patchbay keeps neither.";
+  if (server.type !== "stdio")
+    return <Answer detail="What the server keeps is up to whoever runs it.">{answer}</Answer>;
+  const log = "What the process printed lately is held in the runner's memory, and may repeat them.";
+  return (
+    <WithRunner>
+      {({ available, keepsFiles }) => {
+        const lasting = keepsFiles
+          ? ", which last until the server is deleted"
+          : ", which are lost when the runner stops";
+        return (
+          <Answer detail={`${log} It may also write files of its own${available ? lasting : ""}.`}>{answer}</Answer>
+        );
+      }}
+    </WithRunner>
+  );
+}
