@@ -66,6 +66,10 @@ export function link(within: Page | Locator, name: string): Locator {
   return within.getByRole("link", { name, exact: true });
 }
 
+export function tab(within: Page | Locator, name: string): Locator {
+  return within.getByRole("tab", { name, exact: true });
+}
+
 export function row(page: Page, text: string): Locator {
   return page.getByRole("listitem").filter({ hasText: text });
 }

@@ -3,7 +3,7 @@ import { connect } from "../support/clients.ts";
 import { startEverything } from "../support/everything.ts";
 import { startPatchbay } from "../support/patchbay.ts";
 import { forThisTest } from "../support/setup.ts";
-import { button, expectText, field, test } from "./browser.ts";
+import { button, expectText, field, tab, test } from "./browser.ts";
 
 test("a new user gets from the setup link to a working client in five steps", async ({ page }) => {
   const patchbay = await forThisTest(startPatchbay({ setUp: false }));
@@ -19,6 +19,7 @@ test("a new user gets from the setup link to a working client in five steps", as
 
   // 1. Add the server by its URL.
   await button(page, "Add server").click();
+  await tab(page, "Remote URL").click();
   await field(page, "URL").fill(everything.url);
   await button(page, "Add and test").click();
   await expectText(page.getByRole("dialog"), "Connected, with");

@@ -44,7 +44,7 @@ test("two members log in, one from the dashboard and one from a client's link, a
 
 test("a server that is added by its URL alone is switched to OAuth, logged in to, and called", async ({ page }) => {
   const server = await forThisTest(startProtectedServer(await forThisTest(startAuthorizationServer())));
-  await page.goto(`${await signIn(page, patchbay)}/settings/servers?dialog=add`);
+  await page.goto(`${await signIn(page, patchbay)}/settings/servers?dialog=add&way=url`);
   await field(page, "URL").fill(server.url);
   await field(page, "Name").fill("found");
   await button(page, "Add and test").click();
@@ -64,7 +64,7 @@ test("a server that is added by its URL alone is switched to OAuth, logged in to
 });
 
 test("the redirect URL is shown before and after saving, and a client registered with it logs in", async ({ page }) => {
-  await page.goto(`${await signIn(page, patchbay)}/settings/servers?dialog=add`);
+  await page.goto(`${await signIn(page, patchbay)}/settings/servers?dialog=add&way=url`);
   await field(page, "Name").fill("entered");
   await field(page, "Authentication").selectOption("oauth2");
   const copied = async () => {

@@ -14,7 +14,7 @@ const failing = await patchbay.addServer({ name: "locked", url: locked.url });
 
 test.for([
   ["servers", "settings/servers", "Connected"],
-  ["add server", "settings/servers?dialog=add", "Add and test"],
+  ["add server", "settings/servers?dialog=add&way=url", "Add and test"],
   ["server", `settings/servers/${working.id}`, "get-sum"],
   ["server resources", `settings/servers/${working.id}?tab=resources`, "architecture.md"],
   ["failed server and its settings", `settings/servers/${failing.id}?tab=settings`, "Delete server"],

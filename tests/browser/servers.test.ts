@@ -10,7 +10,7 @@ import { button, expectText, field, signIn, test } from "./browser.ts";
 const patchbay = await patchbayForThisFile();
 
 async function add(page: Page, name: string, url: string, transport?: string) {
-  await page.goto(`${await signIn(page, patchbay)}/settings/servers?dialog=add`);
+  await page.goto(`${await signIn(page, patchbay)}/settings/servers?dialog=add&way=url`);
   const dialog = page.getByRole("dialog", { name: "Add an MCP server" });
   await field(dialog, "URL").fill(url);
   await field(dialog, "Name").fill(name);

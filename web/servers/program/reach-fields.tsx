@@ -67,11 +67,16 @@ export function MountsField({ mounts, onChange, error }: MountsProps): ReactNode
 }
 
 export function NetworkField({ value, onValue }: { value: boolean; onValue(value: boolean): void }): ReactNode {
+  const isUnconfined = useRunner().data?.confined === false;
   return (
     <ul className="panel">
       <SwitchRow
         label="Network access"
-        effect="Off, the process can connect to nothing. Its install still has a network."
+        effect={
+          isUnconfined
+            ? "This runner cannot cut a process off, so it does not start one whose network is off."
+            : "Off, the process can connect to nothing. Its install still has a network."
+        }
         checked={value}
         onChange={onValue}
       />

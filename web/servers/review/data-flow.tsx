@@ -7,13 +7,12 @@ import { Answer } from "./answer.tsx";
 const TO_CLIENTS = "Results go to the calling client, and from there to its model's provider.";
 const LOOPBACK = /^(?:localhost|127\.[\d.]+|\[::1])$/;
 
-function ProgramFlow({ server, runner }: { server: Server; runner: Runner }): ReactNode {
-  if (!server.network && runner.confined) {
-    return <Answer detail={TO_CLIENTS}>Not through this server: its process has no network.</Answer>;
+function ProgramFlow({ server }: { server: Server }): ReactNode {
+  if (!server.network) {
+    return <Answer detail={TO_CLIENTS}>Not through this server: its process runs only without a network.</Answer>;
   }
-  const why = server.network ? "It has a network" : "Only a confined process can be cut off from the network";
   return (
-    <Answer detail={`${why}, and Patchbay does not see where it connects. ${TO_CLIENTS}`}>
+    <Answer detail={`It has a network, and Patchbay does not see where it connects. ${TO_CLIENTS}`}>
       It may. The process can send on whatever it is given.
     </Answer>
   );
@@ -24,8 +23,7 @@ function WithRunner({ children }: { children(runner: Runner): ReactNode }): Reac
 }
 
 export function DataFlow({ server }: { server: Server }): ReactNode {
-  if (server.url === null)
-    return <WithRunner>{(runner) => <ProgramFlow server={server} runner={runner} />}</WithRunner>;
+  if (server.url === null) return <ProgramFlow server={server} />;
   const { host, hostname } = new URL(server.url);
   const marking =
     server.protection === "secure" ? "marked secure: trusted with your data" : "marked external: run by someone else";

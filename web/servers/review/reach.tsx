@@ -51,7 +51,10 @@ function ProcessReach({ server, runner }: { server: Server; runner: Runner }): R
         </Fact>
         <Fact label="Network">
           {network && "Whatever the runner's machine can reach"}
-          {!network && (isOpen ? "Switched off, which takes confinement" : "None, except while it is installed")}
+          {!network &&
+            (isOpen
+              ? "Switched off. This runner cannot enforce that, so it does not start the server"
+              : "None, except while it is installed")}
         </Fact>
       </Facts>
     </>
