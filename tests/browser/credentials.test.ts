@@ -144,7 +144,7 @@ test("the Review tab answers from the record, the catalog and the runner", async
   await expectText(section(page, "Source"), "A command that an admin entered");
   await expectText(section(page, "Reach"), `${folder} (writable)`);
   await expectText(row(page, "ALLEN_REVIEWED"), "The organization's secret");
-  const changing = page.getByRole("list", { name: "Tools that can change data" });
+  const changing = page.getByRole("list", { name: "Delete or overwrite" });
   await expectText(changing, "write");
   expect(await changing.innerText()).not.toMatch(/echo|crash/);
   await expectText(section(page, "Access"), "Cleo Colleague");

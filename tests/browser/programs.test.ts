@@ -60,6 +60,7 @@ test("a repository is registered and scanned, and its server is added and reinst
 
   await dialog.getByRole("radio", { name: /ledger\.mcp\.js/ }).check();
   await field(dialog, "Value of LEDGER_TOKEN").fill("the ledger's token");
+  await button(dialog, "Remove credential TOKEN").click();
   await button(dialog, "Declare LEDGER_ZONE").waitFor();
   await expectUsable(page);
   await button(dialog, "Connect").click();

@@ -17,6 +17,9 @@ export async function expectUsable(page: Page) {
     await page.emulateMedia({ colorScheme });
     await page.evaluate("Promise.allSettled(document.getAnimations().map((animation) => animation.finished))");
     if (process.env.SCREENSHOTS) {
+      // A tall dialog scrolls by itself, so a picture of the whole page would cut it off.
+      const dialog = await page.evaluate<number>(`document.querySelector("[role=dialog]")?.offsetHeight ?? 0`);
+      await page.setViewportSize({ width, height: Math.max(800, Math.ceil(dialog / 0.88)) });
       await page.screenshot({
         path: `${process.env.SCREENSHOTS}/page${name}-${colorScheme}.png`,
         fullPage: true,

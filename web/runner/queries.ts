@@ -33,6 +33,8 @@ export function useProcess(server: Server): UseQueryResult<Process> {
     queryFn: () => unwrap(serverApi.process.$get({ param: { id } })),
     enabled: server.type === "stdio",
     placeholderData: keepPreviousData,
+    // Any call may have started it since.
+    staleTime: 0,
     gcTime: 0,
     refetchInterval: ({ state }) => (isBusy || (!state.error && isComingUp(state.data))) && POLL_MS,
   });

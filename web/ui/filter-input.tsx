@@ -13,7 +13,8 @@ export function FilterInput({ label, value = "", onChange, className = "w-full s
 
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
-      const busy = event.target instanceof Element && event.target.closest("input, textarea, select, [role=dialog]");
+      const holder = event.target instanceof Element && event.target.closest("input, textarea, select, [role=dialog]");
+      const busy = holder && holder !== input.current?.closest("[role=dialog]");
       if (event.key !== "/" || event.metaKey || event.ctrlKey || busy) return;
       event.preventDefault();
       input.current?.focus();

@@ -39,9 +39,9 @@ function TypedPath({ repoId, onFound }: { repoId: string; onFound(candidate?: Ca
   );
 }
 
-type Props = Adding & { repository: Repository /** Shown while no entry is chosen. */; children: ReactNode };
+type Props = Adding & { repository: Repository };
 
-function Entries({ found, repository, onCreated, children }: Props & { found: Discovery }): ReactNode {
+function Entries({ found, repository, onCreated }: Props & { found: Discovery }): ReactNode {
   const group = useId();
   const { commit, isComplete } = found;
   const [chosen, setChosen] = useState(found.candidates.length === 1 ? found.candidates[0] : undefined);
@@ -77,10 +77,8 @@ function Entries({ found, repository, onCreated, children }: Props & { found: Di
       <Disclosure title="Type a path" open={found.candidates.length === 0 || undefined}>
         <TypedPath repoId={repository.id} onFound={setChosen} />
       </Disclosure>
-      {chosen ? (
+      {chosen && (
         <EntryForm key={chosen.repoRelative} repoId={repository.id} candidate={chosen} onCreated={onCreated} />
-      ) : (
-        children
       )}
     </>
   );

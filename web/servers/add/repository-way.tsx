@@ -52,9 +52,8 @@ function Choose({ own, choice, onChoice, onBundle, onCreated }: Props & { own: R
           Register another
         </Button>
       </div>
-      <EntryPicker key={repository.id} repository={repository} onCreated={onCreated}>
-        {bundleOffer}
-      </EntryPicker>
+      <div className="-mt-2.5">{bundleOffer}</div>
+      <EntryPicker key={repository.id} repository={repository} onCreated={onCreated} />
     </>
   );
 }

@@ -75,7 +75,7 @@ export function NetworkField({ value, onValue }: { value: boolean; onValue(value
         effect={
           isUnconfined
             ? "This runner cannot cut a process off, so it does not start one whose network is off."
-            : "Off, the process can connect to nothing. Its install still has a network."
+            : "Without it, the process can connect to nothing. Its install always has a network."
         }
         checked={value}
         onChange={onValue}

@@ -16,9 +16,7 @@ function Users({ server, members }: { server: Server; members: Member[] }): Reac
   );
   const names = users.slice(0, NAMED).map(({ name }) => name);
   const some = users.length > 1 ? `Its owner and ${count(users.length - 1, "chosen member")}.` : "Only its owner.";
-  const through = server.login
-    ? "Each needs a login of their own first."
-    : "All of them act through the same credentials, if it has any.";
+  const through = server.login ? "Each needs a login of their own first." : "None of them needs a login of their own.";
   return (
     <>
       <Answer detail={server.enabled ? through : "While it is disabled, nobody can call it."}>

@@ -53,7 +53,7 @@ export function CredentialsReview({ server }: { server: Server }): ReactNode {
   if (credentials.length === 0) return <Answer detail={others}>None.</Answer>;
   return (
     <>
-      <Answer detail={others}>{count(credentials.length, "sealed value")}.</Answer>
+      <Answer detail={others}>{count(credentials.length, "credential")}.</Answer>
       <Rows label="Credentials" items={credentials}>
         {({ name, use, origin }) => (
           <li key={`${name} ${use}`} className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1 px-3 py-2">

@@ -44,7 +44,7 @@ function ProcessReach({ server, runner }: { server: Server; runner: Runner }): R
         <Fact label="Files">
           {isOpen
             ? "All that the runner's user can read or change"
-            : `Its own folder and the system's programs${mounts.length > 0 ? ", and the granted folders" : ""}`}
+            : `Its own folder${mounts.length > 0 ? ", the granted ones" : ""} and the system's programs`}
         </Fact>
         <Fact label="Granted folders" code>
           {mounts.map(({ path, readOnly }) => `${path} (${readOnly && !isOpen ? "read-only" : "writable"})`).join("\n")}

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { count } from "../../lib/format.ts";
-import { Badge } from "../../ui/badge.tsx";
+import { Fact, Facts } from "../../ui/facts.tsx";
 import { QueryView } from "../../ui/query-view.tsx";
-import { Rows } from "../../ui/rows.tsx";
+import { usePaged } from "../../ui/rows.tsx";
 import { type Server, type Tool, useCatalog } from "../queries.ts";
 import { isOffered, whyNoTools } from "../tool-list.tsx";
 import { Answer } from "./answer.tsx";
@@ -12,12 +12,28 @@ function isUnsafeToRepeat(tool: Tool): boolean {
   return !tool.readOnly;
 }
 
+function Group({ label, tools }: { label: string; tools: Tool[] }): ReactNode {
+  const { shown, more } = usePaged(tools);
+  if (tools.length === 0) return null;
+  return (
+    <Fact label={label}>
+      <ul aria-label={label} className="flex flex-wrap gap-1.5 font-mono text-xs/5">
+        {shown.map(({ name }) => (
+          <li key={name} className="max-w-full rounded border px-1.5">
+            {name}
+          </li>
+        ))}
+      </ul>
+      {more}
+    </Fact>
+  );
+}
+
 function Tools({ server, tools }: { server: Server; tools: Tool[] }): ReactNode {
   if (tools.length === 0) return <Answer detail={whyNoTools(server)}>No tools are known.</Answer>;
   const offered = tools.filter(isOffered);
-  const writing = offered
-    .filter((tool) => !tool.readOnly)
-    .toSorted((a, b) => Number(b.destructive) - Number(a.destructive));
+  const writing = offered.filter((tool) => !tool.readOnly);
+  const unsafe = writing.filter(isUnsafeToRepeat);
   const off = tools.length - offered.length;
   const detail = [
     "These are the server's own claims, and a tool that makes none is assumed to do the worst.",
@@ -30,15 +46,15 @@ function Tools({ server, tools }: { server: Server; tools: Tool[] }): ReactNode 
         {writing.length || "None"} of {count(offered.length, "tool")} can change data.
       </Answer>
       {writing.length > 0 && (
-        <Rows label="Tools that can change data" items={writing}>
-          {(tool) => (
-            <li key={tool.name} className="flex flex-wrap items-center gap-x-2 gap-y-1 px-3 py-2">
-              <span className="min-w-0 flex-1 basis-40 font-medium font-mono text-xs/5">{tool.name}</span>
-              {tool.destructive ? <Badge tone="warn">Can delete or overwrite</Badge> : <Badge>Only adds</Badge>}
-              {isUnsafeToRepeat(tool) && <Badge tone="warn">May be unsafe to repeat</Badge>}
-            </li>
+        <Facts>
+          <Group label="Delete or overwrite" tools={writing.filter(({ destructive }) => destructive)} />
+          <Group label="Only add" tools={writing.filter(({ destructive }) => !destructive)} />
+          {unsafe.length === writing.length ? (
+            <Fact label="Unsafe to repeat">Assume it of all these: a second call may act a second time</Fact>
+          ) : (
+            <Group label="Unsafe to repeat" tools={unsafe} />
           )}
-        </Rows>
+        </Facts>
       )}
     </>
   );
