@@ -163,7 +163,7 @@ test("a slow start shows its progress, its tools then appear, and the polling en
   const [{ id }, home] = await Promise.all([addForThisTest(patchbay, fields), signIn(page, patchbay)]);
   await page.goto(`${home}/settings/servers/${id}`);
   const progress = page.getByRole("region", { name: "Progress" });
-  await expectText(progress, "Starting the server");
+  await expectText(progress, "Starting");
   await expectText(progress.getByRole("log"), "Welcome to the fixture!");
   await expectUsable(page);
 

@@ -13,7 +13,6 @@ export function Progress({ server }: { server: Server }): ReactNode {
   if (!isUnderWay(server) && !isComingUp(process)) return null;
 
   const reinstall = server.reinstall?.state === "running" ? server.reinstall : undefined;
-  const activity = process?.state === "installing" ? "Installing" : "Starting";
   return (
     <section aria-label="Progress" className="panel">
       <div role="status" className="flex gap-2.5 px-3 py-2.5">
@@ -22,9 +21,9 @@ export function Progress({ server }: { server: Server }): ReactNode {
         </span>
         <div className="min-w-0">
           <p className="font-medium">
-            {reinstall ? `Reinstalling at commit ${shortCommit(reinstall.commit)}` : `${activity} the server`}
+            {reinstall ? `Reinstalling at commit ${shortCommit(reinstall.commit)}` : (process?.step ?? "Starting")}
           </p>
-          <p className="empty:hidden">{process?.step}</p>
+          {reinstall && <p>{process?.step}</p>}
           <p className="text-muted">
             {reinstall ? "Calls use the present install until the new one works." : "A first start can take minutes."}{" "}
             It goes on if you leave.

@@ -15,8 +15,8 @@ export function ReinstallButton({ server }: { server: Server }): ReactNode {
   function start(): void {
     reinstall.mutate(undefined, {
       onSuccess: ({ state, commit }) => state === "done" && toast(`Reinstalled at commit ${shortCommit(commit)}`),
-      // The record has the whole reason for a 409, and `ReinstallFailure` shows it.
-      onError: (error) => toastError(hasStatus(error, 409) ? new Error("The reinstall failed.") : error),
+      // The record has the reason for a 409, and `ReinstallFailure` shows it.
+      onError: (error) => hasStatus(error, 409) || toastError(error),
     });
   }
   return (

@@ -1,4 +1,10 @@
 const maxLength = 24;
+/** For a name's input, where the API's refusal would not lead back to the field. */
+export const nameRules = {
+  maxLength,
+  pattern: String.raw`[a-z0-9]+([\-_][a-z0-9]+)*`,
+  title: "Lower-case letters and digits, joined by single - or _",
+};
 const reserved = new Set(["patchbay", "mcp"]);
 /** Parts of a host name that say nothing about whose server it is. */
 const generic = new Set(["www", "mcp", "api", "sse", "app", "server", "co", "com", "org", "net", "ac"]);

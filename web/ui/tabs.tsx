@@ -14,7 +14,8 @@ const looks = {
 
 type Props<Id extends string> = {
   label: string;
-  tabs: readonly { id: Id; label: string; count?: number }[];
+  /** `short` takes the place of the label on a phone. */
+  tabs: readonly { id: Id; label: string; short?: string; count?: number }[];
   value: Id;
   onChange(id: NoInfer<Id>): void;
   /** With a heading, the tabs become a small switch beside it. */
@@ -32,7 +33,8 @@ export function Tabs<Id extends string>({ label, tabs, value, onChange, heading,
         <BaseTabs.List aria-label={label} className={look.list}>
           {tabs.map((tab) => (
             <BaseTabs.Tab key={tab.id} value={tab.id} className={look.tab}>
-              {tab.label}
+              <span className={tab.short && "max-sm:hidden"}>{tab.label}</span>
+              {tab.short && <span className="sm:hidden">{tab.short}</span>}
               {tab.count !== undefined && (
                 <span className="rounded-full bg-hover px-1.5 text-muted text-xs/4.5 tabular-nums max-sm:hidden">
                   {tab.count}

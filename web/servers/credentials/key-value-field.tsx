@@ -52,16 +52,19 @@ export function KeyValueField(props: Props): ReactNode {
   };
   const options = (Object.keys(sources) as KeyValue["source"][]).filter((option) => offered[option]);
 
-  const isMissing = missingIn(error).includes(fullName) && value.value === "";
+  const isMissing = missingIn(error).includes(fullName) && source !== "member" && value.value === "";
   const problem = isMissing
     ? `${fullName} has no value. Enter one for this server${isAdmin ? ", or add that secret under Secrets" : ""}.`
     : fieldError(error, `credentials.${keyName}`);
   return (
     <div className="flex min-w-0 flex-col gap-1.5">
       {label && (
-        <label htmlFor={id} className="font-medium">
-          {label}
-        </label>
+        <div className="flex flex-wrap items-baseline justify-between gap-x-3">
+          <label htmlFor={id} className="font-medium">
+            {label}
+          </label>
+          {label !== fullName && <code className="text-muted text-xs">{fullName}</code>}
+        </div>
       )}
       <div className="flex gap-2 max-sm:flex-col">
         {source === "server" || isMissing ? (
@@ -111,12 +114,12 @@ export function KeyValueField(props: Props): ReactNode {
           </p>
         )}
         {origin === "missing" && source === "server" && !label && <p className="text-warn">It has no value yet.</p>}
-        {keyName && label !== fullName && (
+        {label && hint && <p className="text-muted">{hint}</p>}
+        {!label && keyName && (
           <p className="text-muted">
             {hint} Full name: <code>{fullName}</code>
           </p>
         )}
-        {label === fullName && hint && <p className="text-muted">{hint}</p>}
       </div>
     </div>
   );

@@ -17,7 +17,7 @@ export const METHOD_FIELDS = ["credentials", "auth.clientId", "auth.clientSecret
 const meanings: Record<Method["kind"], string> = {
   oauth: "Nothing to set up. Calls run as the member who makes them.",
   oauthApp: "You register an app once. Calls run as the member who makes them.",
-  personalKey: "Calls run with the key of the member who makes them.",
+  personalKey: "Calls run with the credentials of the member who makes them.",
   sharedKey: "Everyone who may use the server acts through it.",
   none: "It needs no account.",
 };

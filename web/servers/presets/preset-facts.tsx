@@ -12,7 +12,7 @@ export function PresetFacts({ preset, target }: { preset?: Preset; target: Metho
   return (
     <>
       <Facts>
-        <Fact label="Connection">
+        <Fact label="Type">
           {isProgram ? "A process on the runner, over stdio" : "A remote server, over Streamable HTTP"}
         </Fact>
         <Fact label={isProgram ? "Command" : "URL"} code>

@@ -22,7 +22,7 @@ function PresetForm({ server, source, preset }: { server: Server; source: Source
   const facts = <PresetFacts preset={preset} target={method.id === source.method ? server : method} />;
   if (isFixed) return <div className="flex max-w-xl flex-col gap-4">{facts}</div>;
 
-  const endsLogins = change.source !== undefined || "clientId" in { ...change.auth };
+  const endsLogins = method.id !== source.method || "clientId" in { ...change.auth };
   return (
     <SettingsForm
       label="Connection"
@@ -34,7 +34,8 @@ function PresetForm({ server, source, preset }: { server: Server; source: Source
       {facts}
       <MethodChoice {...props} />
       <MethodFields {...props} name={server.name} error={update.error} />
-      {server.login && endsLogins && <LogsOutNotice server={server} />}
+      {/* Allowing writes does so where it changes the command or the URL, which the catalog does not tell. */}
+      {server.login && (endsLogins || change.source) && <LogsOutNotice server={server} isCertain={endsLogins} />}
     </SettingsForm>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Form, FormError, SaveButton } from "../../ui/form.tsx";
-import { toast } from "../../ui/toast.tsx";
+import { toast, toastError } from "../../ui/toast.tsx";
 import type { ServerChange, useUpdateServer } from "../mutations.ts";
 import type { Server } from "../queries.ts";
 
@@ -20,7 +20,10 @@ export function SettingsForm({ label, update, change, fields, onSaved, children 
   function save(): void {
     update.mutate(change, {
       onSuccess: (server) => {
-        toast("Settings saved");
+        // The failure is shown at the top of the page, which may be far from this form.
+        const failedNow = server.status === "failed" && (server.lastTestedAt ?? "") >= server.updatedAt;
+        if (failedNow) toastError(new Error(`Saved, but the test failed. ${server.lastError}`));
+        else toast("Settings saved");
         onSaved(server);
       },
     });

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useRef } from "react";
 import { LoginPanel } from "../../../connections/login-row.tsx";
 import { count } from "../../../lib/format.ts";
 import { Progress } from "../../../runner/progress.tsx";
+import { Button } from "../../../ui/button.tsx";
 import { DialogActions, DialogClose } from "../../../ui/dialog.tsx";
 import { StoredLookalikes } from "../../credentials/lookalike-warnings.tsx";
 import { MissingCredentials } from "../../credentials/missing-credentials.tsx";
@@ -34,7 +35,13 @@ function OutcomeRow({ server }: { server: Server }): ReactNode {
 }
 
 /** The imported servers as they are now, each with whatever it still needs. */
-export function ImportOutcome({ result: { servers, skipped } }: { result: ImportResult }): ReactNode {
+export function ImportOutcome({
+  result: { servers, skipped },
+  onBack,
+}: {
+  result: ImportResult;
+  onBack(): void;
+}): ReactNode {
   const current = new Map(useServers().data?.map((server) => [server.id, server]));
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => heading.current?.focus(), []);
@@ -50,6 +57,7 @@ export function ImportOutcome({ result: { servers, skipped } }: { result: Import
       </ul>
       <SkippedList skipped={skipped} />
       <DialogActions>
+        {skipped.length > 0 && <Button onClick={onBack}>Back to the config</Button>}
         <DialogClose>Done</DialogClose>
       </DialogActions>
     </>

@@ -36,9 +36,13 @@ export function ImportWay(): ReactNode {
     },
   });
 
-  if (outcome) return <ImportOutcome result={outcome} />;
-  if (preview.data)
-    return <ImportPreview config={config} first={preview.data} onBack={preview.reset} onDone={setOutcome} />;
+  function back(): void {
+    setOutcome(undefined);
+    preview.reset();
+  }
+
+  if (outcome) return <ImportOutcome result={outcome} onBack={back} />;
+  if (preview.data) return <ImportPreview config={config} first={preview.data} onBack={back} onDone={setOutcome} />;
   return (
     <Form onSubmit={() => preview.mutate({ ...config, dryRun: true })}>
       <FileDrop

@@ -1,11 +1,13 @@
 import type { ReactNode } from "react";
 import { fillIn } from "../../../../workers/servers/placeholders.ts";
+import { useIsAdmin } from "../../../organization/roles.tsx";
 import { Badge } from "../../../ui/badge.tsx";
 import { TextField } from "../../../ui/field.tsx";
 import type { KeyValue } from "../../credentials/key-rows.ts";
 import { KeyValueField } from "../../credentials/key-value-field.tsx";
 import { LookalikeWarnings } from "../../credentials/lookalike-warnings.tsx";
 import { transportLabels, urlOrCommand } from "../../labels.ts";
+import { nameRules } from "../../suggest-name.ts";
 import type { Imported } from "./queries.ts";
 
 export type EntryEdits = { isLeftOut?: boolean; name?: string; values?: Map<string, KeyValue> };
@@ -22,6 +24,7 @@ function Notes({ notes }: { notes: string[] }): ReactNode {
 
 function Values({ server, edits: { values = new Map() }, onEdit }: Props): ReactNode {
   const set = (key: string, value: KeyValue): void => onEdit({ values: new Map(values).set(key, value) });
+  const later = `Left empty, the server waits for a value${useIsAdmin() ? ", or for a secret of this name" : ""}.`;
   const parts = server.needs.filter(({ required }) => required);
   const open = server.credentialOrigins.filter(
     ({ key, origin }) => origin !== "server" && !parts.some((part) => part.key === key),
@@ -46,7 +49,7 @@ function Values({ server, edits: { values = new Map() }, onEdit }: Props): React
           label={fullName}
           hint={
             origin === "missing"
-              ? `${server.needs.find((need) => need.key === key)?.description ?? ""} You can also fill it in later.`
+              ? `${server.needs.find((need) => need.key === key)?.description ?? ""} ${later}`
               : "The organization has a value of this name. Choose it only if you trust this server with it."
           }
           // A pasted text must not get at a shared value unless someone chooses that, so this field is then required.
@@ -104,7 +107,7 @@ export function PreviewEntry(props: Props): ReactNode {
           <TextField
             label="Name"
             required
-            maxLength={24}
+            {...nameRules}
             value={edits.name ?? server.name}
             onValue={(name) => onEdit({ name })}
           />

@@ -1,41 +1,37 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { Button } from "../../../ui/button.tsx";
+import { nameRules } from "../../suggest-name.ts";
 import type { Skipped } from "./queries.ts";
 
 type Renaming = { pending?: boolean; onRename?(entry: string, name: string): void };
 
 function Rename({ entry, pending, onRename }: Renaming & { entry: string }): ReactNode {
   const [name, setName] = useState("");
-  const rename = (): void => onRename?.(entry, name.trim());
+  const input = useRef<HTMLInputElement>(null);
+  function rename(): void {
+    if (name !== "" && input.current?.reportValidity()) onRename?.(entry, name);
+  }
   return (
     <div className="mt-2 flex max-w-sm gap-2">
       <input
+        ref={input}
         aria-label={`Another name for ${entry}`}
         placeholder="Another name"
         autoComplete="off"
         autoCapitalize="off"
         spellCheck={false}
-        maxLength={24}
-        // Patchbay's rule for names. One that breaks it would make the entry invalid, and take this field away.
-        pattern="[a-z0-9]+([\-_][a-z0-9]+)*"
-        title="Lower-case letters and digits, joined by single - or _"
+        {...nameRules}
         value={name}
         onChange={({ target }) => setName(target.value)}
         onKeyDown={(event) => {
           if (event.key !== "Enter") return;
           // Enter would otherwise import the other entries.
           event.preventDefault();
-          if (name && event.currentTarget.reportValidity()) rename();
+          rename();
         }}
         className="control"
       />
-      <Button
-        disabled={name === ""}
-        pending={pending}
-        onClick={({ currentTarget }) =>
-          currentTarget.parentElement?.querySelector("input")?.reportValidity() && rename()
-        }
-      >
+      <Button disabled={name === ""} pending={pending} onClick={rename}>
         Use name
       </Button>
     </div>
