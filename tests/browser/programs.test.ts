@@ -111,7 +111,6 @@ test("a config is previewed, completed and imported once", async ({ page }) => {
   await field(dialog, "Config").fill('{\n  "mcpServers": {\n    "a" 1 }}');
   await button(dialog, "Preview").click();
   await expectText(dialog.getByRole("alert"), "line 3, column");
-  await expectUsable(page);
 
   const file = { name: "mcp.json", mimeType: "application/json", buffer: Buffer.from(JSON.stringify({ mcpServers })) };
   await dialog.locator("input[type=file]").setInputFiles(file);
@@ -127,8 +126,15 @@ test("a config is previewed, completed and imported once", async ({ page }) => {
   expect((await patchbay.api("GET", "/api/mcp/servers")).text).not.toContain("local-notes");
 
   await button(dialog, "Connect 2 servers").click();
-  await expect.poll(() => dialog.getByText("Connected", { exact: true }).count()).toBe(2);
+  await expectText(dialog.getByRole("listitem").filter({ has: link(page, "docs") }), "Connected");
   await expectUsable(page);
+  // The config names a file, which a confined process sees only once it is granted.
+  await link(dialog, "Local Notes").click();
+  await tab(page, "Settings").click();
+  await button(page, "Add folder").click();
+  await field(page, "Folder 1").fill(STDIO_FIXTURE);
+  await button(page.getByRole("form", { name: "Reach" }), "Save").click();
+  await page.getByText("Settings saved").waitFor();
   expect((await (await named("local-notes")).inspect()).env).toMatchObject({
     MODE: "sealed-mode",
     NOTES_KEY: "the notes' key",

@@ -19,7 +19,7 @@ const states: Record<Process["state"], { tone: Tone; label: string; meaning?: st
   backing_off: {
     tone: "bad",
     label: "Crashed",
-    meaning: "Calls wait out a pause before it is started again. A test does not.",
+    meaning: "A call starts it again after a pause, and a test does so at once.",
   },
 };
 
@@ -29,8 +29,10 @@ function State({ server, process }: { server: Server; process: Process }): React
   return (
     <Facts>
       <Fact label={server.login ? "Your process" : "State"}>
-        <Status tone={tone}>{label}</Status>
-        <span className="ml-3 text-muted">{step ?? (server.enabled && meaning)}</span>
+        <span className="flex flex-wrap gap-x-3">
+          <Status tone={tone}>{label}</Status>
+          <span className="text-muted">{step ?? (server.enabled && meaning)}</span>
+        </span>
       </Fact>
       <Fact label="Since">{since && <RelativeTime value={since} />}</Fact>
       <Fact label="All members">{server.login && `${count(processCount, "instance")} running`}</Fact>

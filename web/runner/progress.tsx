@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { shortCommit } from "../servers/labels.ts";
-import { isUnderWay, type Server } from "../servers/queries.ts";
+import type { Server } from "../servers/queries.ts";
 import { Spinner } from "../ui/button.tsx";
 import { ProcessLog } from "./process-log.tsx";
 import { isComingUp, useProcess } from "./queries.ts";
@@ -10,9 +10,9 @@ const LINES = 30;
 /** An install or a start of a stdio server, as it happens. Shows nothing at other times. */
 export function Progress({ server }: { server: Server }): ReactNode {
   const process = useProcess(server).data;
-  if (!isUnderWay(server) && !isComingUp(process)) return null;
-
   const reinstall = server.reinstall?.state === "running" ? server.reinstall : undefined;
+  if (!server.starting && !reinstall && !isComingUp(process)) return null;
+
   return (
     <section aria-label="Progress" className="panel">
       <div role="status" className="flex gap-2.5 px-3 py-2.5">

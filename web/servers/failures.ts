@@ -34,30 +34,31 @@ const failures: Record<string, Failure> = {
   too_large: { title: "Answer too large", fault: theirs },
   server_error: { title: "Server error", fault: theirs },
   connection_lost: { title: "Connection lost", fault: theirs },
-  missing_credential: { title: "A credential was missing", fault: "If it has been set since, test again." },
+  missing_credential: { title: "Credential missing", fault: "If it has been set since, test again." },
   runner_unavailable: {
-    title: "The runner is unavailable",
+    title: "Runner unavailable",
     fault: "The problem is not in this server. Whoever operates Patchbay has to start the runner, or set RUNNER_URL.",
   },
   starting: { title: "Still starting", fault: "A first start installs the server, which can take minutes." },
   outdated: { title: "Changed during the test", fault: "The settings were saved while it ran. Test again." },
   git_failed: {
-    title: "The repository could not be fetched",
+    title: "Repository not fetched",
     fault: "Check its URL, branch and token under Repositories.",
   },
   install_failed: {
-    title: "The install failed",
+    title: "Install failed",
     fault: "Check the names and versions of its packages, and that the runner can reach their registry.",
     repair: "settings",
   },
   cannot_start: {
-    title: "The program could not be started",
+    title: "Cannot be started",
     fault: "Its command, its working directory and its granted folders must all exist on the runner.",
     repair: "settings",
   },
   exited: {
-    title: "The process exited",
-    fault: "Its log usually says why. Often an argument or a credential is wrong.",
+    title: "Process exited",
+    fault:
+      "Its log usually says why. Often an argument or a credential is wrong, or a file is outside its granted folders.",
     repair: "settings",
   },
 };

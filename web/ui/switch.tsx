@@ -23,7 +23,7 @@ export function Switch({ label, checked, disabled, onChange }: Props): ReactNode
       checked={checked}
       disabled={disabled}
       onCheckedChange={onChange}
-      className="relative inline-flex h-4.5 w-8 shrink-0 cursor-pointer rounded-full bg-off p-0.5 transition-colors before:absolute before:-inset-1.5 data-disabled:cursor-default data-checked:bg-primary data-disabled:opacity-50 max-sm:before:-inset-y-3.25"
+      className="relative inline-flex h-4.5 w-8 shrink-0 cursor-pointer rounded-full bg-off p-0.5 motion-safe:transition-colors before:absolute before:-inset-1.5 data-disabled:cursor-default data-checked:bg-primary data-disabled:opacity-50 max-sm:before:-inset-y-3.25"
     >
       <BaseSwitch.Thumb className="size-3.5 rounded-full bg-on-fill shadow-sm data-checked:translate-x-3.5 motion-safe:transition-transform" />
     </BaseSwitch.Root>

@@ -49,7 +49,7 @@ export function ImportPreview({ config, first, onBack, onDone }: Props): ReactNo
     <Form onSubmit={submit}>
       <div>
         <h3 ref={heading} tabIndex={-1} className="font-semibold text-md outline-none">
-          {servers.length > 0 ? `${count(servers.length, "server")} to import` : "Nothing to import"}
+          {servers.length > 0 ? `Found ${count(servers.length, "new server")}` : "Nothing to import"}
         </h3>
         {servers.length > 0 && (
           <p className="text-muted">Check each command and address. The values of variables and headers are sealed.</p>

@@ -45,10 +45,7 @@ export function ImportWay(): ReactNode {
   if (preview.data) return <ImportPreview config={config} first={preview.data} onBack={back} onDone={setOutcome} />;
   return (
     <Form onSubmit={() => preview.mutate({ ...config, dryRun: true })}>
-      <FileDrop
-        hint="Or drop it here. The config of Claude, Codex, Cursor, VS Code or another client."
-        onFile={read.mutate}
-      >
+      <FileDrop hint="Or drop one from Claude, Codex, Cursor, VS Code or another client." onFile={read.mutate}>
         <TextAreaField
           label="Config"
           note={config.fileName ?? "JSON, TOML or YAML"}
