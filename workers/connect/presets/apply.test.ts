@@ -95,6 +95,12 @@ describe("a new record", () => {
     },
   );
 
+  test("of a method with a connection of its own keeps that one when it may write", () => {
+    const config = (allowWrites: boolean) => create("mysql", {}, { method: "connection-string", allowWrites }).files;
+    expect(config(false)?.["dbhub.toml"]).toMatch(/MYSQL_CONNECTION_STRING.*readonly = true/s);
+    expect(config(true)?.["dbhub.toml"]).toMatch(/MYSQL_CONNECTION_STRING.*readonly = false/s);
+  });
+
   test.each<[string, ServerChanges, string]>([
     ["nonesuch", {}, "source.presetName"],
     ["linear", source("linear", { method: "bot" }), "source.method"],
@@ -200,10 +206,11 @@ describe("an update", () => {
     expect(applyPreset(env, source("github", { method: "oauth-app" }), stored("github"))).toMatchObject({
       ...{ headers: { Authorization: null }, envKeys: [], auth: { type: "oauth2" } },
     });
-    expect(applyPreset(env, { auth: { type: "personalKey" } }, stored("slack", { type: "stdio" }))).toMatchObject({
-      ...source("slack", { method: "personal-key" }),
-      ...{ type: "http", env: { SLACK_MCP_ADD_MESSAGE_TOOL: null }, personalKeys: ["SLACK_USER_TOKEN"] },
-    });
+  });
+
+  test("cannot swap a package for a remote server", () => {
+    const bot = stored("slack", {}, { method: "bot" });
+    expect(() => applyPreset(env, { auth: { type: "personalKey" } }, bot)).toThrow(refusal("source.method"));
   });
 
   test("of the method or of allowWrites keeps the other", () => {
