@@ -164,10 +164,7 @@ test("a bundle is uploaded, and started from the chosen entry", async ({ page })
 });
 
 test("a slow start shows its progress, its tools then appear, and the polling ends", async ({ page }) => {
-  const folder = temporaryFolder();
-  const fields = stdioFields({ args: ["--noisy", "--wait-for", join(folder, "go")], mounts: [{ path: folder }] });
-  const [{ id }, home] = await Promise.all([addForThisTest(patchbay, fields), signIn(page, patchbay)]);
-  await page.goto(`${home}/settings/servers/${id}`);
+  await page.goto(`${await signIn(page, patchbay)}/settings/servers/${(await slow).id}`);
   const progress = page.getByRole("region", { name: "Progress" });
   await expectText(progress, "Starting");
   await expectText(progress.getByRole("log"), "Welcome to the fixture!");

@@ -52,9 +52,11 @@ export function KeyValueField(props: Props): ReactNode {
   };
   const options = (Object.keys(sources) as KeyValue["source"][]).filter((option) => offered[option]);
 
-  const isMissing = missingIn(error).includes(fullName) && source !== "member" && value.value === "";
+  // While the runner is slow to wake, the prefix is not known, and the refusal must show all the same.
+  const missing = missingIn(error).find((each) => (fullName === keyName ? each.endsWith(keyName) : each === fullName));
+  const isMissing = missing !== undefined && source !== "member" && value.value === "";
   const problem = isMissing
-    ? `${fullName} has no value. Enter one for this server${isAdmin ? ", or add that secret under Secrets" : ""}.`
+    ? `${missing} has no value. Enter one for this server${isAdmin ? ", or add that secret under Secrets" : ""}.`
     : fieldError(error, `credentials.${keyName}`);
   return (
     <div className="flex min-w-0 flex-col gap-1.5">
