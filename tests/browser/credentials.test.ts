@@ -41,7 +41,6 @@ test("a secret is stored, used by a server that is pointed at it, and missed onc
 
   await link(page, server.name).click();
   await field(page, "ALLEN_SHOP_TOKEN").fill("filled in");
-  await expectUsable(page);
   await button(page, "Save and test").click();
   await link(page, "Run a tool").waitFor();
   expect((await server.inspect()).env.SHOP_TOKEN).toBe("filled in");

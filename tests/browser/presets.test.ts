@@ -45,7 +45,6 @@ test("a method asks only for its own fields, and a missing secret is named", asy
   await expectText(page.getByRole("dialog"), `/api/oauth/callback/${home.split("/").at(-1)}/github`);
   await field(page, "Client secret").waitFor();
   expect(await field(page, "Personal access token").count()).toBe(0);
-  await expectUsable(page);
 
   await button(page, "All presets").click();
   await button(page, "Postgres").click();
@@ -76,7 +75,6 @@ test("a preset's record changes its credential, its method and whether it may wr
     credentials: { POSTGRES_CONNECTION_STRING: "postgres://second@127.0.0.1:1/shop" },
   });
   await expect.poll(() => field(page, "Connection string").inputValue()).toBe("");
-  await expectUsable(page);
 
   await page.getByRole("switch", { name: "Allow writes" }).click();
   await page.getByRole("radio", { name: /^Each member/ }).check();

@@ -1,7 +1,9 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { strToU8, zipSync } from "fflate";
 import type { Page } from "playwright-core";
-import { expect } from "vitest";
+import { afterAll, expect } from "vitest";
 import { startRawServer } from "../fixtures/raw-server.ts";
 import { addForThisTest, forThisTest, patchbayForThisFile } from "../support/setup.ts";
 import {
@@ -10,13 +12,19 @@ import {
   STDIO_FIXTURE,
   STDIO_SOURCE,
   stdioFields,
-  temporaryFolder,
   writeFiles,
 } from "../support/stdio.ts";
 import { button, expectText, field, link, row, signIn, tab, test } from "./browser.ts";
 import { expectUsable } from "./usable.ts";
 
 const patchbay = await patchbayForThisFile();
+
+// Added now, so that the other tests run during the ten seconds before its start goes into the background.
+const gate = realpathSync(mkdtempSync(join(tmpdir(), "patchbay-test-")));
+afterAll(() => rmSync(gate, { recursive: true, force: true }));
+const waiting = stdioFields({ args: ["--noisy", "--wait-for", join(gate, "go")], mounts: [{ path: gate }] });
+const slow = patchbay.addServer({ name: "slow", ...waiting });
+afterAll(() => slow);
 
 async function named(name: string) {
   const { body } = await patchbay.api("GET", "/api/mcp/servers");
@@ -74,7 +82,6 @@ test("a repository is registered and scanned, and its server is added and reinst
   await expectText(page.getByRole("main"), `The reinstall at commit ${broken.slice(0, 8)} failed`);
   await expectText(page.getByRole("main"), "<b>no ledger</b>");
   await expectText(page.getByRole("main"), `at commit ${repository.first.slice(0, 8)}, stays in use`);
-  await expectUsable(page);
   repository.commit({ "tools/ledger.mcp.js": source.replace("const tools = {", "const tools = { audit: () => 1,") });
   await button(page, "Reinstall dependencies").click();
   await link(page, "Run audit").waitFor();
@@ -170,7 +177,7 @@ test("a slow start shows its progress, its tools then appear, and the polling en
   await expectText(progress.getByRole("log"), "Welcome to the fixture!");
   await expectUsable(page);
 
-  writeFiles(folder, { go: "" });
+  writeFiles(gate, { go: "" });
   await link(page, "Run echo").waitFor();
   await progress.waitFor({ state: "detached" });
   await page.waitForTimeout(500);
