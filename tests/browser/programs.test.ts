@@ -6,20 +6,13 @@ import type { Page } from "playwright-core";
 import { afterAll, expect } from "vitest";
 import { startRawServer } from "../fixtures/raw-server.ts";
 import { addForThisTest, forThisTest, patchbayForThisFile } from "../support/setup.ts";
-import {
-  gitRepository,
-  handleFor,
-  STDIO_FIXTURE,
-  STDIO_SOURCE,
-  stdioFields,
-  writeFiles,
-} from "../support/stdio.ts";
+import { gitRepository, handleFor, STDIO_FIXTURE, STDIO_SOURCE, stdioFields, writeFiles } from "../support/stdio.ts";
 import { button, expectText, field, link, row, signIn, tab, test } from "./browser.ts";
 import { expectUsable } from "./usable.ts";
 
 const patchbay = await patchbayForThisFile();
 
-// Added now, so that the other tests run during the ten seconds before its start goes into the background.
+// Added now, so that the other tests run during the ten seconds for which adding it waits.
 const gate = realpathSync(mkdtempSync(join(tmpdir(), "patchbay-test-")));
 afterAll(() => rmSync(gate, { recursive: true, force: true }));
 const waiting = stdioFields({ args: ["--noisy", "--wait-for", join(gate, "go")], mounts: [{ path: gate }] });
@@ -108,7 +101,6 @@ test("a config is previewed, completed and imported once", async ({ page }) => {
   await addForThisTest(patchbay, { name: "docs", url: `${remote.url}?other` });
   const args = [STDIO_FIXTURE, "--label", "two words"];
   const mcpServers = {
-    // biome-ignore lint/suspicious/noTemplateCurlyInString: a client's placeholder
     "Local Notes": { command: "node", args, env: { MODE: "sealed-mode", NOTES_KEY: "${NOTES_KEY}" } },
     docs: { url: remote.url, headers: { "X-Team": "sealed-team" } },
     unwanted: { url: `${remote.url}?unwanted` },
