@@ -128,6 +128,7 @@ test("what a former admin entered leads to where it is replaced", async ({ page 
 
 test("the Review tab answers from the record, the catalog and the runner", async ({ page }) => {
   const folder = temporaryFolder();
+  const { confined } = (await patchbay.api("GET", "/api/runner")).body;
   const colleague = await addMember(patchbay, { name: "Cleo Colleague" });
   await patchbay.api("PUT", "/api/secrets/REVIEWED", { value: "hidden" });
   const { record } = await addStdioServer(patchbay, {
@@ -138,10 +139,13 @@ test("the Review tab answers from the record, the catalog and the runner", async
     disabledTools: ["crash"],
   });
   const home = await signIn(page, patchbay);
-  await page.goto(`${home}/settings/servers/${record.id}`);
+  await page.goto(`${home}/settings/servers/${record.id}?tab=settings`);
+  await page.getByRole("checkbox", { name: "Read-only" }).last().check();
+  await button(page.getByRole("form", { name: "Reach" }), "Save").click();
+  await page.getByText("Settings saved").waitFor();
   await tab(page, "Review").click();
   await expectText(section(page, "Source"), "A command that an admin entered");
-  await expectText(section(page, "Reach"), `${folder} (writable)`);
+  await expectText(section(page, "Reach"), `${folder} (${confined ? "read-only" : "writable"})`);
   await expectText(row(page, "ALLEN_REVIEWED"), "The organization's secret");
   const changing = page.getByRole("list", { name: "Delete or overwrite" });
   await expectText(changing, "write");

@@ -120,20 +120,15 @@ test("a config is previewed, completed and imported once", async ({ page }) => {
   await expectText(dialog, `node ${STDIO_FIXTURE} --label 'two words'`);
   await dialog.getByRole("checkbox", { name: "unwanted" }).uncheck();
   await field(dialog, "ALLEN_NOTES_KEY").fill("the notes' key");
+  await dialog.getByText("Grant folders").click();
+  await button(dialog, "Add folder").click();
+  await field(dialog, "Folder 1").fill(STDIO_FIXTURE);
   expect(await dialog.innerText()).not.toContain("sealed-mode");
   await expectUsable(page);
   expect((await patchbay.api("GET", "/api/mcp/servers")).text).not.toContain("local-notes");
 
   await button(dialog, "Connect 2 servers").click();
-  await expectText(dialog.getByRole("listitem").filter({ has: link(page, "docs") }), "Connected");
-  await expectUsable(page);
-  // The config names a file, which a confined process sees only once it is granted.
-  await link(dialog, "Local Notes").click();
-  await tab(page, "Settings").click();
-  await button(page, "Add folder").click();
-  await field(page, "Folder 1").fill(STDIO_FIXTURE);
-  await button(page.getByRole("form", { name: "Reach" }), "Save").click();
-  await page.getByText("Settings saved").waitFor();
+  await expect.poll(() => dialog.getByText("Connected", { exact: true }).count()).toBe(2);
   expect((await (await named("local-notes")).inspect()).env).toMatchObject({
     MODE: "sealed-mode",
     NOTES_KEY: "the notes' key",

@@ -13,11 +13,11 @@ type Props = { config: Config; first: ImportResult; onBack(): void; onDone(resul
 /** By the entry's name in the config. */
 type Edits = Map<string, EntryEdits>;
 
-function choicesOf(edits: Edits, withValues: boolean): ImportRequest["choices"] {
+function choicesOf(edits: Edits, isFinal: boolean): ImportRequest["choices"] {
   return Object.fromEntries(
-    [...edits].map(([entry, { name, values = new Map() }]) => {
+    [...edits].map(([entry, { name, values = new Map(), mounts, isLeftOut }]) => {
       const entered = [...values].map(([key, { value }]) => [key, value]);
-      return [entry, { name, values: withValues ? Object.fromEntries(entered) : undefined }];
+      return [entry, isFinal && !isLeftOut ? { name, values: Object.fromEntries(entered), mounts } : { name }];
     }),
   );
 }

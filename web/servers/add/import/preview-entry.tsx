@@ -2,15 +2,22 @@ import type { ReactNode } from "react";
 import { fillIn } from "../../../../workers/servers/placeholders.ts";
 import { useIsAdmin } from "../../../organization/roles.tsx";
 import { Badge } from "../../../ui/badge.tsx";
+import { Disclosure } from "../../../ui/disclosure.tsx";
 import { TextField } from "../../../ui/field.tsx";
 import type { KeyValue } from "../../credentials/key-rows.ts";
 import { KeyValueField } from "../../credentials/key-value-field.tsx";
 import { LookalikeWarnings } from "../../credentials/lookalike-warnings.tsx";
 import { transportLabels, urlOrCommand } from "../../labels.ts";
+import { MountsField } from "../../program/reach-fields.tsx";
 import { nameRules } from "../../suggest-name.ts";
 import type { Imported } from "./queries.ts";
 
-export type EntryEdits = { isLeftOut?: boolean; name?: string; values?: Map<string, KeyValue> };
+export type EntryEdits = {
+  isLeftOut?: boolean;
+  name?: string;
+  values?: Map<string, KeyValue>;
+  mounts?: Imported["mounts"];
+};
 
 type Props = { server: Imported; edits: EntryEdits; onEdit(edits: EntryEdits): void };
 
@@ -112,6 +119,11 @@ export function PreviewEntry(props: Props): ReactNode {
             onValue={(name) => onEdit({ name })}
           />
           <Values {...props} />
+          {server.type === "stdio" && (
+            <Disclosure title="Grant folders">
+              <MountsField mounts={edits.mounts ?? []} onChange={(mounts) => onEdit({ mounts })} error={null} />
+            </Disclosure>
+          )}
         </div>
       )}
     </li>
