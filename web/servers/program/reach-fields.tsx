@@ -19,7 +19,7 @@ export function MountsField({ mounts, onChange, error }: MountsProps): ReactNode
       <legend className="mb-1.5 font-medium">Granted folders</legend>
       {mounts.map(({ path, readOnly = false }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a row holds no state of its own
-        <div key={index} className="flex items-center gap-2">
+        <div key={index} className="flex items-center justify-between gap-x-2 max-sm:flex-wrap">
           <input
             aria-label={`Folder ${index + 1}`}
             placeholder="/srv/files"
