@@ -110,6 +110,16 @@ export const members = sqliteTable(
   ],
 );
 
+/** The first columns of a record that a member owns, and that is handed over when they go. */
+export const ownedRecord = {
+  ...inOrganization,
+  id: text("id").primaryKey(),
+  ownerId: text("owner_id")
+    .notNull()
+    .references(() => members.id),
+  name: text("name").notNull(),
+};
+
 /** A leak of this table reveals no key: it holds a hash of 256 random bits, and the first few characters. */
 export const apiKeys = sqliteTable(
   "api_keys",

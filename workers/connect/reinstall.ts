@@ -31,16 +31,14 @@ export async function reinstallServer(env: Env, member: Member, id: string): Pro
   await db.batch([
     db.delete(startups).where(and(eq(startups.serverId, id), eq(startups.kind, "reinstall"))),
     db.update(servers).set({ reinstall }).where(eq(servers.id, id)),
-    db
-      .insert(startups)
-      .values({
-        id: installId,
-        organizationId: member.organizationId,
-        serverId: id,
-        memberId: member.id,
-        kind: "reinstall",
-        dueAt: startedAt,
-      }),
+    db.insert(startups).values({
+      id: installId,
+      organizationId: member.organizationId,
+      serverId: id,
+      memberId: member.id,
+      kind: "reinstall",
+      dueAt: startedAt,
+    }),
   ]);
   await wakeStartup(env, installId);
   await awaitStartup(env, installId);

@@ -1,15 +1,10 @@
 import { integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import { inOrganization, members } from "../accounts/tables.ts";
+import { members, ownedRecord } from "../accounts/tables.ts";
 
 export const repositories = sqliteTable(
   "repositories",
   {
-    ...inOrganization,
-    id: text("id").primaryKey(),
-    ownerId: text("owner_id")
-      .notNull()
-      .references(() => members.id),
-    name: text("name").notNull(),
+    ...ownedRecord,
     /** A git URL, or a folder's absolute path. */
     url: text("url").notNull(),
     /** Null follows the repository's default branch. */

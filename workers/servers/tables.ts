@@ -1,5 +1,5 @@
 import { integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import { inOrganization, members } from "../accounts/tables.ts";
+import { inOrganization, members, ownedRecord } from "../accounts/tables.ts";
 import { repositories } from "../repositories/tables.ts";
 
 export const TRANSPORTS = ["http", "sse", "stdio"] as const;
@@ -68,12 +68,7 @@ export type ServerInfo = { name: string; version: string; title?: string };
 export const servers = sqliteTable(
   "servers",
   {
-    ...inOrganization,
-    id: text("id").primaryKey(),
-    ownerId: text("owner_id")
-      .notNull()
-      .references(() => members.id),
-    name: text("name").notNull(),
+    ...ownedRecord,
     title: text("title"),
     description: text("description"),
     enabled: integer("enabled", { mode: "boolean" }).notNull(),
