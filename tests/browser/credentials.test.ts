@@ -150,6 +150,8 @@ test("the Review tab answers from the record, the catalog and the runner", async
   const changing = page.getByRole("list", { name: "Delete or overwrite" });
   await expectText(changing, "write");
   expect(await changing.innerText()).not.toMatch(/echo|crash/);
+  const unsafe = await page.getByRole("list", { name: "Unsafe to repeat" }).getByRole("listitem").allInnerTexts();
+  expect([unsafe.includes("grow"), unsafe.includes("write")]).toEqual([true, false]);
   await expectText(section(page, "Access"), "Cleo Colleague");
   await expectText(section(page, "Data"), "It has a network");
   await expectText(section(page, "Retention"), "the runner's memory");

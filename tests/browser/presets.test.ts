@@ -56,6 +56,13 @@ test("a method asks only for its own fields, and a missing secret is named", asy
   await expectUsable(page);
 });
 
+test("a database preset shows the command that it will run, with writes or without", async ({ page }) => {
+  await page.goto(`${await signIn(page, patchbay)}/settings/servers?dialog=add&choice=mongodb`);
+  await expectText(page.getByRole("dialog"), "--readOnly");
+  await page.getByRole("switch", { name: "Allow writes" }).click();
+  await expect.poll(() => page.getByRole("dialog").innerText()).not.toContain("--readOnly");
+});
+
 test("a preset's record changes its credential, its method and whether it may write", async ({ page }) => {
   // Disabled, so that nothing is installed or started.
   const { id } = await patchbay.addServer({

@@ -14,6 +14,7 @@ const Tool = z
     inputSchema: JsonObject,
     readOnly: z.boolean().describe("As the server claims"),
     destructive: z.boolean().describe("As the server claims. The protocol assumes it of a tool that does not say"),
+    idempotent: z.boolean().describe("Whether it is safe to repeat, as the server claims"),
     tokens: z.int().describe("Roughly what its definition takes of a model's context"),
     enabled: z.boolean(),
     problem: Problem,

@@ -62,6 +62,7 @@ function viewTool(server: KnownServer, tool: Entry): CatalogView["tools"][number
     inputSchema: asObject(inputSchema),
     readOnly,
     destructive: !readOnly && annotations.destructiveHint !== false,
+    idempotent: readOnly || annotations.idempotentHint === true,
     tokens: Math.ceil(JSON.stringify({ name: tool.wireName, description, inputSchema }).length / CHARACTERS_PER_TOKEN),
     enabled: !server.disabledTools.has(tool.name),
     problem: tool.problem,

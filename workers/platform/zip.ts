@@ -30,7 +30,9 @@ export async function readZip(bytes: Buffer): Promise<ZippedFile[]> {
     if (error instanceof ZipError) throw error;
     const { message } = error as Error;
     const outside = /^(?:invalid relative path|absolute path): (.{0,200})/.exec(message)?.[1];
-    throw outside ? leadsOutside(outside) : new ZipError(`is not a zip archive that can be read: ${message}`);
+    throw outside
+      ? leadsOutside(outside)
+      : new ZipError(`is not a zip archive that can be read: ${message.replace(/\.$/, "")}`);
   }
 }
 

@@ -19,7 +19,7 @@ export function chosen(
   const { method: id = preset.defaultMethod, allowWrites } = { ...choiceOf(stored), ...edits };
   // Every preset has a method.
   const method = preset.methods.find((each) => each.id === id) ?? (preset.methods[0] as Method);
-  return { method, allowWrites };
+  return { method: allowWrites ? { ...method, ...method.writable } : method, allowWrites };
 }
 
 /** Stored values count only while the record keeps its address. */

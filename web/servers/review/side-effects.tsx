@@ -7,11 +7,6 @@ import { type Server, type Tool, useCatalog } from "../queries.ts";
 import { isOffered, whyNoTools } from "../tool-list.tsx";
 import { Answer } from "./answer.tsx";
 
-/** The protocol's default for a tool that changes data and says no more. */
-function isUnsafeToRepeat(tool: Tool): boolean {
-  return !tool.readOnly;
-}
-
 function Group({ label, tools }: { label: string; tools: Tool[] }): ReactNode {
   const { shown, more } = usePaged(tools);
   if (tools.length === 0) return null;
@@ -33,7 +28,7 @@ function Tools({ server, tools }: { server: Server; tools: Tool[] }): ReactNode 
   if (tools.length === 0) return <Answer detail={whyNoTools(server)}>No tools are known.</Answer>;
   const offered = tools.filter(isOffered);
   const writing = offered.filter((tool) => !tool.readOnly);
-  const unsafe = writing.filter(isUnsafeToRepeat);
+  const unsafe = writing.filter((tool) => !tool.idempotent);
   const off = tools.length - offered.length;
   const detail = [
     "These are the server's own claims, and a tool that makes none is assumed to do the worst.",

@@ -24,5 +24,7 @@ function presetView(preset: Definition): Preset {
 function methodView(preset: Definition, method: Method): PresetMethod {
   const { id, label, kind, steps, fields } = method;
   const { type, command, args, url, envKeys, argKeys } = expand({ preset, method });
-  return { id, label, kind, steps, fields, type, command, args, url, envKeys, argKeys };
+  const opened = expand({ preset, method, allowWrites: true });
+  const writable = preset.writable && { args: opened.args, url: opened.url };
+  return { id, label, kind, steps, fields, type, command, args, url, envKeys, argKeys, writable };
 }

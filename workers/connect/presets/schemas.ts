@@ -43,6 +43,7 @@ const PresetMethod = z
     steps: z.array(z.string()).describe("How to register the app, with the record's redirect URL, or to make the key"),
     fields: z.array(PresetField),
     ...connection,
+    writable: z.object({ args: connection.args, url: connection.url }).optional().describe("With `source.allowWrites`"),
   })
   .describe("A way to authenticate. A vendor's remote server may take one, and only a package another")
   .openapi("PresetMethod");
