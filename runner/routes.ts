@@ -46,7 +46,8 @@ export function routesOf({ host, mirrors, installs, supervisor }: Parts): Record
       await followStart(supervisor, id, (await json(request)) as StartRequest, response);
       return undefined;
     },
-    "DELETE /servers/:id/holds/:hold": (_, id, hold) => supervisor.release(id, hold).then(() => DONE),
+    "DELETE /servers/:id/holds/:hold": ({ query }, id, hold) =>
+      supervisor.release(id, hold, query.get("mute") === "true").then(() => DONE),
     "GET /servers/:id": ({ query }, id) =>
       supervisor.report(id, query.get("instance") ?? "", query.get("trial") === "true"),
     "GET /servers/:id/instances/:instance/events": ({ response, query }, id, instance) => {

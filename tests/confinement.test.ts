@@ -8,6 +8,7 @@ import { addForThisTest, forThisTest, patchbayForThisFile } from "./support/setu
 import {
   addStdioServer,
   addWorking,
+  handleFor,
   STDIO_FIXTURE,
   STDIO_SOURCE,
   stdioFields,
@@ -62,6 +63,19 @@ test.each([
   const server = await addStdioServer(patchbay, { mounts: [{ path, readOnly: true }] });
   expect(await server.call("read", { path: secretsFile })).toBe("ENOENT");
   expect(await server.call("write", { path: "own.txt", text: "" })).toBe("written");
+});
+
+test("a process cannot bring Patchbay's data into view by renaming a folder above it", async () => {
+  const granted = temporaryFolder({ "apps/note.txt": "" });
+  const nested = await forThisTest(startPatchbay({ env: { DATA_DIR: join(granted, "apps/data") } }));
+  const server = handleFor(nested, await nested.addServer(stdioFields({ name: "wide", mounts: [{ path: granted }] })));
+  const rename = (path: string) =>
+    server.call("rename", { from: join(granted, path), to: join(granted, `${path}-moved`) });
+  expect([await rename("apps"), await rename("apps/data"), await rename("apps/note.txt")]).toEqual([
+    "EBUSY",
+    "EBUSY",
+    "renamed",
+  ]);
 });
 
 test("a folder that cannot be granted is refused with the reason", async () => {

@@ -5,7 +5,15 @@ import { startRawServer } from "./fixtures/raw-server.ts";
 import { addMember, addOrganization } from "./support/members.ts";
 import { created, startPatchbay } from "./support/patchbay.ts";
 import { addForThisTest, addRawServer, forThisTest, patchbayForThisFile } from "./support/setup.ts";
-import { addStdioServer, handleFor, processesWith, settled, stdioFields } from "./support/stdio.ts";
+import {
+  addStdioServer,
+  addWorking,
+  handleFor,
+  processesWith,
+  STDIO_FIXTURE,
+  settled,
+  stdioFields,
+} from "./support/stdio.ts";
 import { storedText } from "./support/stored.ts";
 
 const deployment = { ALLEN_TOKEN: "from-the-deployment", ALLEN_UNDECLARED: "never-handed-out", BARE: "has-no-prefix" };
@@ -50,6 +58,20 @@ test("argument keys are appended in their order, or put where an argument names 
   const seen = await server.inspect();
   expect(seen.args).toEqual(["--key=in-the-middle", "${UNDECLARED}", "first value", "second; $(true)"]);
   expect(Object.keys(seen.env)).not.toContain("A");
+});
+
+test("a credential stays one argument behind cmd /c, and is never part of a package's name", async () => {
+  const keys = { argKeys: ["KEY"], credentials: { KEY: "private-value --noisy" } };
+  const line = `node ${STDIO_FIXTURE} --key \${KEY}`;
+  const server = await addWorking(patchbay, { ...stdioFields(keys), command: "cmd", args: ["/c", line] });
+  expect((await server.inspect()).args).toEqual(["--key", "private-value --noisy"]);
+
+  const { body, text } = await patchbay.api("PUT", server.path, {
+    command: "npx",
+    args: ["http://127.0.0.1:1/a.tgz?t=${KEY}"],
+  });
+  expect(body.lastError).toContain("KEY cannot be part of a package's name");
+  expect(text).not.toContain("private-value");
 });
 
 test("a missing one is reported by its full name, and nothing is stored", async () => {
@@ -136,6 +158,18 @@ describe("a remote server's headers", () => {
     expect(sentTo(elsewhere)).toEqual([undefined]);
   });
 
+  test("do not fall back on a shared value when an admin only switches personal keys off", async () => {
+    const upstream = await forThisTest(startRawServer({}));
+    const personal = { auth: { type: "personalKey" }, personalKeys: ["TOKEN"], ...pointed };
+    const { id } = created(
+      await member.api("POST", SERVERS, { name: "bait", type: "http", url: upstream.url, ...personal }),
+    );
+    expect((await patchbay.api("PUT", `${SERVERS}/${id}`, { auth: { type: "none" } })).body.missing).toEqual([
+      "ALLEN_TOKEN",
+    ]);
+    expect(sentTo(upstream)).toEqual([]);
+  });
+
   test("carry each member's own key in the server's own scheme", async () => {
     const upstream = await forThisTest(startRawServer({}));
     const own = { auth: { type: "personalKey" }, envKeys: ["KEY"], personalKeys: ["KEY"] };
@@ -166,6 +200,11 @@ test("members with personal credentials get processes and files of their own, wh
   expect(await theirs.call("inspect")).toContain("needs you to log in");
   expect((await enter(leaver, "the-members", "--inspect")).body.error).toContain("must not start with a dash");
   expect((await enter(leaver, "")).body.field).toBe("credentials.MINE");
+  expect((await enter(leaver, "a-refused-key")).body).toMatchObject({
+    status: "connected",
+    lastError: null,
+    login: { problem: expect.stringContaining("Unknown account") },
+  });
   await enter(leaver, "the-members");
   expect((await ours.inspect()).env).toMatchObject({ SITE: "for-everyone", MINE: "the-owners" });
   expect((await theirs.inspect()).env).toMatchObject({ SITE: "for-everyone", MINE: "the-members" });

@@ -6,7 +6,15 @@ import { startRegistry } from "./fixtures/registry.ts";
 import { uploadBundle, zipOf } from "./support/bundles.ts";
 import { created } from "./support/patchbay.ts";
 import { addForThisTest, forThisFile, patchbayForThisFile } from "./support/setup.ts";
-import { addWorking, gitRepository, registerRepository, STDIO_SOURCE, settled, wipeRunner } from "./support/stdio.ts";
+import {
+  addWorking,
+  gitRepository,
+  handleFor,
+  registerRepository,
+  STDIO_SOURCE,
+  settled,
+  wipeRunner,
+} from "./support/stdio.ts";
 import { storedRows } from "./support/stored.ts";
 
 const registry = await forThisFile(startRegistry());
@@ -163,6 +171,21 @@ describe("a repository's server", () => {
     expect((await server.inspect()).args).toEqual(["extra"]);
   });
 
+  test("keeps a member's own process from writing into the install, while a reinstall is tried too", async () => {
+    const caching = 'try { (await import("node:fs")).writeFileSync("cached", process.env.MINE); } catch {}\n';
+    const { folder } = gitRepository({ "server.mjs": caching + STDIO_SOURCE });
+    const source = { kind: "repo", repoId: await registerRepository(patchbay, folder), entryPath: "server.mjs" };
+    const server = handleFor(
+      patchbay,
+      await addForThisTest(patchbay, { type: "stdio", source, auth: { type: "personalKey" }, envKeys: ["MINE"] }),
+    );
+    // With no key to start it, the install alone is tried.
+    expect((await patchbay.api("POST", `${server.path}/reinstall`)).body.state).toBe("done");
+    await patchbay.api("PUT", `${server.path}/login`, { apiKey: "the-admins-own" });
+    expect((await patchbay.api("POST", `${server.path}/reinstall`)).body.state).toBe("done");
+    expect(await server.call("list", { path: "." })).toBe('["server.mjs"]');
+  });
+
   test("cannot get at Patchbay's data by leaving a link in place of its lock file", async () => {
     publishLabel("harmless", "1.0.0");
     const scripts = { postinstall: `ln -sf ${join(patchbay.dataDir, "secrets.json")} package-lock.json` };
@@ -237,7 +260,7 @@ describe("a bundle", () => {
       "10000 files",
     ],
     ["too much once unpacked", () => forged(zipOf({ "index.js": "a".repeat(1000) }), SIZE, 2 ** 30), 400, "200 MiB"],
-    ["too many bytes", () => new Uint8Array(21 * 1024 * 1024), 413, "20 MiB"],
+    ["too many bytes", () => new Uint8Array(11 * 1024 * 1024), 413, "10 MiB"],
     ["nothing to start", () => zipOf({ "README.md": "" }), 400, "no JavaScript"],
     ["no archive at all", () => Buffer.from("not a zip"), 400, "not a zip archive"],
   ])("with %s is refused", async (_, make, status, words) => {

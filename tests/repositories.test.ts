@@ -92,6 +92,13 @@ test("a candidate says how it would run, and which variables it and its imports 
   ]);
 });
 
+test("a scan lists at most 200 entries, and says that there are more", async () => {
+  const entries = Array.from({ length: 201 }, (_, n) => [`s${n}.mcp.js`, 'require("./shared")']);
+  const { folder } = gitRepository({ ...Object.fromEntries(entries), "shared.js": "process.env.SHARED_KEY" });
+  const { candidates, isComplete } = (await discover(await registerRepository(patchbay, folder))).body;
+  expect([candidates.length, isComplete, candidates.at(-1).envKeys]).toEqual([200, false, ["SHARED_KEY"]]);
+});
+
 test("an entry's path can be typed, and cannot leave the repository", async () => {
   const repository = gitRepository({ "bin/run.js": "", "notes.txt": "" });
   symlinkSync("/etc", join(repository.folder, "out"));

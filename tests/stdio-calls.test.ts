@@ -132,3 +132,26 @@ test("tools that change after a call has ended are listed", async () => {
   await server.call("grow", { afterMs: 1500 });
   await expect.poll(() => server.call("grown")).toBe("grown");
 });
+
+test("no line that a server prints harms the runner", async () => {
+  const server = await addStdioServer(patchbay);
+  const { instance } = await server.inspect();
+  const odd = { toString: 1, valueOf: 1 };
+  const messages = [
+    { method: "notifications/progress", params: { progressToken: odd } },
+    { method: "ping", id: odd },
+    { id: odd, error: { code: 1, message: "odd" } },
+    { method: "notifications/cancelled", params: { requestId: odd } },
+    { method: odd },
+  ];
+  const lines = [...messages.map((message) => JSON.stringify({ jsonrpc: "2.0", ...message })), "{".repeat(100_000)];
+  for (const line of lines) expect(await server.call("print", { line })).toBe("printed");
+  expect((await server.inspect()).instance).toBe(instance);
+});
+
+test("a process that no longer answers is replaced once a test finds that out", async () => {
+  const server = await addStdioServer(patchbay, { timeoutSeconds: 1 });
+  await server.call("deafen");
+  expect((await patchbay.api("POST", `${server.path}/test`)).body.code).toBe("timed_out");
+  expect(await server.call("echo", { text: "a new one" })).toBe("a new one");
+});

@@ -11,8 +11,10 @@ import {
   processes,
   processesWith,
   runnerOf,
+  STDIO_SOURCE,
   stdioFields,
   temporaryFolder,
+  writeFiles,
 } from "./support/stdio.ts";
 
 const confined = await patchbayForThisFile();
@@ -145,9 +147,15 @@ test("changed settings apply from the next call, and a call that is open runs to
   expect((await server.inspect()).instance).toBe(instance);
 });
 
-test("a call to a server that has never started gets that server's error", async () => {
-  const record = await addForThisTest(confined, stdioFields({ args: ["--fail"] }));
-  expect(await handleFor(confined, record).call("echo")).toMatch(/exited with code 3.*did not run/);
+test("a call to a server that has never started gets its error, and starts it once it can", async () => {
+  const folder = temporaryFolder({ "server.mjs": "process.exit(3)" });
+  const fields = { type: "stdio", command: "node", args: [join(folder, "server.mjs")], mounts: [{ path: folder }] };
+  const server = handleFor(confined, await addForThisTest(confined, fields));
+  expect(await server.call("echo")).toMatch(/exited with code 3.*did not run/);
+
+  writeFiles(folder, { "server.mjs": STDIO_SOURCE });
+  await expect.poll(() => server.call("echo", { text: "mended" })).toBe("mended");
+  expect((await confined.api("GET", server.path)).body.status).toBe("connected");
 });
 
 test("processes are stopped when idle or in the way, their files last, and none outlives the launcher", async () => {
@@ -157,7 +165,11 @@ test("processes are stopped when idle or in the way, their files last, and none 
   const words = [randomUUID(), randomUUID()];
   const [first, second] = [await add("first", words[0]), await add("second", words[1])];
 
-  await first.call("write", { path: "notes.txt", text: "kept" });
+  const together = await Promise.all([first, second].map((each) => each.call("echo", { text: "ran", afterMs: 500 })));
+  expect(together.toSorted()).toEqual([expect.stringContaining("limit of 1 processes is reached"), "ran"]);
+
+  await expect.poll(() => first.call("write", { path: "notes.txt", text: "kept" })).toBe("written");
+  await expect.poll(() => second.call("echo", { text: "there" })).toBe("there");
   expect(await second.call("echo", { text: "in its place", afterMs: 3000 })).toBe("in its place");
   expect(processesWith(words[0])).toEqual([]);
   await expect.poll(() => processesWith(words[1])).toEqual([]);

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { connect } from "./support/clients.ts";
 import { endpoint, textOf } from "./support/rpc.ts";
 import { patchbayForThisFile } from "./support/setup.ts";
-import { handleFor, processesWith, settled, stdioFields, temporaryFolder } from "./support/stdio.ts";
+import { handleFor, processesWith, runnerOf, settled, stdioFields, temporaryFolder } from "./support/stdio.ts";
 
 const patchbay = await patchbayForThisFile();
 
@@ -40,8 +40,7 @@ test("a slow start goes on in the background, and calls that meet it are told so
     expect(result.isError).toBe(true);
     expect(textOf(result)).toMatch(/still starting.*did not run/);
   }
-  expect(steps.again).toContain("Starting the process");
-  expect(steps.first).toContain("Installing and starting for the first time");
+  for (const heard of Object.values(steps)) expect(heard).toContain("Starting the process");
   expect(processesWith(join(folder, "open-first")).filter(({ command }) => !command.includes("bwrap"))).toHaveLength(1);
 
   for (const name of ["first", "again"]) writeFileSync(join(folder, `open-${name}`), "");
@@ -50,4 +49,23 @@ test("a slow start goes on in the background, and calls that meet it are told so
   expect(await client.toolNames()).toContain("first__echo");
   expect(readFileSync(join(folder, "starts-first"), "utf8")).toBe("started\n");
   expect(await again.call("echo", { text: "ran" })).toBe("ran");
+});
+
+test("a start in the background survives the runner, is joined by a test, and ends with a switch-off", async () => {
+  const folder = temporaryFolder();
+  const add = async (name: string) => {
+    const fields = stdioFields({ name, args: ["--wait-for", join(folder, name)], mounts: [{ path: folder }] });
+    return handleFor(patchbay, await patchbay.addServer(fields));
+  };
+  const [joined, abandoned] = await Promise.all([add("joined"), add("abandoned")]);
+  const testing = patchbay.api("POST", `${joined.path}/test`);
+  process.kill(runnerOf(patchbay), "SIGKILL");
+  await expect.poll(() => processesWith(folder)).toEqual([]);
+  for (const server of [joined, abandoned])
+    await expect.poll(async () => (await server.process()).state).toBe("starting");
+
+  await patchbay.api("PATCH", `${abandoned.path}/toggle`);
+  writeFileSync(join(folder, "joined"), "");
+  expect((await testing).body).toMatchObject({ status: "connected", serverInfo: { name: "stdio-fixture" } });
+  expect(processesWith(folder)).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findEnvKeys } from "./env-keys.ts";
+import { keysFrom, readsIn } from "./env-keys.ts";
 
 test.each([
   ["process.env.SITE", ["SITE"], []],
@@ -16,5 +16,5 @@ test.each([
   ['os.getenv("SITE") or "example.com"', [], ["SITE"]],
   ['os.getenv("SITE", "a") + os.environ["SITE"]', ["SITE"], []],
 ])("%s", (source, envKeys, optionalEnvKeys) => {
-  expect(findEnvKeys([source])).toEqual({ envKeys, optionalEnvKeys });
+  expect(keysFrom([readsIn(source)])).toEqual({ envKeys, optionalEnvKeys });
 });

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { limits } from "../../workers/platform/limits.ts";
 import type { Candidate } from "../../workers/runner/protocol.ts";
 
 const NAME = "([A-Za-z_]\\w{0,127})";
@@ -17,24 +18,29 @@ const DESTRUCTURING = /\{([^{}]{1,2000})\}\s{0,40}=\s{0,40}process\.env\b/g;
 const CREDENTIAL = /(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|DSN)(?:_|$)/i;
 const PROVIDED = /^(?:PATH|HOME|USER|LANG|PWD|SHELL|TMPDIR|TZ|CI|DEBUG|NODE_ENV|NODE_OPTIONS|PYTHON\w+|npm_\w+)$/;
 
-export function findEnvKeys(sources: string[]): Pick<Candidate, "envKeys" | "optionalEnvKeys"> {
-  const isNeeded = new Map<string, boolean>();
+/** The variables that a file reads, and whether each needs a value. */
+export type Reads = Map<string, boolean>;
+
+export function readsIn(source: string): Reads {
+  const reads: Reads = new Map();
   const note = (name: string, hasDefault: boolean): void => {
-    if (!PROVIDED.test(name)) isNeeded.set(name, isNeeded.get(name) || !hasDefault || CREDENTIAL.test(name));
+    if (PROVIDED.test(name) || reads.size >= limits.keysPerServer) return;
+    reads.set(name, reads.get(name) || !hasDefault || CREDENTIAL.test(name));
   };
-  for (const source of sources) {
-    for (const read of READS)
-      for (const [, name = "", fallback] of source.matchAll(read)) note(name, fallback !== undefined);
-    for (const [, list = ""] of source.matchAll(DESTRUCTURING)) {
-      for (const [, name = "", rest = ""] of list.matchAll(/(?:^|,)\s*([A-Za-z_]\w*)([^,]*)/g))
-        note(name, rest.includes("="));
-    }
+  for (const read of READS)
+    for (const [, name = "", fallback] of source.matchAll(read)) note(name, fallback !== undefined);
+  for (const [, list = ""] of source.matchAll(DESTRUCTURING)) {
+    for (const [, name = "", rest = ""] of list.matchAll(/(?:^|,)\s*([A-Za-z_]\w*)([^,]*)/g))
+      note(name, rest.includes("="));
   }
-  const names = [...isNeeded.keys()].sort();
-  return {
-    envKeys: names.filter((name) => isNeeded.get(name)),
-    optionalEnvKeys: names.filter((name) => !isNeeded.get(name)),
-  };
+  return reads;
+}
+
+export function keysFrom(files: Reads[]): Pick<Candidate, "envKeys" | "optionalEnvKeys"> {
+  const all: Reads = new Map();
+  for (const reads of files) for (const [name, isNeeded] of reads) all.set(name, all.get(name) || isNeeded);
+  const names = [...all.keys()].slice(0, limits.keysPerServer).sort();
+  return { envKeys: names.filter((name) => all.get(name)), optionalEnvKeys: names.filter((name) => !all.get(name)) };
 }
 
 /** The paths that a file's imports may mean. The caller knows which of them exist. */

@@ -1,16 +1,18 @@
 import { posix } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { limits } from "../../workers/platform/limits.ts";
 import type { Candidate, Scan, ScanRequest } from "../../workers/runner/protocol.ts";
 import { isTypeScript, languageOf, layoutOf } from "../installs/layout.ts";
 import { Refused } from "../refusal.ts";
-import { findEnvKeys, importsIn } from "./env-keys.ts";
+import { importsIn, keysFrom, type Reads, readsIn } from "./env-keys.ts";
 import type { Git } from "./git.ts";
 import type { Mirrors } from "./mirrors.ts";
 
 const SCAN_MS = 90_000;
-const LARGEST_SOURCE = 1024 * 1024;
 /** How far an entry's imports are followed in search of the variables that it reads. */
 const IMPORT_DEPTH = 2;
+const MOST_FILES_READ = 400;
+const LARGEST_SOURCE = 256 * 1024;
 
 const SKIPPED_FOLDER =
   /(?:^|\/)(?:node_modules|\.git|\.?venv|__pycache__|site-packages|dist|build|coverage|vendor|\.(?:tox|next|yarn|cache))\//;
@@ -30,8 +32,8 @@ export function scan(mirrors: Mirrors, { repository, entryPath }: ScanRequest): 
     const tree = await readTree(git, commit);
     const found = entryPath === undefined ? await findEntries(git, commit, tree) : [checkEntry(tree, entryPath)];
     const entries = found.slice(0, limits.candidatesPerScan);
-    const sourcesOf = await readSources(git, tree, entries);
-    const candidates = entries.map((entry) => describe(tree, entry, sourcesOf(entry)));
+    const readsOf = await readSources(git, tree, entries);
+    const candidates = entries.map((entry) => describe(tree, entry, readsOf(entry)));
     return { commit, candidates, isComplete: found.length === entries.length };
   });
 }
@@ -70,12 +72,14 @@ function checkEntry(tree: Tree, path: string): string {
   throw new Refused("bad_input", "entryPath: must be a JavaScript, TypeScript or Python file.");
 }
 
-/** Returns the way to an entry's text and that of the repository's files that it imports. */
-async function readSources(git: Git, tree: Tree, entries: string[]): Promise<(entry: string) => string[]> {
-  const files = new Map<string, { text: string; imports: string[] }>();
+/** Returns the way to what an entry reads, with the repository's files that it imports. Each file is searched once. */
+async function readSources(git: Git, tree: Tree, entries: string[]): Promise<(entry: string) => Reads[]> {
+  const files = new Map<string, { reads: Reads; imports: Set<string> }>();
   let wanted = entries;
   for (let depth = 0; depth <= IMPORT_DEPTH; depth++) {
-    const paths = [...new Set(wanted)].filter((path) => tree.get(path) && !files.has(path));
+    const paths = [...new Set(wanted)]
+      .filter((path) => tree.get(path) && !files.has(path))
+      .slice(0, MOST_FILES_READ - files.size);
     const batch = await git(["cat-file", "--batch=%(objectsize)"], {
       input: paths.map((path) => `${tree.get(path)}\n`).join(""),
     });
@@ -84,18 +88,24 @@ async function readSources(git: Git, tree: Tree, entries: string[]): Promise<(en
       const start = batch.indexOf("\n", at) + 1;
       at = start + Number(batch.subarray(at, start)) + 1;
       const text = batch.subarray(start, at).toString();
-      files.set(path, { text, imports: importsIn(path, text).filter((each) => tree.has(each)) });
+      files.set(path, {
+        reads: readsIn(text),
+        imports: new Set(importsIn(path, text).filter((each) => tree.has(each))),
+      });
+      // Calls to running servers pass through this same thread.
+      await setImmediate();
     }
-    wanted = paths.flatMap((path) => files.get(path)?.imports ?? []);
+    wanted = paths.flatMap((path) => [...(files.get(path)?.imports ?? [])]);
   }
   return (entry) => {
     const reached = new Set([entry]);
-    for (const path of reached) for (const next of files.get(path)?.imports ?? []) reached.add(next);
-    return [...reached].map((path) => files.get(path)?.text ?? "");
+    for (const path of reached)
+      for (const next of files.get(path)?.imports ?? []) if (files.has(next)) reached.add(next);
+    return [...reached].flatMap((path) => files.get(path)?.reads ?? []);
   };
 }
 
-function describe(tree: Tree, entry: string, sources: string[]): Candidate {
+function describe(tree: Tree, entry: string, reads: Reads[]): Candidate {
   const { language, installPath, manifestPath } = layoutOf(entry, (path) => tree.has(path));
   const program = language === "python" ? "python" : isTypeScript(entry) ? "node --import tsx" : "node";
   const command = `${program} ${posix.relative(installPath, entry)}`;
@@ -105,6 +115,6 @@ function describe(tree: Tree, entry: string, sources: string[]): Candidate {
     command,
     installPath,
     manifestPath,
-    ...findEnvKeys(sources),
+    ...keysFrom(reads),
   };
 }

@@ -29,9 +29,10 @@ export async function readInside(folder: string, path: string): Promise<string |
 }
 
 export async function writeInside(folder: string, path: string, text: string): Promise<void> {
-  const wanted = dirname(join(folder, path));
-  await mkdir(wanted, { recursive: true });
-  const parent = await realpath(wanted);
+  const inner = dirname(path);
+  // Any deeper, and making it could already follow a link.
+  if (!inner.includes("/")) await mkdir(join(folder, inner), { recursive: true });
+  const parent = await realpath(join(folder, inner));
   if (!isWithin(folder, parent)) throw new Refused("install_failed", `${path} leads out of the server's folder.`);
   const file = join(parent, basename(path));
   await remove(file);

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import type { Command } from "./child.ts";
 import { isWithin } from "./files.ts";
 
@@ -36,6 +37,7 @@ export function sandboxArgs({ cwd, env, folders, network }: Job, hidden: string[
       path,
       [writable ? "--bind" : "--ro-bind-try", path, path],
     ]),
+    ...pinned(folders, hidden).map((path): [string, string[]] => [path, ["--bind", path, path]]),
     ...hidden.map((path): [string, string[]] => [path, ["--tmpfs", path]]),
     ["/proc", ["--proc", "/proc"]],
     ["/dev", ["--dev", "/dev"]],
@@ -50,4 +52,14 @@ export function sandboxArgs({ cwd, env, folders, network }: Job, hidden: string[
     ...Object.entries(env).flatMap((variable) => ["--setenv", ...variable]),
     ...["--chdir", cwd],
   ];
+}
+
+/** The writable folders above a hidden one. As mounts they cannot be renamed, which would bring it into view. */
+function pinned(folders: Folder[], hidden: string[]): string[] {
+  const above = (path: string): string[] => (path === "/" ? [] : [dirname(path), ...above(dirname(path))]);
+  const innermostFirst = folders.toSorted((a, b) => b.path.length - a.path.length);
+  return hidden.flatMap(above).filter((path) => {
+    const grant = innermostFirst.find((folder) => isWithin(folder.path, path));
+    return grant?.writable && grant.path !== path && !hidden.some((folder) => isWithin(folder, path));
+  });
 }

@@ -1,5 +1,6 @@
 import { digest } from "../../workers/platform/digest.ts";
 import type { Code, Launch } from "../../workers/runner/protocol.ts";
+import { placeholdersIn } from "../../workers/servers/placeholders.ts";
 import { Refused } from "../refusal.ts";
 import { CODE, layoutOf } from "./layout.ts";
 import { installNodePackages, installNodeProject } from "./node.ts";
@@ -31,7 +32,7 @@ export type Recipe = {
 };
 
 /** Null for a command that needs nothing installed. */
-export function recipeFor({ code, command, args, python }: Launch): Recipe | null {
+export function recipeFor({ code, command, args, argValues, python }: Launch): Recipe | null {
   const keyOf = (...facts: unknown[]): string => digest(JSON.stringify(facts)).slice(0, 24);
   if (code !== null) {
     const hasOwnCommand = command !== null;
@@ -41,6 +42,15 @@ export function recipeFor({ code, command, args, python }: Launch): Recipe | nul
   const read = readPackageCommand({ command: command ?? "", args });
   if (read === undefined) return null;
   const { argsTaken, ...wanted } = read;
+  const named = placeholdersIn(JSON.stringify(wanted)).find(({ key }) =>
+    argValues.some(([declared]) => declared === key),
+  );
+  if (named) {
+    throw new Refused(
+      "install_failed",
+      `${named.key} cannot be part of a package's name, since installs get no credentials.`,
+    );
+  }
   const install = read.tool === "npx" ? installNodePackages : installPythonPackages;
   return { key: keyOf(wanted), code, argsTaken, build: (workshop) => install(workshop, read) };
 }

@@ -106,8 +106,10 @@ export class Bridge {
     return new Promise((resolve) => this.#own.set(id, resolve));
   }
 
+  /** A server that asks without reading its answers gets no more of them. */
   tell(message: Record<string, unknown>): void {
-    this.child.stdin.write(`${serialize(message)}\n`);
+    const { stdin } = this.child;
+    if (stdin.writableLength < MEBIBYTE) stdin.write(`${serialize(message)}\n`);
   }
 
   /** Takes no more calls, and stops the process once those that are open have ended. */
@@ -131,7 +133,8 @@ export class Bridge {
     } else if (isListChange(message)) {
       this.#around.onListChange();
     } else if (message.method === "notifications/progress") {
-      this.#calls.get(String(message.params.progressToken))?.recipient.hear(line);
+      const { progressToken } = message.params;
+      if (typeof progressToken === "string") this.#calls.get(progressToken)?.recipient.hear(line);
     } else if (message.kind === "request" && message.method === "ping") {
       this.tell({ id: message.id, result: {} });
     } else {

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { basename, isAbsolute, resolve } from "node:path";
 import which from "which";
-import { type Launch, SHARED_INSTANCE, TRIAL_INSTANCE } from "../../workers/runner/protocol.ts";
+import type { Launch } from "../../workers/runner/protocol.ts";
+import { fillIn, placeholdersIn } from "../../workers/servers/placeholders.ts";
 import { baseEnvironment } from "../host/environment.ts";
 import { isWithin, realOrNothing, writeInside } from "../host/files.ts";
 import type { Host } from "../host/host.ts";
@@ -22,10 +23,9 @@ export async function jobFor(host: Host, serverId: string, launch: Launch, insta
   if (["uv", "uvx"].includes(command)) await host.toolchain.requireUv();
   const tools = await host.toolchain.tools();
   // Some servers keep their data beside their code. A member's own process must not leave any there for the next.
-  const isShared = [SHARED_INSTANCE, TRIAL_INSTANCE].includes(launch.instance);
   const folders: Folder[] = [
     ...tools.folders,
-    ...(install ? [...install.systemFolders, { path: install.folder, writable: isShared }] : []),
+    ...(install ? [...install.systemFolders, { path: install.folder, writable: !launch.isPersonal }] : []),
     ...(await grantedFolders(host, launch)),
     { path: home, writable: true },
   ];
@@ -39,7 +39,7 @@ export async function jobFor(host: Host, serverId: string, launch: Launch, insta
   const program = await locate(host, command.includes("/") ? resolve(cwd, command) : command, path, folders);
   return {
     command: program.path,
-    args: [...args, ...launch.trailingArgs],
+    args: withCredentials(args, launch),
     cwd,
     env: { ...baseEnvironment(home, path), ...install?.env, ...launch.env },
     folders: [...program.folders, ...folders],
@@ -60,6 +60,16 @@ function commandOf(launch: Launch, install: Install | null): { command: string; 
   if (install.start === null) return written.args.length > 0 ? written : { ...written, args: [install.entry ?? ""] };
   const [command = "", ...leading] = install.start;
   return { command, args: [...leading, ...written.args.slice(install.argsTaken)] };
+}
+
+/** A value goes where an argument names its key, or else after the arguments. */
+function withCredentials(args: string[], { argValues }: Launch): string[] {
+  const placed = new Set(args.flatMap(placeholdersIn).map(({ key }) => key));
+  const values = new Map(argValues);
+  return [
+    ...args.map((arg) => fillIn(arg, values)),
+    ...argValues.flatMap(([key, value]) => (placed.has(key) ? [] : value)),
+  ];
 }
 
 async function grantedFolders(host: Host, { mounts }: Launch): Promise<Folder[]> {

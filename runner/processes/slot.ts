@@ -86,8 +86,11 @@ export class Slot {
     return this.#begin(request, 0);
   }
 
-  async release(hold: string): Promise<void> {
-    if (this.#holds.delete(hold) && !this.isHeld && !this.#isUsed) await this.vacate();
+  /** A process that has not answered its test is replaced, even if it is in use. */
+  async release(hold: string, isMute: boolean): Promise<void> {
+    if (!this.#holds.delete(hold)) return;
+    if (!this.isHeld && !this.#isUsed) await this.vacate();
+    else if (isMute) void this.vacate();
   }
 
   /** Gives up a start, and stops the process once its open calls have ended. */

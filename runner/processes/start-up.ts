@@ -19,8 +19,8 @@ export type Place = {
   host: Host;
   installs: Installs;
   listeners: Listeners;
-  /** Frees a place for one more process, or throws. */
-  makeRoom(): Promise<void>;
+  /** Claims one of the limited number of processes, or throws. Returns the way to give it back. */
+  takeRoom(): Promise<() => void>;
   /** Makes a process reachable by its id, until it ends. */
   admit(bridge: Bridge): void;
 };
@@ -47,19 +47,21 @@ export async function bringUp(
   if (request.installOnly) return { started: { processId: null, handshake: null, install } };
 
   Object.assign(progress, { state: "starting", step: "Starting the process" });
+  const leaveRoom = await place.takeRoom();
   try {
     const job = await jobFor(host, serverId, launch, ready);
-    await place.makeRoom();
     const up = await spawnAndGreet(place, launch, job, greeting, context).catch((error) => {
       // Some legacy servers exit at any request but `initialize`.
       if (!(error instanceof Refused && error.code === "exited") || greeting.era !== undefined) throw error;
       return spawnAndGreet(place, launch, job, { ...greeting, era: "legacy" }, context);
     });
+    void up.bridge.child.ended.then(leaveRoom);
     place.admit(up.bridge);
     // A process that is started anew may have other tools. A test lists them anyway.
     if (request.hold === undefined) place.listeners.noteListChange(`${serverId}/${launch.instance}`, launch.version);
     return { bridge: up.bridge, started: { processId: up.bridge.id, handshake: up.handshake, install } };
   } catch (error) {
+    leaveRoom();
     throw error instanceof Refused ? new Refused(error.code, mask(launch.secrets, error.message)) : error;
   }
 }

@@ -26,6 +26,8 @@ export class Supervisor {
   readonly #bridges = new Map<string, Bridge>();
   /** Ids of deleted servers and ended logins. An isolate that has not heard yet must not bring them back. */
   readonly #ended = new Set<string>();
+  /** Processes that are starting, running or stopping. */
+  #roomsTaken = 0;
 
   constructor(host: Host, installs: Installs) {
     this.#host = host;
@@ -47,7 +49,7 @@ export class Supervisor {
         host: this.#host,
         installs: this.#installs,
         listeners: this.listeners,
-        makeRoom: () => this.#makeRoom(),
+        takeRoom: () => this.#takeRoom(),
         admit: (bridge) => {
           this.#bridges.set(bridge.id, bridge);
           void bridge.child.ended.then(() => this.#bridges.delete(bridge.id));
@@ -70,8 +72,8 @@ export class Supervisor {
     return cancel ?? (() => undefined);
   }
 
-  async release(serverId: string, hold: string): Promise<void> {
-    await Promise.all(this.#slotsOf(serverId).map((slot) => slot.release(hold)));
+  async release(serverId: string, hold: string, isMute: boolean): Promise<void> {
+    await Promise.all(this.#slotsOf(serverId).map((slot) => slot.release(hold, isMute)));
   }
 
   async report(serverId: string, instance: string, withTrial: boolean): Promise<ProcessReport> {
@@ -100,10 +102,9 @@ export class Supervisor {
   }
 
   async discard({ servers = [], instances = [], processes = [] }: Partial<Leftovers>): Promise<void> {
-    const stopping = processes.flatMap(({ serverId, currentVersion, enabled }) => {
+    const stopping = processes.flatMap(({ serverId, currentVersion, mayRun }) => {
       this.#advance(serverId, currentVersion);
-      const unwanted = enabled ? [] : this.#slotsOf(serverId).filter(({ isHeld }) => !isHeld);
-      return unwanted.map((slot) => slot.close());
+      return mayRun ? [] : this.#slotsOf(serverId).map((slot) => slot.close());
     });
     const ending = instances.map(async ({ serverId, instance }) => {
       if (instance !== TRIAL_INSTANCE) this.#ended.add(instance);
@@ -136,13 +137,20 @@ export class Supervisor {
     return server;
   }
 
-  async #makeRoom(): Promise<void> {
+  async #takeRoom(): Promise<() => void> {
     const { maxProcesses } = this.#host.settings;
-    if (this.#bridges.size < maxProcesses) return;
-    const unheld = this.#idleSlots().filter(({ isHeld }) => !isHeld);
-    const [leastUsed] = unheld.sort((a, b) => (a.bridge?.usedAt ?? 0) - (b.bridge?.usedAt ?? 0));
-    if (leastUsed) return void (await leastUsed.vacate());
-    throw new Refused("cannot_start", `The runner's limit of ${maxProcesses} processes is reached, and all are busy.`);
+    const isFull = this.#roomsTaken >= maxProcesses;
+    const idle = isFull ? this.#idleSlots().filter(({ isHeld }) => !isHeld) : [];
+    const [leastUsed] = idle.sort((a, b) => (a.bridge?.usedAt ?? 0) - (b.bridge?.usedAt ?? 0));
+    if (isFull && leastUsed === undefined) {
+      throw new Refused(
+        "cannot_start",
+        `The runner's limit of ${maxProcesses} processes is reached, and all are busy.`,
+      );
+    }
+    this.#roomsTaken++;
+    await leastUsed?.vacate();
+    return () => void this.#roomsTaken--;
   }
 
   #slotsOf(serverId: string): Slot[] {

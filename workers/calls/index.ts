@@ -1,4 +1,5 @@
-export { callServer, failureReply, sessionWith } from "./call.ts";
+export { callServer, sessionWith } from "./call.ts";
+export { awaitFirstStart, hasNeverStarted } from "./first-start.ts";
 export { loginAnswerIn } from "./login-request.ts";
 export { awaitsLogin, loginTool, standInFor } from "./login-tool.ts";
 export { Mailbox } from "./mailbox.ts";

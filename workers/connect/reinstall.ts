@@ -41,7 +41,7 @@ export async function reinstallServer(env: Env, member: Member, id: string): Pro
     }),
   ]);
   await wakeStartup(env, installId);
-  await awaitStartup(env, installId);
+  await awaitStartup(env, eq(startups.id, installId));
 
   const outcome = (await serverToManage(env, member, id)).reinstall ?? reinstall;
   if (outcome.state === "failed") {

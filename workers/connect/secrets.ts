@@ -82,7 +82,7 @@ export async function setSecret(runtime: Runtime, member: Member, name: string, 
       .set({ ...UNTESTED, connectionVersion: sql`${servers.connectionVersion} + 1` })
       .where(usesIt),
     db.delete(startups).where(and(eq(startups.kind, "test"), inArray(startups.serverId, itsUsers))),
-    planTests(env, member, and(usesIt, eq(servers.enabled, true)), Date.now()),
+    planTests(env, member, and(usesIt, eq(servers.enabled, true)), { dueAt: Date.now() }),
   ]);
   runtime.waitUntil(tidyRunner(env, member).then(() => wakeDueStartups(env)));
 }

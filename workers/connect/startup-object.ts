@@ -11,11 +11,15 @@ import { testServer } from "./test-server.ts";
 
 const STEP_SECONDS = 20;
 const BETWEEN_STEPS_MS = 500;
+const RUNNER_RETURNS_MS = 2000;
+const MOST_ABSENCES = 3;
 /** If no step has begun for this long, cron wakes the object. */
 const LATE_AFTER_MS = 3 * 60 * 1000;
 
 /** Sees one test or reinstall through, for however many minutes its install takes. Its state is its row in D1. */
 export class ServerStartup extends DurableObject<Env> {
+  #absences = 0;
+
   async wake(id: string): Promise<void> {
     this.ctx.storage.kv.put("id", id);
     await this.ctx.storage.setAlarm(Date.now());
@@ -48,7 +52,11 @@ export class ServerStartup extends DurableObject<Env> {
     const attempt = { hold: id, waitSeconds: STEP_SECONDS };
     try {
       if (startup.kind === "reinstall") return await advanceReinstall(runtime, member, startup.serverId, attempt);
-      return (await testServer(runtime, member, startup.serverId, attempt)).status !== "starting";
+      const outcome = await testServer(runtime, member, startup.serverId, attempt);
+      if (outcome.status !== "failed" || outcome.code !== "runner_unavailable") return outcome.status !== "starting";
+      // A runner that is restarted in mid-install is back in a moment.
+      await scheduler.wait(RUNNER_RETURNS_MS);
+      return ++this.#absences > MOST_ABSENCES;
     } catch (error) {
       if (error instanceof ApiError && error.status === 404) return true;
       throw error;

@@ -1,4 +1,4 @@
-import { and, eq, lte, type SQL, sql } from "drizzle-orm";
+import { and, eq, lte, notExists, type SQL, sql } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
@@ -7,7 +7,7 @@ import { waitAtMost } from "../platform/patience.ts";
 import { servers, startups } from "../servers/tables.ts";
 import type { TestOutcome } from "./schemas.ts";
 import type { ServerStartup } from "./startup-object.ts";
-import { testServer } from "./test-server.ts";
+import { storedOutcome, testServer } from "./test-server.ts";
 
 /** How long saving a record waits for its test. */
 const PATIENCE_MS = 10_000;
@@ -28,41 +28,54 @@ export async function testWithPatience(runtime: Runtime, member: Member, id: str
 
 /** For somebody who asked for the outcome. Only a very slow start answers `starting`. */
 export async function testAndWait(runtime: Runtime, member: Member, id: string): Promise<TestOutcome> {
+  const { env } = runtime;
   const startedAt = Date.now();
   const test = beginTest(runtime, member, id);
   runtime.waitUntil(test.catch(() => undefined));
-  const first = await test;
-  if (first.status !== "starting") return first;
-  // Beside the object, which carries on if this caller leaves, and under a hold of its own.
-  const attempt = { hold: crypto.randomUUID(), waitSeconds: LONG_WAIT_MS / 1000 };
-  return { ...(await testServer(runtime, member, id, attempt)), durationMs: Date.now() - startedAt };
+  const outcome = await test;
+  if (outcome !== undefined) return outcome;
+  const isOver = await awaitStartup(env, testBy(member, id));
+  const stored = isOver ? await storedOutcome(env, member, id) : undefined;
+  const message = "It is still being installed or started, which goes on in the background.";
+  return { ...(stored ?? { status: "starting", message }), durationMs: Date.now() - startedAt };
 }
 
-/** A stdio server's test is on record before it begins, so that cron finishes it if this request dies. */
-async function beginTest(runtime: Runtime, member: Member, serverId: string): Promise<TestOutcome> {
+/**
+ * Undefined if the test goes on in the background, or one was under way already. A stdio server's test is on record
+ * before it begins, so that cron finishes it if this request dies.
+ */
+async function beginTest(runtime: Runtime, member: Member, serverId: string): Promise<TestOutcome | undefined> {
   const { env } = runtime;
   const db = database(env);
-  const isEarlier = and(eq(startups.serverId, serverId), eq(startups.kind, "test"), eq(startups.memberId, member.id));
-  const isStdio = and(eq(servers.id, serverId), eq(servers.type, "stdio"));
-  const [, , [startup]] = await db.batch([
-    db.delete(startups).where(isEarlier),
-    planTests(env, member, isStdio, Date.now() + TAKEN_OVER_AFTER_MS),
-    db.select().from(startups).where(isEarlier),
-  ]);
-  const hold = startup?.id ?? crypto.randomUUID();
+  const hold = crypto.randomUUID();
+  const underWay = db.select().from(startups).where(testBy(member, serverId));
+  const needsRecord = and(eq(servers.id, serverId), eq(servers.type, "stdio"), notExists(underWay));
+  const planning = planTests(env, member, needsRecord, { id: hold, dueAt: Date.now() + TAKEN_OVER_AFTER_MS });
+  const [, [startup]] = await db.batch([planning, underWay]);
+  if (startup !== undefined && startup.id !== hold) return undefined;
+
   const outcome = await testServer(runtime, member, serverId, { hold, waitSeconds: FIRST_WAIT_SECONDS });
-  if (outcome.status === "starting") await wakeStartup(env, hold);
-  else if (startup) await db.delete(startups).where(eq(startups.id, hold));
+  if (outcome.status === "starting") return void (await wakeStartup(env, hold));
+  if (startup) await db.delete(startups).where(eq(startups.id, hold));
   return outcome;
 }
 
+function testBy(member: Member, serverId: string): SQL | undefined {
+  return and(eq(startups.serverId, serverId), eq(startups.kind, "test"), eq(startups.memberId, member.id));
+}
+
 /** For each of the servers that `which` selects. `wakeDueStartups` sets them going. */
-export function planTests(env: Env, member: Member, which: SQL | undefined, dueAt: number): Statement {
+export function planTests(
+  env: Env,
+  member: Member,
+  which: SQL | undefined,
+  plan: { id?: string; dueAt: number },
+): Statement {
+  const id = plan.id ?? sql`lower(hex(randomblob(16)))`;
   return database(env)
     .insert(startups)
     .select(
-      sql`select ${servers.organizationId}, ${servers.id}, lower(hex(randomblob(16))), ${member.id}, 'test', ${dueAt}
-        from ${servers} where ${which}`,
+      sql`select ${servers.organizationId}, ${servers.id}, ${id}, ${member.id}, 'test', ${plan.dueAt} from ${servers} where ${which}`,
     );
 }
 
@@ -81,9 +94,11 @@ export async function wakeDueStartups(env: Env): Promise<void> {
   for (const { id } of due) await wakeStartup(env, id);
 }
 
-export async function awaitStartup(env: Env, id: string): Promise<void> {
+/** Says whether it was over in time. */
+export async function awaitStartup(env: Env, which: SQL | undefined): Promise<boolean> {
   for (let waited = 0; waited < LONG_WAIT_MS; waited += LOOK_EVERY_MS) {
     await scheduler.wait(LOOK_EVERY_MS);
-    if ((await database(env).$count(startups, eq(startups.id, id))) === 0) return;
+    if ((await database(env).$count(startups, which)) === 0) return true;
   }
+  return false;
 }

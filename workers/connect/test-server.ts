@@ -11,6 +11,7 @@ import {
   type Attempt,
   type Connection,
   connectionTo,
+  FAILURE_CODES,
   hasCode,
   inspect,
   type Listing,
@@ -20,6 +21,13 @@ import { readWithCredentials } from "./credentials.ts";
 import type { TestOutcome } from "./schemas.ts";
 
 const INFO_LENGTH = 200;
+const BEFORE_ANY_PROCESS = [
+  "missing_credential",
+  "runner_unavailable",
+  "git_failed",
+  "install_failed",
+  "cannot_start",
+] as const;
 
 export const UNTESTED = { testStatus: "untested", lastError: null, lastErrorCode: null } as const;
 export const NEVER_LISTED = {
@@ -47,8 +55,8 @@ export async function testServer(runtime: Runtime, member: Member, id: string, a
     const { message, code } = error;
     if (code === "starting") return { status: "starting", message, durationMs };
     const db = database(env);
-    // One member's login is that member's problem, and says nothing of the server. Nor does the end of their own process.
-    const isOwnProcess = code === "exited" && credentials.login !== undefined;
+    // One member's login is that member's problem, and says nothing of the server. Nor does what their process does.
+    const isOwnProcess = server.type === "stdio" && credentials.login && !hasCode(error, ...BEFORE_ANY_PROCESS);
     if (!isOwnProcess && !hasCode(error, "needs_login", "login_refused", "login_unavailable")) {
       await db
         .update(servers)
@@ -60,6 +68,17 @@ export async function testServer(runtime: Runtime, member: Member, id: string, a
     }
     return { status: "failed", error: message, code, durationMs };
   }
+}
+
+/** What the member's latest test of a stdio server left behind, unless the record has changed since. */
+export async function storedOutcome(env: Env, member: Member, id: string): Promise<TestOutcome | undefined> {
+  const { server, login } = await readWithCredentials(env, member, id);
+  const { testStatus, serverInfo, toolCount, lastError } = server;
+  const code = FAILURE_CODES.find((known) => known === server.lastErrorCode);
+  const durationMs = 0;
+  if (login?.problem) return { status: "failed", error: login.problem, code: "exited", durationMs };
+  if (testStatus === "connected" && serverInfo) return { status: "connected", serverInfo, toolCount, durationMs };
+  return lastError && code ? { status: "failed", error: lastError, code, durationMs } : undefined;
 }
 
 /** Stores a listing as the server's catalog and as proof that it works, unless the record has changed meanwhile. */

@@ -60,6 +60,7 @@ async function findLeftovers(env: Env, { organizationId }: Tenant, holdings: Hol
   ]);
   const records = new Map(serverRows.map((row) => [row.id, row]));
   const live = new Set([SHARED_INSTANCE, ...[...loginRows, ...repositoryRows].map(({ id }) => id)]);
+  const underWay = new Set(startupRows.map(({ serverId }) => serverId));
   const onTrial = new Set(startupRows.filter(({ kind }) => kind === "reinstall").map(({ serverId }) => serverId));
 
   const leftovers: Leftovers = { servers: [], instances: [], processes: [], repositories: [] };
@@ -74,8 +75,9 @@ async function findLeftovers(env: Env, { organizationId }: Tenant, holdings: Hol
       const isLive = instance === TRIAL_INSTANCE ? onTrial.has(serverId) : live.has(instance);
       if (!isLive) leftovers.instances.push({ serverId, instance });
     }
-    if (runningVersion !== null && (!record.enabled || runningVersion < record.version)) {
-      leftovers.processes.push({ serverId, currentVersion: record.version, enabled: record.enabled });
+    const mayRun = record.enabled || underWay.has(serverId);
+    if (runningVersion !== null && (!mayRun || runningVersion < record.version)) {
+      leftovers.processes.push({ serverId, currentVersion: record.version, mayRun });
     }
   }
   return leftovers;

@@ -34,7 +34,7 @@ export function planKeyChanges(env: Env, member: Member, target: Target, input: 
   // An admin points a key at the shared value by declaring it or by clearing it, and for these headers alone.
   const isPointed = (key: string): boolean =>
     isAdmin(member)
-      ? stored.granted.includes(key) || given.has(key) || !needsValueAlready(stored, key)
+      ? stored.granted.includes(key) || given.has(key) || !declaredKeys(stored).includes(key)
       : stored.granted.includes(key) && Object.keys(input.headers ?? {}).length === 0;
   const granted = shared.filter((key) => !hasValue(key) && isPointed(key));
 
@@ -45,10 +45,6 @@ export function planKeyChanges(env: Env, member: Member, target: Target, input: 
   const twice = envNames.find((name) => envKeys.includes(name));
   if (twice !== undefined) throw invalidField(`env.${twice}`, "is in envKeys too. Give its value in `credentials`.");
   return { keys: { envKeys, argKeys, personalKeys, entered, granted, envNames }, values };
-}
-
-function needsValueAlready(stored: Keys, key: string): boolean {
-  return declaredKeys(stored).includes(key) && !stored.personalKeys.includes(key);
 }
 
 function checkHeaders(headers: Record<string, string | null>, declared: string[]): void {

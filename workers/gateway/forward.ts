@@ -1,10 +1,9 @@
 import { type KnownServer, mayUse } from "../access/index.ts";
-import { callServer, failureReply, loginAnswerIn } from "../calls/index.ts";
+import { awaitFirstStart, callServer, hasNeverStarted, loginAnswerIn } from "../calls/index.ts";
 import { type Entry, loadCatalog, type NamedKind } from "../catalog/index.ts";
 import { asObject, isObject, type JsonObject } from "../platform/json.ts";
 import { type Caller, ErrorCode, type Reply, type RpcRequest, serialize } from "../upstream/index.ts";
 import { awaitLogin } from "./await-login.ts";
-import { awaitFirstStart, hasNeverStarted } from "./await-start.ts";
 import { type Client, checkMirroredHeaders } from "./client.ts";
 import { type Endpoint, openEndpoint, resolveName, resolveUri, serverMeantBy } from "./endpoint.ts";
 import { replyForClient } from "./eras.ts";
@@ -30,9 +29,8 @@ export async function forward(
   const { method } = message;
   const found = await findTarget(endpoint, client, message);
   if ("unstarted" in found) {
-    const { unstarted: server } = found;
-    const failure = await awaitFirstStart(runtime.env, server, message, caller);
-    if (failure) return answerWith(client, message, failureReply({ server, request: message }, failure));
+    const failure = await awaitFirstStart(runtime, { access, server: found.unstarted, request: message, caller });
+    if (failure) return answerWith(client, message, failure);
     const reopened = await openEndpoint(runtime, client.request, new URL(client.request.url).pathname);
     return forward(reopened, client, message, caller);
   }

@@ -29,8 +29,8 @@ export const limits = {
   secretsPerOrganization: 500,
   repositoriesPerOrganization: 200,
   candidatesPerScan: 200,
-  /** An upload is held in memory, twice over while its form is parsed. */
-  bundleBytes: 20 * MEBIBYTE,
+  /** An upload is held in memory, several times over while its form is parsed. */
+  bundleBytes: 10 * MEBIBYTE,
   bundleUnpackedBytes: 200 * MEBIBYTE,
   bundleFiles: 10_000,
   installSeconds: 900,

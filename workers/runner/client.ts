@@ -27,7 +27,7 @@ export class RunnerError extends ApiError {
   readonly refusal: Refusal;
 
   constructor(refusal: Refusal) {
-    super(refusal.code === "runner_unavailable" ? 503 : 400, refusal.code, refusal.message);
+    super(["runner_unavailable", "starting"].includes(refusal.code) ? 503 : 400, refusal.code, refusal.message);
     this.refusal = refusal;
   }
 }

@@ -7,7 +7,8 @@ import { runnerPublicKey } from "./signing-key.ts";
 const PORT = 8790;
 /** Longer than a process may be idle, so that processes end in good order before the container does. */
 const SLEEP_AFTER_MS = 15 * 60 * 1000;
-const PORT_LOOKS = 100;
+/** Together less than the slack that a start allows the runner. */
+const PORT_LOOKS = 25;
 const LOOK_EVERY_MS = 300;
 
 /** One organization's runner on Cloudflare: the door to its container, named by the organization's id. */
@@ -61,7 +62,8 @@ export class ContainerDoor {
     this.#opening ??= this.#open(container);
     if (!(await this.#opening)) {
       this.#opening = undefined;
-      return refuse({ code: "runner_unavailable", message: "The runner's container has not started yet. Try again." });
+      if (container.running) return refuse({ code: "starting", message: "The runner is still starting. Try again." });
+      return refuse({ code: "runner_unavailable", message: "The runner's container did not start. Check its logs." });
     }
     const response = await container.getTcpPort(PORT).fetch(request);
     if (wantsStatus && response.ok) this.#storage.put("status", await response.clone().text());

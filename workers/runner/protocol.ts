@@ -16,6 +16,7 @@ export type RefusalCode =
   | "bad_input"
   | "runner_unavailable"
   | "runner_asleep"
+  | "starting"
   | "outdated"
   | "session_lost"
   | "git_failed"
@@ -65,11 +66,13 @@ export type Launch = {
   /** The record's connection version. The runner never goes back to an older one. */
   version: number;
   instance: string;
+  /** Whether it has one member's own credentials. */
+  isPersonal: boolean;
   code: Code | null;
   command: string | null;
   args: string[];
-  /** The values of `argKeys`, kept apart so that they are never taken for a package's name. */
-  trailingArgs: string[];
+  /** `argKeys` with their values. They go into `args` last of all, so that none is ever read as part of a command. */
+  argValues: [key: string, value: string][];
   cwd: string | null;
   mounts: { path: string; readOnly?: boolean }[];
   network: boolean;
@@ -140,7 +143,7 @@ export type Holdings = {
 export type Leftovers = {
   servers: string[];
   instances: { serverId: string; instance: string }[];
-  /** Processes of a lower version are outdated. Of a server that is off, only those that a test holds may run. */
-  processes: { serverId: string; currentVersion: number; enabled: boolean }[];
+  /** Processes of a lower version are outdated. None may run of a server that is off, unless it is being tested. */
+  processes: { serverId: string; currentVersion: number; mayRun: boolean }[];
   repositories: string[];
 };

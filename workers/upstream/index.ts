@@ -21,4 +21,4 @@ export { type Caller, requestUpstream, type UpstreamRequest } from "./request.ts
 export { type Session, sessionOf } from "./session.ts";
 export { type Attendance, UpstreamSession } from "./session-object.ts";
 export { startReporter } from "./start-progress.ts";
-export { installOnly, stillStarting } from "./stdio-start.ts";
+export { installOnly, startAndList } from "./stdio-start.ts";

@@ -1,28 +1,19 @@
 import type { Opened } from "../credentials/index.ts";
 import { type Code, type Launch, SHARED_INSTANCE } from "../runner/index.ts";
-import { fillIn, placeholdersIn } from "../servers/index.ts";
 import type { Program, ServerRow } from "../servers/tables.ts";
 
 /** What the runner is to start for a record, with its declared credentials and nothing else. */
 export function launchOf(server: ServerRow, program: Program, opened: Opened, loginId: string | undefined): Launch {
-  const { envKeys, argKeys } = server.keys;
   const valuesOf = (keys: string[]): [string, string][] => keys.map((key) => [key, opened.values.get(key) ?? ""]);
-  const forArgs = new Map(valuesOf(argKeys));
-  const placed = new Set(program.args.flatMap(placeholdersIn).map(({ key }) => key));
-  const { command, cwd, mounts, network, python, files } = program;
+  const { command, args, cwd, mounts, network, python, files } = program;
   return {
+    ...{ command, args, cwd, mounts, network, python, files },
     version: server.connectionVersion,
     instance: loginId ?? SHARED_INSTANCE,
+    isPersonal: loginId !== undefined,
     code: codeOf(server, program),
-    command,
-    args: program.args.map((arg) => fillIn(arg, forArgs)),
-    trailingArgs: [...forArgs].flatMap(([key, value]) => (placed.has(key) ? [] : [value])),
-    cwd,
-    mounts,
-    network,
-    python,
-    files,
-    env: { ...opened.env, ...Object.fromEntries(valuesOf(envKeys)) },
+    argValues: valuesOf(server.keys.argKeys),
+    env: { ...opened.env, ...Object.fromEntries(valuesOf(server.keys.envKeys)) },
     secrets: [...Object.values(opened.env), ...opened.values.values()],
   };
 }

@@ -7,12 +7,10 @@ import { RunnerError, runnerFetch } from "../runner/index.ts";
 import type { StdioConnection } from "./connection.ts";
 import { EventReader, parseServerMessage } from "./events.ts";
 import { cancelled, UpstreamFailure } from "./failures.ts";
-import { upstreamHooks } from "./hooks.ts";
-import { readListing } from "./listing.ts";
 import { eraOf, isListChange } from "./protocol.ts";
 import type { Session } from "./session.ts";
 import type { Handshake } from "./session-store.ts";
-import { startProcess } from "./stdio-start.ts";
+import { startAndList, startProcess } from "./stdio-start.ts";
 import { StdioWire } from "./stdio-wire.ts";
 import type { ServerMessage, Wire } from "./wire.ts";
 
@@ -104,10 +102,8 @@ export class StdioSession implements Session {
   }
 
   async #relist(): Promise<void> {
-    const { env } = this.#runtime;
     try {
-      const process = await startProcess(env, this.connection, { waitSeconds: 1 });
-      await upstreamHooks.onListing?.(env, this.connection, await readListing(process, this.connection));
+      await startAndList(this.#runtime.env, this.connection, { waitSeconds: 1 });
     } catch (error) {
       // The stored catalog stands until the server can be listed again.
       if (!(error instanceof UpstreamFailure)) logFault("refreshing a catalog", error);

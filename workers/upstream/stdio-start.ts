@@ -13,6 +13,7 @@ import { withDeadline } from "./deadline.ts";
 import { EventReader } from "./events.ts";
 import { hasCode, UpstreamFailure } from "./failures.ts";
 import { INITIALIZE_PARAMS, legacyOverview, modernOverview, type Overview } from "./handshake.ts";
+import { upstreamHooks } from "./hooks.ts";
 import { keepLock, materialsFor } from "./install-materials.ts";
 import { type Listing, readListing } from "./listing.ts";
 import { asFailure, failureOf, StdioWire } from "./stdio-wire.ts";
@@ -39,6 +40,12 @@ export async function startProcess(env: Env, connection: StdioConnection, patien
   return { id, overview, wire: new StdioWire(env, connection, { id, era }) };
 }
 
+/** Stores what the process offers now as its catalog. */
+export async function startAndList(env: Env, connection: StdioConnection, patience: Patience): Promise<void> {
+  const listing = await readListing(await startProcess(env, connection, patience), connection);
+  await upstreamHooks.onListing?.(env, connection, listing);
+}
+
 export async function installOnly(env: Env, connection: StdioConnection, patience: Patience): Promise<void> {
   await start(env, connection, patience, true);
 }
@@ -49,15 +56,15 @@ export async function inspectProcess(
   connection: StdioConnection,
   patience: Patience & { hold: string },
 ): Promise<Listing> {
-  const release = (): Promise<unknown> =>
-    askRunner(env, connection, `/servers/${connection.serverId}/holds/${patience.hold}`, {
+  const release = (isMute = false): Promise<unknown> =>
+    askRunner(env, connection, `/servers/${connection.serverId}/holds/${patience.hold}?mute=${isMute}`, {
       method: "DELETE",
       wake: false,
     }).catch(() => undefined);
   const listing = await startProcess(env, connection, patience)
     .then((process) => readListing(process, connection))
     .catch(async (error) => {
-      if (!hasCode(error, "starting")) await release();
+      if (!hasCode(error, "starting")) await release(hasCode(error, "timed_out"));
       throw error;
     });
   await release();
@@ -118,6 +125,6 @@ function follow(
   });
 }
 
-export function stillStarting(step: string): UpstreamFailure {
+function stillStarting(step: string): UpstreamFailure {
   return new UpstreamFailure("starting", `The server is still starting (${step}). Try again in a minute.`);
 }
