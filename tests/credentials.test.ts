@@ -118,9 +118,15 @@ test("no value appears in a reply, a log, the export or on the disk", async () =
   expect((await member.api("GET", `${server.path}/process`)).body).toMatchObject({ state: "running", log: [] });
 });
 
-test("what looks like a secret in an argument gets a warning, and stays out of the export", async () => {
+test("what looks like a secret in an argument gets a warning, and is kept from members, the log and the export", async () => {
   const server = await addStdioServer(patchbay, { args: ["--api-key", "0123456789abcdef"] });
   expect(server.record.warnings).toMatchObject([{ field: "args.2", suggestedKey: "API_KEY" }]);
+  await server.call("complain", { text: "Started with 0123456789abcdef" });
+  await expect.poll(async () => (await server.process()).log.at(-1).text).toBe("Started with [secret]");
+  expect((await member.api("GET", server.path)).body).toMatchObject({
+    args: [STDIO_FIXTURE, "--api-key", "REDACTED"],
+    warnings: [],
+  });
   expect((await patchbay.api("GET", "/api/organization/export")).text).not.toContain("0123456789abcdef");
 });
 

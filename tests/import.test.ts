@@ -194,6 +194,20 @@ test("importing twice makes no duplicates, also at the same moment", async () =>
   expect(await stored()).toHaveLength(3);
 });
 
+test("an entry is still known once the secret in its arguments has been moved into a credential", async () => {
+  const entries = { keyed: { command: "a", args: ["--api-key", "0123456789abcdef"], disabled: true } };
+  const [{ id }] = (await importing(entries)).body.servers;
+  const moved = { args: ["--api-key", "${KEY}"], argKeys: ["KEY"], credentials: { KEY: "0123456789abcdef" } };
+  await patchbay.api("PUT", `/api/mcp/servers/${id}`, moved);
+  expect((await importing(entries)).body.skipped).toMatchObject([{ code: "already_present" }]);
+});
+
+test("a preview points out a blank in an argument, and what docker needs", async () => {
+  const text = JSON.stringify({ boxed: { command: "docker", args: ["run", "--token=<your-token>"] } });
+  const [{ notes }] = (await patchbay.api("POST", "/api/mcp/import", { text, dryRun: true })).body.servers;
+  expect(notes).toEqual([expect.stringContaining("left for you to fill in"), expect.stringContaining("needs docker")]);
+});
+
 test("a different server keeps its name, and the entry can take another", async () => {
   const record = await patchbay.addServer({ name: "wiki", url: `${url}?old` });
   const entries = { wiki: { url }, other: { url } };

@@ -1,6 +1,7 @@
 // Installs from npx, repositories and bundles, against a registry whose versions the tests control.
 import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { startRegistry } from "./fixtures/registry.ts";
 import { uploadBundle, zipOf } from "./support/bundles.ts";
@@ -60,6 +61,10 @@ describe("an npx command", () => {
     publishLabel("part", "1.1.0");
     publish("2.0.0");
     await wipeRunner(patchbay);
+    const together = await Promise.all(
+      Array.from({ length: 40 }, async (_, n) => sleep(2 * n).then(() => server.call("echo", { text: `${n}` }))),
+    );
+    expect(together).toEqual(together.map((_, n) => `${n}`));
     expect(await labelOf(server)).toBe("part 1.0.0");
     expect((await server.process()).install).toMatchObject({ tool: "npm", packages: ["tool@1.0.0"] });
 

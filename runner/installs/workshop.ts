@@ -86,6 +86,7 @@ export class Workshop {
     const { exit, output } = await finish(child, signal);
     signal.throwIfAborted();
     if (exit.isClean) return output.toString();
-    throw new Refused("install_failed", `The install failed: ${basename(command)} ${exit.words}. ${log.lastWords()}`);
+    const words = log.lastWords().replaceAll(`${this.folder}/`, "");
+    throw new Refused("install_failed", `The install failed: ${basename(command)} ${exit.words}. ${words}`);
   }
 }

@@ -104,7 +104,13 @@ async function locate(
   const real = await (found === null ? findProgram(command) : realOrNothing(found));
   if (real === undefined) {
     const where = basename(command) === command ? "is not installed" : "is not an executable file";
-    throw new Refused("cannot_start", `The command ${JSON.stringify(command)} ${where} on the runner's machine.`);
+    const hint = /^(?:cd$|~)|[ =$]/.test(command)
+      ? " No shell reads it, so give one program, by its name or full path."
+      : "";
+    throw new Refused(
+      "cannot_start",
+      `The command ${JSON.stringify(command)} ${where} on the runner's machine.${hint}`,
+    );
   }
   const isShown = isVisible(folders, real) || host.isHidden(real);
   return { path: found !== null && isVisible(folders, found) ? found : real, folders: isShown ? [] : foldersOf(real) };

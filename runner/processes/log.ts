@@ -11,7 +11,8 @@ const LINE_LENGTH = 2000;
 const RAW_LENGTH = LINE_LENGTH + limits.credentialLength;
 const LAST_WORDS_LENGTH = 700;
 /** Frames of a stack, and trailers, which would crowd out the error itself. */
-const NOISE = /^\s+(?:at |File ")|^Node\.js v\d|^\s*[\^~}]+\s*$|^npm \w+ A complete log/;
+const NOISE =
+  /^\s+(?:at |File ")|^Node\.js v\d|^\s*[\^~}]+\s*$|^npm (?:http|\w+ A complete log)|^Using (?:C?Python) |^(?:Creating virtual environment at|Activate with):/;
 
 type Entry = { at: number; source: LogLine["source"]; raw: string; secrets: string[] };
 

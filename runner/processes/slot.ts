@@ -80,7 +80,13 @@ export class Slot {
       this.#running.bridge.usedAt = Date.now();
       return this.#running.started;
     }
-    if (this.#attempt) return this.#attempt.outcome;
+    if (this.#attempt) {
+      return this.#attempt.outcome.catch((error) => {
+        // That one was begun by a caller who lacked what this one has brought.
+        if (error instanceof NeedsMaterials && request.materials) return this.start(request);
+        throw error;
+      });
+    }
     // A test that comes back hears how the start that it was waiting for has ended, however long ago.
     this.#backOff.refuseIfDue(hold !== undefined);
     return this.#begin(request, 0);

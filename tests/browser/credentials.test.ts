@@ -46,6 +46,15 @@ test("a secret is stored, used by a server that is pointed at it, and missed onc
   expect((await server.inspect()).env.SHOP_TOKEN).toBe("filled in");
 });
 
+test("a new key offers the organization's secret of its name", async ({ page }) => {
+  await patchbay.api("PUT", "/api/secrets/OFFERED", { value: "offered" });
+  await page.goto(`${await signIn(page, patchbay)}/settings/servers?dialog=add&way=command`);
+  await button(page, "Add credential").click();
+  await field(page, "Key of credential 1").fill("OFFERED");
+  await button(page, "Use it").click();
+  await expectText(page.getByRole("dialog"), "The secret is set.");
+});
+
 test("a secret that is typed into a command is moved into a credential before anything is stored", async ({ page }) => {
   await page.goto(`${await signIn(page, patchbay)}/settings/servers?dialog=add&way=command`);
   const dialog = page.getByRole("dialog");

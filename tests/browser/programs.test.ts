@@ -1,10 +1,10 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { strToU8, zipSync } from "fflate";
 import type { Page } from "playwright-core";
 import { afterAll, expect } from "vitest";
 import { startRawServer } from "../fixtures/raw-server.ts";
+import { zipOf } from "../support/bundles.ts";
 import { addForThisTest, forThisTest, patchbayForThisFile } from "../support/setup.ts";
 import { gitRepository, handleFor, STDIO_FIXTURE, STDIO_SOURCE, stdioFields, writeFiles } from "../support/stdio.ts";
 import { button, expectText, field, link, row, signIn, tab, test } from "./browser.ts";
@@ -44,9 +44,13 @@ test("a repository is registered and scanned, and its server is added and reinst
     ".claude/mcp/requirements.txt": "mcp\n",
   });
   const dialog = await open(page, "Repository");
+  await field(dialog, "Git URL").fill(`${repository.folder}-mistyped`);
+  await button(dialog, "Register and scan").click();
+  await expectText(dialog, "There is no folder");
+  await button(dialog, "Edit repository").click();
   await field(dialog, "Git URL").fill(repository.folder);
   await field(dialog, "Name").fill("Back office");
-  await button(dialog, "Register and scan").click();
+  await button(dialog, "Save and scan").click();
 
   await dialog.getByRole("radio", { name: /stock\.py/ }).check();
   expect(await field(dialog, "Requirements file").getAttribute("placeholder")).toBe(".claude/mcp/requirements.txt");
@@ -120,7 +124,6 @@ test("a config is previewed, completed and imported once", async ({ page }) => {
   await expectText(dialog, `node ${STDIO_FIXTURE} --label 'two words'`);
   await dialog.getByRole("checkbox", { name: "unwanted" }).uncheck();
   await field(dialog, "ALLEN_NOTES_KEY").fill("the notes' key");
-  await dialog.getByText("Grant folders").click();
   await button(dialog, "Add folder").click();
   await field(dialog, "Folder 1").fill(STDIO_FIXTURE);
   expect(await dialog.innerText()).not.toContain("sealed-mode");
@@ -144,7 +147,7 @@ test("a config is previewed, completed and imported once", async ({ page }) => {
 test("a bundle is uploaded, and started from the chosen entry", async ({ page }) => {
   const dialog = await open(page, "Repository");
   await button(dialog, "uploaded as a zip").click();
-  const zip = zipSync({ "index.mjs": strToU8("process.exit(1)"), "lib/real.mjs": strToU8(STDIO_SOURCE) });
+  const zip = zipOf({ "index.mjs": "process.exit(1)", "lib/real.mjs": STDIO_SOURCE });
   await dialog
     .locator("input[type=file]")
     .setInputFiles({ name: "packed.zip", mimeType: "application/zip", buffer: Buffer.from(zip) });

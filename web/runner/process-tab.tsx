@@ -42,7 +42,8 @@ function State({ server, process }: { server: Server; process: Process }): React
       <Fact label="Installed">
         {install && (
           <>
-            With {install.tool}, <RelativeTime value={install.installedAt} />, in {duration(install.durationMs)}
+            <RelativeTime value={install.installedAt} />, in {duration(install.durationMs)}
+            {install.tool !== "none" && `, with ${install.tool}`}
           </>
         )}
       </Fact>

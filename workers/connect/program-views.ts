@@ -4,8 +4,7 @@ import { findLookalikes } from "../servers/index.ts";
 import type { ProgramView } from "../servers/schemas.ts";
 import type { ServerRow, StartupRow } from "../servers/tables.ts";
 
-const LOOKS_SECRET =
-  "This seems to hold a secret, and everyone who can see the server can read it. Move it into a credential.";
+const LOOKS_SECRET = "This seems to hold a secret, and is stored in the clear. Move it into a credential.";
 
 /** What a record shows of its program and its credentials. */
 export function presentProgram(env: Env, row: ServerRow, shared: SharedValues, startups: StartupRow[]): ProgramView {

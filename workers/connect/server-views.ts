@@ -14,6 +14,7 @@ import {
   takesLogins,
   visibleServer,
   visibleServers,
+  withoutLookalikes,
 } from "../servers/index.ts";
 import type { Login, Server } from "../servers/schemas.ts";
 import { type ServerRow, type StartupRow, startups } from "../servers/tables.ts";
@@ -74,7 +75,7 @@ async function readContext(env: Env, member: Member, serverId?: string): Promise
 }
 
 function present(env: Env, member: Member, { row, ownerName, ownerEmail }: OwnedServer, context: Context): Server {
-  return {
+  const server: Server = {
     id: row.id,
     name: row.name,
     title: row.title,
@@ -109,6 +110,7 @@ function present(env: Env, member: Member, { row, ownerName, ownerEmail }: Owned
     createdAt: row.createdAt.toISOString(),
     updatedAt: row.updatedAt.toISOString(),
   };
+  return server.canManage ? server : { ...withoutLookalikes(server), warnings: [] };
 }
 
 function presentLogin(login: LoginRow | undefined): Login {

@@ -5,7 +5,7 @@ import { listSecrets, listServers } from "../connect/index.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { listRepositories } from "../repositories/index.ts";
-import { findLookalikes } from "../servers/index.ts";
+import { withoutLookalikes } from "../servers/index.ts";
 import { Server } from "../servers/schemas.ts";
 
 /** A server's settings: its record, less what tests found and what differs from caller to caller. */
@@ -39,17 +39,7 @@ export async function exportServers(env: Env, owner: Member): Promise<{ servers:
 
 /** Some servers take their key in the URL or in an argument, where it is not sealed. */
 function redact(server: Server): Server {
-  const values = findLookalikes(server).map(({ value }) => value);
-  const clean = (text: string): string => values.reduce((rest, value) => rest.replaceAll(value, "REDACTED"), text);
-  const { url, title, description, command, args } = server;
-  return {
-    ...server,
-    url: url?.replace(SECRET_PARAMETER, "$1REDACTED") ?? null,
-    title: title && clean(title),
-    description: description && clean(description),
-    command: command && clean(command),
-    args: args.map(clean),
-  };
+  return { ...withoutLookalikes(server), url: server.url?.replace(SECRET_PARAMETER, "$1REDACTED") ?? null };
 }
 
 export async function exportRepositories(env: Env, owner: Member): Promise<{ repositories: object[] }> {

@@ -1,6 +1,6 @@
 export { isOutdated, requireConnectionVersion } from "./connection-version.ts";
 export { fillIn, placeholdersIn } from "./placeholders.ts";
-export { findLookalikes, keyFor } from "./secret-lookalikes.ts";
+export { findLookalikes, keyFor, withoutLookalikes } from "./secret-lookalikes.ts";
 export {
   declaredKeys,
   type OwnedServer,

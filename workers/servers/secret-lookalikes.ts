@@ -41,6 +41,21 @@ export function findLookalikes({ args = [], name, title, description, command }:
   return [...inTexts, ...inArgs];
 }
 
+/** The name stays, since it is what clients know the server by. */
+export function withoutLookalikes<Fields extends OpenFields>(fields: Fields, standIn = "REDACTED"): Fields {
+  const values = findLookalikes(fields).map(({ value }) => value);
+  if (values.length === 0) return fields;
+  const clean = (text: string): string => values.reduce((rest, value) => rest.replaceAll(value, standIn), text);
+  const { title, description, command, args } = fields;
+  return {
+    ...fields,
+    title: title && clean(title),
+    description: description && clean(description),
+    command: command && clean(command),
+    args: args?.map(clean),
+  };
+}
+
 function search(field: string, text: string): Lookalike[] {
   const keys = new Map<string, string>();
   for (const [, name = "", value = ""] of text.matchAll(ASSIGNMENT)) {

@@ -1,5 +1,6 @@
 import type { Opened } from "../credentials/index.ts";
 import { type Code, type Launch, SHARED_INSTANCE } from "../runner/index.ts";
+import { findLookalikes } from "../servers/index.ts";
 import type { Program, ServerRow } from "../servers/tables.ts";
 
 /** What the runner is to start for a record, with its declared credentials and nothing else. */
@@ -14,7 +15,11 @@ export function launchOf(server: ServerRow, program: Program, opened: Opened, lo
     code: codeOf(server, program),
     argValues: valuesOf(server.keys.argKeys),
     env: { ...opened.env, ...Object.fromEntries(valuesOf(server.keys.envKeys)) },
-    secrets: [...Object.values(opened.env), ...opened.values.values()],
+    secrets: [
+      ...Object.values(opened.env),
+      ...opened.values.values(),
+      ...findLookalikes(program).map(({ value }) => value),
+    ],
   };
 }
 

@@ -28,8 +28,8 @@ export type OpenProcess = { id: string; wire: StdioWire; overview: Overview };
 
 /** Time for a container to wake, beyond the wait that the runner itself keeps to. */
 const SLACK_SECONDS = 10;
-/** Another caller's start, which had no materials, may get in between. */
-const MOST_ROUNDS = 3;
+/** The second brings the materials of an install, if the runner asks for them. */
+const MOST_ROUNDS = 2;
 
 /** Has the runner start the process, unless it is running. A start that outlasts the wait fails as `starting`, and goes on. */
 export async function startProcess(env: Env, connection: StdioConnection, patience: Patience): Promise<OpenProcess> {

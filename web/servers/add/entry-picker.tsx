@@ -1,11 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
-import { Link } from "@tanstack/react-router";
 import { type ReactNode, useId, useState } from "react";
-import { useOrganizationParams } from "../../accounts/queries.ts";
 import { fieldError } from "../../api/errors.ts";
 import { count } from "../../lib/format.ts";
 import { type Candidate, type Discovery, type Repository, scan, useScan } from "../../repositories/queries.ts";
-import { Button, buttonClass, Spinner } from "../../ui/button.tsx";
+import { RepositoryForm } from "../../repositories/repository-form.tsx";
+import { Button, Spinner } from "../../ui/button.tsx";
 import { Choice, ChoiceGroup } from "../../ui/choice.tsx";
 import { Disclosure } from "../../ui/disclosure.tsx";
 import { TextField } from "../../ui/field.tsx";
@@ -87,7 +86,20 @@ function Entries({ found, repository, onCreated }: Props & { found: Discovery })
 export function EntryPicker(props: Props): ReactNode {
   const { id, name } = props.repository;
   const query = useScan(id);
-  const params = useOrganizationParams();
+  const [isEditing, setEditing] = useState(false);
+  if (isEditing) {
+    return (
+      <RepositoryForm
+        stored={props.repository}
+        action="Save and scan"
+        cancel={<Button onClick={() => setEditing(false)}>Back</Button>}
+        onSaved={() => {
+          setEditing(false);
+          void query.refetch();
+        }}
+      />
+    );
+  }
   if (query.data) return <Entries {...props} found={query.data} />;
   if (query.isFetching) {
     return (
@@ -102,14 +114,7 @@ export function EntryPicker(props: Props): ReactNode {
       <p className="whitespace-pre-wrap">{query.error?.message}</p>
       <div className="mt-3 flex flex-wrap gap-2">
         <Button onClick={() => query.refetch()}>Scan again</Button>
-        <Link
-          to="/o/$organizationId/settings/repositories"
-          params={params}
-          search={{ dialog: "edit", id }}
-          className={buttonClass()}
-        >
-          Edit repository
-        </Link>
+        <Button onClick={() => setEditing(true)}>Edit repository</Button>
       </div>
     </Notice>
   );

@@ -37,6 +37,20 @@ function SharedState({ keyName }: { keyName: string }): ReactNode {
   return secrets && "No such secret yet. The deployment's variable is tried.";
 }
 
+/** For admins. A secret of the key's name saves them from looking its value up. */
+function SharedOffer({ keyName, onUse }: { keyName: string; onUse(): void }): ReactNode {
+  const isSet = useSecrets().data?.some(({ key, origin }) => key === keyName && origin !== "missing");
+  if (!isSet) return null;
+  return (
+    <p className="text-muted">
+      The organization has a secret of this name.{" "}
+      <button type="button" className="link" onClick={onUse}>
+        Use it
+      </button>
+    </p>
+  );
+}
+
 /** Where one declared key gets its value. Using the organization's secret is never implied by an empty field. */
 export function KeyValueField(props: Props): ReactNode {
   const { keyName, label, hint, example, secret = true, origin, mayBePersonal, value, onChange, error } = props;
@@ -116,6 +130,9 @@ export function KeyValueField(props: Props): ReactNode {
           </p>
         )}
         {origin === "missing" && source === "server" && !label && <p className="text-warn">It has no value yet.</p>}
+        {isAdmin && source === "server" && origin !== "server" && value.value === "" && (
+          <SharedOffer keyName={keyName} onUse={() => onChange({ source: "shared", value: "" })} />
+        )}
         {label && hint && <p className="text-muted">{hint}</p>}
         {!label && keyName && (
           <p className="text-muted">

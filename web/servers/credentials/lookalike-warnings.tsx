@@ -37,7 +37,9 @@ export function LookalikeWarnings({ fields, action = MOVE, pending, advice, onMo
         )
       }
     >
-      It is not sealed, and everyone who can see the server can read it. {advice}
+      It is not sealed, so the server's owner and every admin can read it.{" "}
+      {onMove && action === MOVE && `As the credential ${found.suggestedKey}, only the server gets it. `}
+      {advice}
     </Notice>
   ));
 }

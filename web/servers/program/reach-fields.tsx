@@ -59,7 +59,7 @@ export function MountsField({ mounts, onChange, error }: MountsProps): ReactNode
         <p className="text-muted text-xs">
           {isUnconfined
             ? "This runner does not confine processes, so it enforces neither this list nor read-only."
-            : "Folders of the runner's machine that it may see, beside its own."}
+            : "Folders of the runner's machine that it may see, beside its own. Untick Read-only to let it write there."}
         </p>
       </div>
     </fieldset>

@@ -33,7 +33,9 @@ function ProcessReach({ server, runner }: { server: Server; runner: Runner }): R
       <Answer detail={detail}>{answer}</Answer>
       <Facts>
         <Fact label="Runs" code>
-          {command === null ? `${entry} ${urlOrCommand(server)}` : urlOrCommand(server)}
+          {command === null
+            ? `${entry?.endsWith(".py") ? "python" : "node"} ${entry} ${urlOrCommand(server)}`
+            : urlOrCommand(server)}
         </Fact>
         <Fact label="Python">
           {command === null &&

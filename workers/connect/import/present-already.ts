@@ -3,9 +3,10 @@ import type { Member } from "../../accounts/index.ts";
 import { database } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError } from "../../platform/errors.ts";
-import { canSee } from "../../servers/index.ts";
+import { canSee, fillIn, withoutLookalikes } from "../../servers/index.ts";
 import type { NewServer } from "../../servers/schemas.ts";
 import { servers } from "../../servers/tables.ts";
+import { keysIn } from "./references.ts";
 
 type Existing = { name: string; title: string | null; target: string | undefined };
 /** The organization's servers, by name and by the title under which an import would know them again. */
@@ -54,6 +55,7 @@ function nameTaken(name: string, mayBeSame: boolean): string {
   return `${holder} already has the name "${name}". To import this entry too, choose another name.`;
 }
 
+/** Blind to secrets in arguments, so that an entry is still known once they have been moved into credentials. */
 function targetOf({
   url,
   command,
@@ -63,5 +65,8 @@ function targetOf({
   command?: string | null;
   args?: string[];
 }): string {
-  return url ?? JSON.stringify([command, ...args]);
+  const blanked = withoutLookalikes({ args }, "").args.map((arg) =>
+    fillIn(arg, new Map(keysIn(arg).map((key) => [key, ""]))),
+  );
+  return url ?? JSON.stringify([command, ...blanked]);
 }

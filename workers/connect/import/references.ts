@@ -8,7 +8,7 @@ const LOOK_UP = /(?:\{file:|\$\{(?:config|command|localEnv|containerEnv):)([^{}]
 /** Gemini CLI's `$KEY` and Windows' `%KEY%`. Only as a word of their own, so that `pa$SWORD` stays a password. */
 const SHELL_VARIABLE = /(?<=^|[ :;])(?:\$([A-Z_][A-Z0-9_]{0,127})|%([A-Z_][A-Z0-9_]{2,127})%)(?=$|[/\\:;])/g;
 /** What a README leaves for its reader, such as `<token>` or `Bearer YOUR_API_KEY`. */
-const BLANK = /^((?:Bearer|Basic|Token) )?(?:<[^<>]{1,100}>|your[-_ ][a-z_ -]{1,100})$/i;
+export const BLANK = /^((?:Bearer|Basic|Token) )?(?:<[^<>]{1,100}>|your[-_ ][a-z_ -]{1,100})$/i;
 
 /** Rewrites the placeholders that a record would not know as `${KEY}`. The others stay as they are written. */
 export function respell(text: string): string {

@@ -2,7 +2,7 @@ import { keyFor } from "../../servers/index.ts";
 import { type AuthInput, MANAGED_HEADER, type NewServer } from "../../servers/schemas.ts";
 import { type Entry, type LocalEntry, type RemoteEntry, reference } from "./client-entry.ts";
 import { unwrap } from "./mcp-remote.ts";
-import { defaultsIn, keysIn, resolve, respell, respellValue } from "./references.ts";
+import { BLANK, defaultsIn, keysIn, resolve, respell, respellValue } from "./references.ts";
 import type { OAuthSpellings } from "./spellings.ts";
 
 type Given = ReadonlyMap<string, string>;
@@ -57,6 +57,11 @@ function addProgram(draft: Draft, entry: LocalEntry, given: Given): void {
   }
   if (hasCwd || [command, ...args].some((word) => LOCAL_PATH.test(word))) {
     draft.notes.push("It names files or folders. They must exist on the runner, and be among its granted folders.");
+  }
+  const blank = args.find((arg) => BLANK.test(arg.replace(/^--[\w-]+=/, "")));
+  if (blank) draft.notes.push(`The argument ${blank} seems to be left for you to fill in. Edit it after the import.`);
+  if (/^(?:docker|podman)$/.test(command)) {
+    draft.notes.push(`It needs ${command} on the runner's machine, and a runner that does not confine processes.`);
   }
   Object.assign(draft.fields, {
     type: "stdio",

@@ -71,7 +71,7 @@ export function ImportPreview({ config, first, onBack, onDone }: Props): ReactNo
       <DialogActions>
         <Button onClick={onBack}>Back</Button>
         <Button type="submit" variant="primary" disabled={wanted.length === 0} pending={connect.isPending}>
-          {connect.isPending ? "Testing…" : `Connect ${count(wanted.length, "server")}`}
+          {connect.isPending ? "Testing…" : `Connect ${wanted.length > 0 ? count(wanted.length, "server") : ""}`}
         </Button>
       </DialogActions>
     </Form>

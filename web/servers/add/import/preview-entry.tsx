@@ -120,7 +120,7 @@ export function PreviewEntry(props: Props): ReactNode {
           />
           <Values {...props} />
           {server.type === "stdio" && (
-            <Disclosure title="Grant folders">
+            <Disclosure title="Grant folders" open={server.args.some((arg) => arg.startsWith("/")) || undefined}>
               <MountsField mounts={edits.mounts ?? []} onChange={(mounts) => onEdit({ mounts })} error={null} />
             </Disclosure>
           )}

@@ -35,7 +35,7 @@ export const UTILITIES: Definition[] = [
     description: "Read, search and edit files in the folders that you grant.",
     category: "Utilities",
     docsUrl: `${REFERENCE_SERVERS}/filesystem`,
-    caveat: "The folders are those of the runner's machine. One is read-only only where the runner confines processes.",
+    caveat: "The folders are those of the runner's machine. Read-only is enforced only where processes are confined.",
     connection: npx("@modelcontextprotocol/server-filesystem@2026.8.31"),
     needsMounts: true,
     methods: [ANONYMOUS],
