@@ -17,5 +17,5 @@ COPY --from=build /source/runner.cjs /usr/local/lib/patchbay-runner.cjs
 USER node
 ENV RUNNER_HOST=0.0.0.0 RUNNER_PORT=8790 RUNNER_DATA_DIR=/var/lib/patchbay-runner
 EXPOSE 8790
-# tini reaps the orphans of servers that are not confined.
+# Servers and bubblewrap leave orphans when they end, and Node as the first process would not reap them.
 ENTRYPOINT ["tini", "--", "node", "/usr/local/lib/patchbay-runner.cjs"]
