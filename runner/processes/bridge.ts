@@ -2,14 +2,13 @@ import { randomUUID } from "node:crypto";
 import { limits, MEBIBYTE } from "../../workers/platform/limits.ts";
 import type { Refusal } from "../../workers/runner/protocol.ts";
 import {
-  ErrorCode,
-  errorReply,
   isListChange,
   type Message,
   type Reply,
   type RpcNotification,
   type RpcRequest,
   readMessage,
+  replyAlone,
   serialize,
 } from "../../workers/upstream/protocol.ts";
 import type { Child } from "../host/child.ts";
@@ -136,7 +135,7 @@ export class Bridge {
       const { progressToken } = message.params;
       if (typeof progressToken === "string") this.#calls.get(progressToken)?.recipient.hear(line);
     } else if (message.kind === "request" && message.method === "ping") {
-      this.tell({ id: message.id, result: {} });
+      this.tell({ id: message.id, ...replyAlone(message) });
     } else {
       this.#route(message, line);
     }
@@ -147,10 +146,8 @@ export class Bridge {
     const [only, another] = this.#calls.values().filter(({ memberId }) => memberId);
     const [member, otherMember] = this.#members;
     if (only && !another && !this.#mayBeOfCancelledCall()) only.recipient.hear(line);
-    else if (message.kind === "request") {
-      const refusal = `Patchbay cannot tell which client ${message.method} is meant for.`;
-      this.tell({ id: message.id, ...errorReply(ErrorCode.methodNotFound, refusal) });
-    } else if (!only && member && !otherMember) this.#around.onAside(line, member);
+    else if (message.kind === "request") this.tell({ id: message.id, ...replyAlone(message) });
+    else if (!only && member && !otherMember) this.#around.onAside(line, member);
   }
 
   #mayBeOfCancelledCall(): boolean {

@@ -2,7 +2,7 @@ import { asObject } from "../../workers/platform/json.ts";
 import { waitAtMost } from "../../workers/platform/patience.ts";
 import { quoteWithout } from "../../workers/platform/quoting.ts";
 import type { Greeting, Started } from "../../workers/runner/protocol.ts";
-import { announcesChanges, offersModern, type Reply } from "../../workers/upstream/protocol.ts";
+import { announcesChanges, EVERY_LIST_CHANGE, offersModern, type Reply } from "../../workers/upstream/protocol.ts";
 import { Refused } from "../refusal.ts";
 import type { Bridge } from "./bridge.ts";
 
@@ -37,8 +37,7 @@ export async function greet(bridge: Bridge, greeting: Greeting, secrets: string[
 }
 
 function openModern(bridge: Bridge, { discover }: Greeting, result: Handshake["result"]): Handshake {
-  const notifications = { toolsListChanged: true, promptsListChanged: true, resourcesListChanged: true };
-  if (announcesChanges(asObject(result.capabilities)))
-    void bridge.ask("subscriptions/listen", { ...discover, notifications });
+  const params = { ...discover, notifications: EVERY_LIST_CHANGE };
+  if (announcesChanges(asObject(result.capabilities))) void bridge.ask("subscriptions/listen", params);
   return { era: "modern", result };
 }

@@ -76,25 +76,34 @@ async function findTarget(
     const ref = asObject(params.ref);
     const target =
       ref.type === "ref/prompt"
-        ? await namedTarget(endpoint, "prompts", ref.name, "ref.name")
+        ? ((await namedTarget(endpoint, "prompts", ref.name, "ref.name")) ?? refuseUnknown("prompts", ref.name))
         : resourceTarget(endpoint, client, ref.uri, "ref.uri");
     return { server: target.server, renamed: { ref: { ...ref, ...target.renamed } } };
   }
   if (params.arguments !== undefined && !isObject(params.arguments)) {
     throw invalidParams("params.arguments must be an object.");
   }
-  const meant = typeof params.name === "string" ? serverMeantBy(endpoint, params.name) : undefined;
+  const kind = method === "tools/call" ? "tools" : "prompts";
+  const target = await namedTarget(endpoint, kind, params.name, "name");
+  if (target !== undefined) return target;
+  const meant = serverMeantBy(endpoint, String(params.name));
   if (meant && hasNeverStarted(meant) && mayUse(endpoint.access.member, meant)) return { unstarted: meant };
-  return namedTarget(endpoint, method === "tools/call" ? "tools" : "prompts", params.name, "name");
+  return refuseUnknown(kind, params.name);
 }
 
-async function namedTarget(endpoint: Endpoint, kind: NamedKind, name: unknown, field: string): Promise<Target> {
+async function namedTarget(
+  endpoint: Endpoint,
+  kind: NamedKind,
+  name: unknown,
+  field: string,
+): Promise<Target | undefined> {
   if (typeof name !== "string") throw invalidParams(`params.${field} must be a string.`);
   const found = await resolveName(endpoint, kind, name);
-  if (found === undefined) {
-    throw invalidParams(`Unknown ${kind === "tools" ? "tool" : "prompt"}: ${name.slice(0, QUOTED_LENGTH)}`);
-  }
-  return { server: found.server, entry: found.entry, renamed: { name: found.entry.name } };
+  return found && { server: found.server, entry: found.entry, renamed: { name: found.entry.name } };
+}
+
+function refuseUnknown(kind: NamedKind, name: unknown): never {
+  throw invalidParams(`Unknown ${kind === "tools" ? "tool" : "prompt"}: ${String(name).slice(0, QUOTED_LENGTH)}`);
 }
 
 function resourceTarget(endpoint: Endpoint, client: Client, uri: unknown, field: string): Target {

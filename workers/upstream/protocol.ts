@@ -81,6 +81,12 @@ export function errorReply(code: number, message: string, data?: unknown): Reply
   return { error: { code, message, data } };
 }
 
+/** The answer to a server's request that no caller can be asked. */
+export function replyAlone({ method }: Invocation): Reply {
+  if (method === "ping") return { result: {} };
+  return errorReply(ErrorCode.methodNotFound, `Patchbay cannot tell which client ${method} is meant for.`);
+}
+
 export const LISTS = {
   tools: { method: "tools/list", capability: "tools", key: "name" },
   prompts: { method: "prompts/list", capability: "prompts", key: "name" },
@@ -92,6 +98,9 @@ export const LIST_KINDS = Object.keys(LISTS) as ListKind[];
 
 /** The capabilities whose lists can announce a change. */
 export const CHANGING_LISTS = ["tools", "prompts", "resources"] as const;
+
+/** The `notifications` of a `subscriptions/listen` for all of them. */
+export const EVERY_LIST_CHANGE = { toolsListChanged: true, promptsListChanged: true, resourcesListChanged: true };
 
 export function announcesChanges(capabilities: JsonObject): boolean {
   return CHANGING_LISTS.some((list) => asObject(capabilities[list]).listChanged === true);

@@ -2,6 +2,7 @@ import { unlessAborted } from "../platform/patience.ts";
 import { carriesMessage, parseServerMessage } from "./events.ts";
 import { connectionLost } from "./failures.ts";
 import type { HttpWire } from "./http-wire.ts";
+import { EVERY_LIST_CHANGE } from "./protocol.ts";
 import { modernMeta, type ServerMessage } from "./wire.ts";
 
 /** Some servers hold back a stream's headers until they have something to say. */
@@ -72,8 +73,7 @@ export class SideStream {
   }
 
   async #subscribe(signal: AbortSignal): Promise<boolean> {
-    const notifications = { toolsListChanged: true, promptsListChanged: true, resourcesListChanged: true };
-    const params = { notifications, _meta: modernMeta([]) };
+    const params = { notifications: EVERY_LIST_CHANGE, _meta: modernMeta([]) };
     const onMessage = (message: ServerMessage): void => {
       this.#opened.resolve();
       if (message.method === "notifications/subscriptions/acknowledged" && this.#wasOpen) this.#listener.onResumed();

@@ -6,14 +6,13 @@ import { withDeadline } from "./deadline.ts";
 import type { MirroredArgument } from "./mirrored-headers.ts";
 import {
   type Era,
-  ErrorCode,
-  errorReply,
   type Invocation,
   Meta,
   MODERN_VERSION,
   type Reply,
   type RpcNotification,
   type RpcRequest,
+  replyAlone,
 } from "./protocol.ts";
 
 /** Ids are random, so that callers in any number of isolates can share a session. */
@@ -69,10 +68,7 @@ export function ownRequest(
 
 /** Answers a server's request when there is no one to ask, so that the server does not wait. */
 export function answerAlone(wire: Wire, message: ServerMessage): void {
-  if (message.kind !== "request") return;
-  const refusal = `Patchbay cannot tell which client ${message.method} is meant for.`;
-  const reply = message.method === "ping" ? { result: {} } : errorReply(ErrorCode.methodNotFound, refusal);
-  void sendQuietly(wire, { id: message.id, ...reply });
+  if (message.kind === "request") void sendQuietly(wire, { id: message.id, ...replyAlone(message) });
 }
 
 /** For messages that nobody waits on: if the server is gone, the request that they belong to says so. */
