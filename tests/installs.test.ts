@@ -2,10 +2,12 @@
 import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { startRegistry } from "./fixtures/registry.ts";
 import { uploadBundle, zipOf } from "./support/bundles.ts";
+import { connect } from "./support/clients.ts";
 import { created } from "./support/patchbay.ts";
+import { endpoint, textOf } from "./support/rpc.ts";
 import { addForThisTest, forThisFile, patchbayForThisFile } from "./support/setup.ts";
 import {
   addWorking,
@@ -74,6 +76,30 @@ describe("an npx command", () => {
       .poll(() => globSync(join(patchbay.dataDir, "runner/servers", server.record.id, "installs/*")))
       .toHaveLength(1);
     expect((await patchbay.api("POST", `${server.path}/reinstall`)).status).toBe(400);
+  });
+
+  test("that is slow to install shows its step, gives a call progress, and is no time-out", async () => {
+    registry.publish(
+      { name: "slow", version: "1.0.0", bin: "server.mjs" },
+      { "server.mjs": `#!/usr/bin/env node\n${STDIO_SOURCE}` },
+    );
+    const resume = registry.stall();
+    onTestFinished(resume);
+    const record = await addForThisTest(patchbay, { type: "stdio", command: "npx", args: ["slow"], timeoutSeconds: 1 });
+    expect(record).toMatchObject({ status: "untested", starting: true });
+    expect(await handleFor(patchbay, record).process()).toMatchObject({ state: "installing", step: "Installing slow" });
+
+    const steps: string[] = [];
+    const client = await connect("modern", endpoint(patchbay));
+    const calling = client.call(
+      `${record.name}__echo`,
+      { text: "ran" },
+      { onprogress: ({ message }) => steps.push(message) },
+    );
+    await expect.poll(() => steps).toContain("Installing slow");
+    resume();
+    expect(textOf(await calling)).toBe("ran");
+    expect((await settled(patchbay, record.id)).status).toBe("connected");
   });
 
   test("whose package does not exist says so", async () => {
@@ -153,6 +179,25 @@ describe("a repository's server", () => {
       "packages/server/src/index.js",
     );
     expect(await labelOf(server)).toBe("shared and deep 1.0.0");
+  });
+
+  test("keeps to the lock file in a parent folder", async () => {
+    publishLabel("locked", "1.0.0");
+    publishLabel("locked", "1.9.0");
+    const app = { name: "app", version: "1.0.0", dependencies: { locked: "^1" } };
+    const packages = {
+      "": { workspaces: ["app"] },
+      app,
+      "node_modules/app": { resolved: "app", link: true },
+      "node_modules/locked": { version: "1.0.0" },
+    };
+    const files = {
+      "package.json": json(packages[""]),
+      "package-lock.json": json({ lockfileVersion: 3, packages }),
+      "app/package.json": json(app),
+      "app/server.mjs": serverUsing("locked"),
+    };
+    expect(await labelOf((await addFrom(files, "app/server.mjs")).server)).toBe("locked 1.0.0");
   });
 
   test("gets a sibling that it names by its folder", async () => {

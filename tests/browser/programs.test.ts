@@ -139,7 +139,12 @@ test("a config is previewed, completed and imported once", async ({ page }) => {
   expect(remote.requests.at(-1)?.headers["x-team"]).toBe("sealed-team");
 
   await open(page, "Import");
-  await dialog.locator("input[type=file]").setInputFiles(file);
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const dragged = new DataTransfer();
+    dragged.items.add(new File([text], "mcp.json"));
+    return dragged;
+  }, file.buffer.toString());
+  await field(dialog, "Config").dispatchEvent("drop", { dataTransfer });
   await expectText(dialog.getByRole("list", { name: "Skipped" }), 'already here, as "local-notes"');
   await button(dialog, "Connect 1 server").waitFor();
 });
