@@ -7,6 +7,7 @@ import { signInRoutes } from "./accounts/sign-in-routes.ts";
 import { toolRoutes } from "./calls/routes.ts";
 import { oauthRoutes } from "./clients/oauth-routes.ts";
 import { clientRoutes } from "./clients/routes.ts";
+import { changeRoutes } from "./connect/change-routes.ts";
 import { importRoutes } from "./connect/import/routes.ts";
 import { loginRoutes } from "./connect/login-routes.ts";
 import { presetRoutes } from "./connect/presets/routes.ts";
@@ -15,6 +16,7 @@ import { redirectRoutes } from "./connect/redirect-routes.ts";
 import { connectRoutes } from "./connect/routes.ts";
 import { runnerRoutes } from "./connect/runner-routes.ts";
 import { secretRoutes } from "./connect/secret-routes.ts";
+import { healthRoutes } from "./health/routes.ts";
 import { openLifecycleRoutes } from "./lifecycle/open-routes.ts";
 import { lifecycleRoutes } from "./lifecycle/routes.ts";
 import { errorResponse, notFound } from "./platform/errors.ts";
@@ -65,6 +67,8 @@ const routes = open
   .route("/api", importRoutes)
   .route("/api", loginRoutes)
   .route("/api", toolRoutes)
+  .route("/api", changeRoutes)
+  .route("/api", healthRoutes)
   .route("/api", lifecycleRoutes);
 
 /** The source of the dashboard's typed client. */

@@ -4,16 +4,30 @@ import { recordListing, tidyOperatorsRunner, wakeDueStartups } from "./connect/i
 import { tendLogins } from "./credentials/index.ts";
 import { isMcpPath, serveMcp } from "./gateway/index.ts";
 import { type Env, runtimeOf } from "./platform/env.ts";
+import { logFault } from "./platform/errors.ts";
 import { sweepBundles } from "./repositories/index.ts";
 import { upstreamHooks } from "./upstream/index.ts";
 
+export { ActivityLog } from "./activity/index.ts";
 export { CallRelay } from "./calls/index.ts";
 export { ServerStartup } from "./connect/index.ts";
 export { TokenVault } from "./credentials/index.ts";
+export { HealthMonitor } from "./health/index.ts";
+export { WebhookSender } from "./notifications/index.ts";
+export { LiveUpdates } from "./platform/live-updates.ts";
 export { Runner } from "./runner/index.ts";
 export { UpstreamSession } from "./upstream/index.ts";
 
 upstreamHooks.onListing = recordListing;
+
+/** Ticks may be missed, doubled or overlap, and every chore allows for that. */
+const CHORES: Record<string, (env: Env) => Promise<unknown>> = {
+  "waking startups": wakeDueStartups,
+  "tending logins": tendLogins,
+  "pruning clients": pruneClients,
+  "tidying the runner": tidyOperatorsRunner,
+  "sweeping bundles": sweepBundles,
+};
 
 export default {
   async fetch(request: Request, env: Env, executionCtx: ExecutionContext): Promise<Response> {
@@ -25,12 +39,7 @@ export default {
   },
 
   async scheduled(_controller: ScheduledController, env: Env): Promise<void> {
-    await Promise.all([
-      tendLogins(env),
-      pruneClients(env),
-      wakeDueStartups(env),
-      tidyOperatorsRunner(env),
-      sweepBundles(env),
-    ]);
+    // In turn, since the chores share one invocation's six connections.
+    for (const [during, chore] of Object.entries(CHORES)) await chore(env).catch((error) => logFault(during, error));
   },
 } satisfies ExportedHandler<Env>;

@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import { getCACertificates } from "node:tls";
 import { type Request, Response, type V4WorkerOptions } from "miniflare";
 import { unstable_getMiniflareWorkerOptions } from "wrangler";
+import { tickSeconds } from "../../workers/platform/cadence.ts";
 import type { Build } from "./build.ts";
 import { behindFrontDoor, FRONT_DOOR, workerRoutePattern } from "./front-door.ts";
 import type { Instance } from "./instance.ts";
@@ -46,6 +47,7 @@ export async function startRuntime(
       SIGNUP: settings.signup,
       RUNNER_URL: runnerUrl,
       CREDENTIAL_PREFIX: settings.credentialPrefix,
+      HEALTH_INTERVAL_SECONDS: String(settings.healthIntervalSeconds),
       ...(settings.rateLimitPerMinute && { RATE_LIMIT_PER_MINUTE: settings.rateLimitPerMinute }),
     },
     serviceBindings: {
@@ -57,7 +59,7 @@ export async function startRuntime(
     // Reaches the assets and the Worker, and none of miniflare's control routes.
     unsafeDirectSockets: [{ host: bracketed(address.host), port: address.port, entrypoint: FRONT_DOOR }],
   });
-  const ticker = startTicker(miniflare);
+  const ticker = startTicker(miniflare, tickSeconds(settings.healthIntervalSeconds));
   return {
     origin: httpOrigin(address),
     workerRoutes,

@@ -12,6 +12,7 @@ test("has a default for everything, and takes an empty variable for an unset one
     allowPrivateUrls: "true",
     signup: "invite",
     rateLimitPerMinute: undefined,
+    healthIntervalSeconds: 300,
     runnerUrl: undefined,
     credentialPrefix: "ALLEN_",
     credentials: {},

@@ -1,6 +1,8 @@
 import { resolve } from "node:path";
 import ipaddr from "ipaddr.js";
 import { z } from "zod";
+import { healthIntervalSeconds } from "../../workers/platform/cadence.ts";
+import { limits } from "../../workers/platform/limits.ts";
 import { credentialPrefix } from "../../workers/platform/prefix.ts";
 import { isLoopback, withoutBrackets } from "./addresses.ts";
 import { LaunchError } from "./errors.ts";
@@ -18,12 +20,15 @@ export type Settings = {
   signup: "invite" | "open";
   /** Unset, the Worker's default holds. */
   rateLimitPerMinute: string | undefined;
+  healthIntervalSeconds: number;
   /** Unset, the launcher starts a runner itself. */
   runnerUrl: string | undefined;
   credentialPrefix: string;
   /** The variables whose names have that prefix. */
   credentials: Record<string, string>;
 };
+
+const SHORTEST_INTERVAL = 2;
 
 function isHost(text: string): boolean {
   return ipaddr.isValid(withoutBrackets(text)) || /^[\w-]+(\.[\w-]+)*\.?$/.test(text);
@@ -36,6 +41,10 @@ function isOrigin(text: string): boolean {
 
 function isPort(text: string): boolean {
   return /^\d+$/.test(text) && +text >= 1 && +text <= 65535;
+}
+
+function isInterval(text: string): boolean {
+  return /^\d+$/.test(text) && +text >= SHORTEST_INTERVAL && +text <= limits.maxCheckSeconds;
 }
 
 function isHostAndPort(text: string): boolean {
@@ -67,6 +76,10 @@ const Environment = z.object({
   RATE_LIMIT_PER_MINUTE: z
     .string()
     .regex(/^\d{1,15}$/, "a whole number, or 0 for no limit")
+    .optional(),
+  HEALTH_INTERVAL_SECONDS: z
+    .string()
+    .refine(isInterval, `a whole number from ${SHORTEST_INTERVAL} to ${limits.maxCheckSeconds}`)
     .optional(),
   RUNNER_URL: z
     .string()
@@ -103,6 +116,7 @@ export function readSettings(environment: NodeJS.ProcessEnv): Settings {
     allowPrivateUrls: data.ALLOW_PRIVATE_URLS ?? String(onlyThisMachine),
     signup: data.SIGNUP,
     rateLimitPerMinute: data.RATE_LIMIT_PER_MINUTE,
+    healthIntervalSeconds: healthIntervalSeconds(data),
     runnerUrl: data.RUNNER_URL,
     credentialPrefix: prefix,
     credentials: Object.fromEntries(given.filter(([name]) => name.startsWith(prefix))),

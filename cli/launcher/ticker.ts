@@ -1,9 +1,7 @@
 import type { Miniflare } from "miniflare";
 
-const EVERY_MS = 60_000;
-
 /** Stands in for the cron trigger, which never fires locally. The first tick catches up on the time that it was off. */
-export function startTicker(miniflare: Miniflare): Disposable {
+export function startTicker(miniflare: Miniflare, everySeconds: number): Disposable {
   let isStopped = false;
   async function tick(): Promise<void> {
     try {
@@ -12,7 +10,7 @@ export function startTicker(miniflare: Miniflare): Disposable {
       if (!isStopped) console.error("The scheduled work could not be started:", error);
     }
   }
-  const timer = setInterval(tick, EVERY_MS);
+  const timer = setInterval(tick, everySeconds * 1000);
   void tick();
   return {
     [Symbol.dispose]() {

@@ -40,6 +40,7 @@ export function launcherEnv(settings: Record<string, string>): NodeJS.ProcessEnv
     ...unset,
     SIGNUP: "",
     RATE_LIMIT_PER_MINUTE: "",
+    HEALTH_INTERVAL_SECONDS: "",
     RUNNER_URL: "",
     CREDENTIAL_PREFIX: "",
     ...settings,

@@ -11,7 +11,8 @@ test.each([
   [false, true, true, "deny", "server_disabled"],
   [false, true, false, "deny", "server_disabled"],
 ])("server on: %s, withheld: %s, tool on: %s gives %s, %s", (serverEnabled, withheld, toolEnabled, verdict, reason) => {
-  expect(decide({ shared: true, serverEnabled, withheld, toolEnabled })).toEqual({ verdict, reason });
-  const unshared = decide({ shared: false, serverEnabled, withheld, toolEnabled });
-  expect(unshared).toEqual({ verdict: "deny", reason: "not_shared" });
+  const facts = { shared: true, serverEnabled, withheld, held: false, toolEnabled };
+  expect(decide(facts)).toEqual({ verdict, reason });
+  expect(decide({ ...facts, shared: false })).toEqual({ verdict: "deny", reason: "not_shared" });
+  expect(decide({ ...facts, held: true }).verdict).toBe("deny");
 });

@@ -11,6 +11,7 @@ export function decideFor(member: Member, server: KnownServer, kind?: ListKind, 
     shared: isSharedWith(member, server.row),
     serverEnabled: server.row.enabled,
     withheld: entry !== undefined && entry.problem !== null,
+    held: entry?.isHeld ?? false,
     toolEnabled: kind !== "tools" || entry === undefined || !server.disabledTools.has(entry.name),
   });
 }

@@ -18,6 +18,8 @@ export const organizations = sqliteTable(
     onlyAdminsAdd: integer("only_admins_add", { mode: "boolean" }).notNull().default(false),
     onlyAdminsShare: integer("only_admins_share", { mode: "boolean" }).notNull().default(false),
     onlyAdminsMarkSecure: integer("only_admins_mark_secure", { mode: "boolean" }).notNull().default(false),
+    activityRetentionDays: integer("activity_retention_days").notNull().default(30),
+    auditRetentionDays: integer("audit_retention_days").notNull().default(365),
     ...createdAndUpdated,
   },
   // What makes setup happen once, even for two requests at the same moment.

@@ -14,6 +14,7 @@ import {
   UpstreamFailure,
   type UpstreamRequest,
 } from "../upstream/index.ts";
+import { callHooks } from "./hooks.ts";
 import { answerInputRounds } from "./input-rounds.ts";
 import { askToLogIn } from "./login-request.ts";
 import { confirmLogin, LOGIN_TOOL } from "./login-tool.ts";
@@ -46,10 +47,12 @@ export async function callServer(runtime: Runtime, call: Call): Promise<Reply> {
     const reply = await (call.era === "modern"
       ? callForModernCaller(runtime, session, call)
       : answerInputRounds(runtime, session, request, call.caller));
+    callHooks.onOutcome?.(runtime, server.row);
     if (request.method === "tools/call" && saysUnknownTool(reply)) session.refreshCatalog();
     return reply;
   } catch (error) {
     if (!(error instanceof UpstreamFailure)) throw error;
+    callHooks.onOutcome?.(runtime, server.row, error);
     return error.code === "needs_login" ? askToLogIn(runtime.env, call, error) : failureReply(call, error);
   }
 }

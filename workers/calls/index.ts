@@ -1,5 +1,6 @@
 export { callServer, sessionWith } from "./call.ts";
 export { awaitFirstStart, hasNeverStarted } from "./first-start.ts";
+export { callHooks } from "./hooks.ts";
 export { loginAnswerIn } from "./login-request.ts";
 export { awaitsLogin, loginTool, standInFor } from "./login-tool.ts";
 export { Mailbox } from "./mailbox.ts";

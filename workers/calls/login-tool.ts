@@ -26,7 +26,14 @@ export function loginTool({ name }: KnownServer): Entry {
     inputSchema: { type: "object", properties: {} },
     annotations: { readOnlyHint: true, openWorldHint: false },
   };
-  return { name: LOGIN_TOOL, wireName: wireName(name, LOGIN_TOOL), definition, problem: null, mirrored: [] };
+  return {
+    name: LOGIN_TOOL,
+    wireName: wireName(name, LOGIN_TOOL),
+    definition,
+    problem: null,
+    isHeld: false,
+    mirrored: [],
+  };
 }
 
 /** The tool's answer once there is a login: a client repeats the call then. A listing that failed gets another try. */

@@ -11,6 +11,7 @@ const DENIALS = {
   not_shared: "The server is not shared with you.",
   server_disabled: "The server is switched off.",
   tool_disabled: "The tool is switched off.",
+  held: "The tool is new or has changed, and waits for the server's owner or an admin to accept it.",
   withheld: "The tool is withheld. The server's page says why.",
 };
 

@@ -17,6 +17,7 @@ const Tool = z
     idempotent: z.boolean().describe("Whether it is safe to repeat, as the server claims"),
     tokens: z.int().describe("Roughly what its definition takes of a model's context"),
     enabled: z.boolean(),
+    held: z.boolean().describe("Whether it is new or changed, and waits to be accepted"),
     problem: Problem,
   })
   .openapi("Tool");

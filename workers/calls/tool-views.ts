@@ -65,6 +65,7 @@ function viewTool(server: KnownServer, tool: Entry): CatalogView["tools"][number
     idempotent: readOnly || annotations.idempotentHint === true,
     tokens: Math.ceil(JSON.stringify({ name: tool.wireName, description, inputSchema }).length / CHARACTERS_PER_TOKEN),
     enabled: !server.disabledTools.has(tool.name),
+    held: tool.isHeld,
     problem: tool.problem,
   };
 }

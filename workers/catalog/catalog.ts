@@ -10,6 +10,8 @@ export type Entry = {
   definition: JsonObject;
   /** Why it is withheld from clients. */
   problem: string | null;
+  /** A tool that is new or changed, and waits to be accepted. */
+  isHeld: boolean;
   mirrored: MirroredArgument[];
 };
 
@@ -33,6 +35,7 @@ export function buildCatalog(serverName: string, overview: Overview | undefined,
       wireName: kind === "tools" || kind === "prompts" ? wireName(serverName, name) : name,
       definition,
       problem,
+      isHeld: false,
       mirrored: mirroredArguments(asObject(definition.inputSchema)) ?? [],
     });
   }

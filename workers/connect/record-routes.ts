@@ -2,6 +2,7 @@ import { createRoute, z } from "@hono/zod-openapi";
 import type { MemberEnv } from "../accounts/index.ts";
 import { runtimeOf } from "../platform/env.ts";
 import { limits } from "../platform/limits.ts";
+import { linkNextPage } from "../platform/paging.ts";
 import { errors, IdParam, json, router } from "../platform/routing.ts";
 import { Server } from "../servers/schemas.ts";
 import { listServers, readServer } from "./server-views.ts";
@@ -45,9 +46,7 @@ export const serverRoutes = router<MemberEnv>()
   .openapi(list, async (c) => {
     const query = c.req.valid("query");
     const { page, nextCursor } = await listServers(c.env, c.var.member, query);
-    if (nextCursor !== undefined) {
-      c.header("link", `<${c.env.PUBLIC_URL}${c.req.path}?limit=${page.length}&cursor=${nextCursor}>; rel="next"`);
-    }
+    linkNextPage(c, nextCursor);
     return c.json(page, 200);
   })
   .openapi(read, async (c) => c.json(await readServer(c.env, c.var.member, c.req.valid("param").id), 200))

@@ -1,4 +1,5 @@
 import { z } from "@hono/zod-openapi";
+import { CHANGE_STATES } from "../catalog/tables.ts";
 import { Timestamp } from "../platform/routing.ts";
 import { CredentialValue, KeyName, Secret, ServerInfo, ToolNames } from "../servers/schemas.ts";
 import { FAILURE_CODES } from "../upstream/index.ts";
@@ -88,3 +89,33 @@ export const ReinstallOutcome = z
   .object({ state: z.enum(["running", "done"]), commit: z.string(), durationMs: z.int() })
   .openapi("ReinstallOutcome");
 export type ReinstallOutcome = z.infer<typeof ReinstallOutcome>;
+
+const ToolVersion = z.string().nullable();
+
+export const ToolChange = z
+  .object({
+    id: z.string(),
+    toolName: z.string(),
+    kind: z.enum(["added", "changed", "removed"]),
+    state: z.enum(CHANGE_STATES).describe("`withdrawn`: the server stopped listing it before anyone accepted it"),
+    before: ToolVersion.describe("The reviewed fields as they were last accepted: JSON text, with sorted keys"),
+    after: ToolVersion,
+    detectedAt: Timestamp,
+    acceptedAt: Timestamp.nullable().describe("Null unless it had been held"),
+    acceptedByName: z.string().nullable(),
+  })
+  .openapi("ToolChange");
+export type ToolChange = z.infer<typeof ToolChange>;
+
+export const ToolChangeQuery = z.object({
+  state: z.enum(CHANGE_STATES).optional(),
+  limit: z.coerce.number().int().min(1).max(50).default(20),
+  cursor: z.string().max(64).optional(),
+});
+export type ToolChangeQuery = z.infer<typeof ToolChangeQuery>;
+
+export const Acceptance = z.strictObject({
+  id: z.string().max(64).describe("Of a held change"),
+  withEarlier: z.boolean().optional().describe("Also accepts every held change that is listed after it"),
+});
+export type Acceptance = z.infer<typeof Acceptance>;

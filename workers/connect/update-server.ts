@@ -38,6 +38,7 @@ export async function updateServer(
   const server = await serverToManage(env, member, id);
   const input = applyPreset(env, request, server);
   const { name = server.name, title, description, enabled, protection, approval, timeoutSeconds, auth } = input;
+  const { toolChanges, logPayloads, checkIntervalSeconds } = input;
   if (name !== server.name) throw invalidField("name", "never changes, because clients know the tools by it.");
 
   const sharing = await applyPolicy(env, member, input, server);
@@ -50,7 +51,8 @@ export async function updateServer(
   const update = database(env)
     .update(servers)
     .set({
-      ...{ title, description, enabled, protection, approval, timeoutSeconds },
+      ...{ title, description, enabled, protection, approval, timeoutSeconds, toolChanges, logPayloads },
+      ...(checkIntervalSeconds !== undefined && { checkIntervalSeconds, checkDueAt: Date.now() }),
       ...(input.disabledTools && { disabledTools: await ownToolNames(env, server, input.disabledTools) }),
       ...(input.sharing && { sharing }),
       ...((reconnects || auth) && columns),

@@ -16,6 +16,7 @@ const ServerSettings = Server.omit({
   serverInfo: true,
   protocolVersion: true,
   toolCount: true,
+  heldToolCount: true,
   lastTestedAt: true,
   effectiveApproval: true,
   canManage: true,

@@ -13,12 +13,13 @@ import {
   users,
 } from "../accounts/tables.ts";
 import { dropDefinitionsOf } from "../catalog/index.ts";
-import { catalogs, definitions } from "../catalog/tables.ts";
+import { catalogs, definitions, toolBaselines, toolChanges, toolVersions } from "../catalog/tables.ts";
 import { endGrants } from "../clients/index.ts";
 import { accessTokens, grants, oauthConsents, refreshTokens } from "../clients/tables.ts";
 import { tidyRunnerOf } from "../connect/index.ts";
 import { emptyRetiredVaults, retireLogins } from "../credentials/index.ts";
 import { loginAttempts, logins, organizationSecrets, registrations, serverSecrets } from "../credentials/tables.ts";
+import { incidents } from "../health/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
@@ -126,6 +127,7 @@ export const features: Feature[] = [
     deleteOrganization: (env, organizationId) => retireLogins(env, { organizationId }),
     afterwards: (env) => emptyRetiredVaults(env),
   },
+  { tables: [toolVersions, toolBaselines, toolChanges, incidents], export: null },
   { tables: [passwordResets, exposedSecrets], export: null },
 ];
 

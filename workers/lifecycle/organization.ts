@@ -17,6 +17,8 @@ export async function readOrganization(env: Env, organizationId: string): Promis
     onlyAdminsAdd: row.onlyAdminsAdd,
     onlyAdminsShare: row.onlyAdminsShare,
     onlyAdminsMarkSecure: row.onlyAdminsMarkSecure,
+    activityRetentionDays: row.activityRetentionDays,
+    auditRetentionDays: row.auditRetentionDays,
     isOperator: row.isOperator,
     createdAt: row.createdAt.toISOString(),
   };

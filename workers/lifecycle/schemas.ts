@@ -1,6 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { NewPassword } from "../accounts/schemas.ts";
 import { ROLES } from "../accounts/tables.ts";
+import { limits } from "../platform/limits.ts";
 import { DisplayName, Timestamp } from "../platform/routing.ts";
 
 const Role = z.enum(ROLES, `must be one of ${ROLES.join(", ")}.`);
@@ -25,6 +26,8 @@ const settings = {
   onlyAdminsAdd: z.boolean().describe("Only admins may add servers"),
   onlyAdminsShare: z.boolean().describe("Only admins may share a server"),
   onlyAdminsMarkSecure: z.boolean().describe("Only admins may mark a server `secure`"),
+  activityRetentionDays: z.int().min(1).max(limits.maxActivityDays).describe("How long calls stay in the activity log"),
+  auditRetentionDays: z.int().min(1).max(limits.maxAuditDays).describe("How long audit events are kept"),
 };
 
 export const Organization = z

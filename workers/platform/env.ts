@@ -6,6 +6,10 @@ export type Env = {
   TOKEN_VAULT: DurableObjectNamespace;
   SERVER_STARTUP: DurableObjectNamespace;
   RUNNER: DurableObjectNamespace;
+  HEALTH_MONITOR: DurableObjectNamespace;
+  ACTIVITY_LOG: DurableObjectNamespace;
+  LIVE_UPDATES: DurableObjectNamespace;
+  WEBHOOK_SENDER: DurableObjectNamespace;
   FILES: R2Bucket;
 
   /** The origin that people and clients use, with no trailing slash. */
@@ -25,6 +29,8 @@ export type Env = {
   RUNNER_URL?: string;
   /** What precedes a key in the name of an organization's secret, or of a variable that holds a credential. */
   CREDENTIAL_PREFIX?: string;
+  /** Between the checks of a server that has no interval of its own. */
+  HEALTH_INTERVAL_SECONDS?: string;
 
   /** Local only: a network that refuses to connect to private addresses, as Cloudflare's own does. */
   PUBLIC_NETWORK?: Fetcher;

@@ -52,4 +52,17 @@ export const limits = {
   /** How long a server's question waits for a person. */
   answerSeconds: 600,
   inputRounds: 10,
+  /** Cron ticks no faster. */
+  minCheckSeconds: 60,
+  maxCheckSeconds: DAY_SECONDS,
+  healthHistorySeconds: 30 * DAY_SECONDS,
+  /** Besides those that are held. */
+  toolChangesPerServer: 1000,
+  webhooksPerOrganization: 20,
+  notificationSeconds: 90 * DAY_SECONDS,
+  webhookDeliverySeconds: 30 * DAY_SECONDS,
+  /** Counted apart for a call's arguments and its result. */
+  loggedPayloadBytes: 32 * 1024,
+  maxActivityDays: 365,
+  maxAuditDays: 3650,
 } as const;

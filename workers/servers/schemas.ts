@@ -3,7 +3,7 @@ import { limits } from "../platform/limits.ts";
 import { Timestamp } from "../platform/routing.ts";
 import { Auth, AuthInput, Login, Secret } from "./auth-schemas.ts";
 import { credentialFields, programFields, programView } from "./program-schemas.ts";
-import { APPROVALS, PROTECTIONS, TEST_STATUSES, TRANSPORTS } from "./tables.ts";
+import { APPROVALS, PROTECTIONS, TEST_STATUSES, TOOL_CHANGES, TRANSPORTS } from "./tables.ts";
 
 export { type AuthInput, type Login, Secret } from "./auth-schemas.ts";
 export { CredentialValue, KeyName, type ProgramView } from "./program-schemas.ts";
@@ -55,6 +55,14 @@ const settings = z.strictObject({
   disabledTools: ToolNames.optional().describe("The server's own names of tools that nobody may use"),
   sharing: Sharing.optional(),
   timeoutSeconds: z.int().min(1).max(limits.maxTimeoutSeconds).nullish().describe("For one call; progress restarts it"),
+  toolChanges: z.enum(TOOL_CHANGES).optional().describe("With `hold`, a new or changed tool waits to be accepted"),
+  logPayloads: z.boolean().optional().describe("Whether the activity log keeps its calls' arguments and results"),
+  checkIntervalSeconds: z
+    .int()
+    .min(limits.minCheckSeconds, `must be at least ${limits.minCheckSeconds}.`)
+    .max(limits.maxCheckSeconds, `must be at most ${limits.maxCheckSeconds}.`)
+    .nullish()
+    .describe("Between health checks. Unset, it follows HEALTH_INTERVAL_SECONDS"),
 });
 
 export const NewServer = settings.openapi("NewServer");
@@ -86,13 +94,17 @@ export const Server = z
     effectiveApproval: z.enum(APPROVALS).describe("`approval`, or the default that `protection` gives"),
     disabledTools: z.array(z.string()),
     timeoutSeconds: z.int().nullable(),
+    toolChanges: z.enum(TOOL_CHANGES),
+    logPayloads: z.boolean(),
+    checkIntervalSeconds: z.int().nullable(),
     status: z.enum([...TEST_STATUSES, "disabled"]),
     lastError: z.string().nullable(),
     lastErrorCode: z.string().nullable(),
     serverInfo: ServerInfo.nullable(),
     protocolVersion: z.string().nullable(),
     toolCount: z.int(),
-    lastTestedAt: Timestamp.nullable(),
+    heldToolCount: z.int().describe("New or changed tools that wait to be accepted"),
+    lastTestedAt: Timestamp.nullable().describe("By a person or by the monitor"),
     ownerId: z.string().describe("A member's id"),
     ownerName: z.string(),
     ownerEmail: z.string(),

@@ -1,10 +1,11 @@
-import { integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { inOrganization, members, ownedRecord } from "../accounts/tables.ts";
 import { repositories } from "../repositories/tables.ts";
 
 export const TRANSPORTS = ["http", "sse", "stdio"] as const;
 export const PROTECTIONS = ["secure", "external"] as const;
 export const APPROVALS = ["auto", "manual", "writes"] as const;
+export const TOOL_CHANGES = ["accept", "hold"] as const;
 export const TEST_STATUSES = ["untested", "connected", "failed"] as const;
 export const AUTH_TYPES = ["none", "apiKey", "personalKey", "oauth2"] as const;
 export const OAUTH_ENDPOINTS = ["authorizationUrl", "tokenUrl", "revocationUrl"] as const;
@@ -90,6 +91,9 @@ export const servers = sqliteTable(
     disabledTools: text("disabled_tools", { mode: "json" }).$type<string[]>().notNull(),
     timeoutSeconds: integer("timeout_seconds"),
     sharing: text("sharing", { mode: "json" }).$type<Sharing>().notNull(),
+    toolChanges: text("tool_changes", { enum: TOOL_CHANGES }).notNull().default("accept"),
+    logPayloads: integer("log_payloads", { mode: "boolean" }).notNull().default(false),
+    checkIntervalSeconds: integer("check_interval_seconds"),
 
     testStatus: text("test_status", { enum: TEST_STATUSES }).notNull(),
     lastError: text("last_error"),
@@ -101,6 +105,11 @@ export const servers = sqliteTable(
     issuesNoRefreshToken: integer("issues_no_refresh_token", { mode: "boolean" }).notNull(),
     lastTestedAt: integer("last_tested_at", { mode: "timestamp_ms" }),
     reinstall: text("reinstall", { mode: "json" }).$type<Reinstall>(),
+    /** When cron next wakes its monitor, in milliseconds. */
+    checkDueAt: integer("check_due_at").notNull().default(0),
+    /** Rises with each step in the review of its tools, and so outdates cached catalogs and steps under way. */
+    reviewSerial: integer("review_serial").notNull().default(0),
+    heldToolCount: integer("held_tool_count").notNull().default(0),
 
     createdAt: integer("created_at", { mode: "timestamp_ms" }).notNull(),
     updatedAt: integer("updated_at", { mode: "timestamp_ms" }).notNull(),
@@ -108,6 +117,7 @@ export const servers = sqliteTable(
   (table) => [
     uniqueIndex("servers_by_name").on(table.organizationId, table.name),
     uniqueIndex("servers_by_bundle").on(table.bundleId),
+    index("servers_by_check").on(table.enabled, table.checkDueAt),
   ],
 );
 

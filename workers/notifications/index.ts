@@ -1,0 +1,1 @@
+export { WebhookSender } from "./sender.ts";
