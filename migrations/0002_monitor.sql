@@ -1,3 +1,24 @@
+CREATE TABLE `audit_events` (
+	`organization_id` text NOT NULL,
+	`id` text NOT NULL,
+	`action` text NOT NULL,
+	`actor_id` text,
+	`actor_name` text,
+	`key_id` text,
+	`key_name` text,
+	`target_kind` text NOT NULL,
+	`target_id` text NOT NULL,
+	`target_name` text,
+	`fields` text NOT NULL,
+	`request_id` text,
+	PRIMARY KEY(`organization_id`, `id`),
+	FOREIGN KEY (`organization_id`) REFERENCES `organizations`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE INDEX `audit_events_by_actor` ON `audit_events` (`organization_id`,`actor_id`,`id`);--> statement-breakpoint
+CREATE INDEX `audit_events_by_action` ON `audit_events` (`organization_id`,`action`,`id`);--> statement-breakpoint
+CREATE INDEX `audit_events_by_kind` ON `audit_events` (`organization_id`,`target_kind`,`id`);--> statement-breakpoint
+CREATE INDEX `audit_events_by_target` ON `audit_events` (`organization_id`,`target_id`,`id`);--> statement-breakpoint
 CREATE TABLE `tool_baselines` (
 	`organization_id` text NOT NULL,
 	`server_id` text NOT NULL,

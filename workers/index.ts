@@ -5,6 +5,7 @@ import { tendLogins } from "./credentials/index.ts";
 import { isMcpPath, serveMcp } from "./gateway/index.ts";
 import { type Env, runtimeOf } from "./platform/env.ts";
 import { logFault } from "./platform/errors.ts";
+import { withRequestId } from "./platform/log.ts";
 import { sweepBundles } from "./repositories/index.ts";
 import { upstreamHooks } from "./upstream/index.ts";
 
@@ -30,16 +31,22 @@ const CHORES: Record<string, (env: Env) => Promise<unknown>> = {
 };
 
 export default {
-  async fetch(request: Request, env: Env, executionCtx: ExecutionContext): Promise<Response> {
-    const pathname = getPath(request);
-    if (isMcpPath(pathname)) return serveMcp(runtimeOf({ env, executionCtx }), request, pathname);
-    // Loaded on first use, so that an isolate which only serves MCP never builds the API's schemas.
-    const { app } = await import("./api.ts");
-    return app.fetch(request, env, executionCtx);
+  fetch(request: Request, env: Env, executionCtx: ExecutionContext): Promise<Response> {
+    return withRequestId(async (requestId) => {
+      const pathname = getPath(request);
+      // The API is loaded on first use, so that an isolate which only serves MCP never builds its schemas.
+      const response = isMcpPath(pathname)
+        ? await serveMcp(runtimeOf({ env, executionCtx }), request, pathname)
+        : await (await import("./api.ts")).app.fetch(request, env, executionCtx);
+      response.headers.set("x-request-id", requestId);
+      return response;
+    });
   },
 
-  async scheduled(_controller: ScheduledController, env: Env): Promise<void> {
-    // In turn, since the chores share one invocation's six connections.
-    for (const [during, chore] of Object.entries(CHORES)) await chore(env).catch((error) => logFault(during, error));
+  scheduled(_controller: ScheduledController, env: Env): Promise<void> {
+    return withRequestId(async () => {
+      // In turn, since the chores share one invocation's six connections.
+      for (const [during, chore] of Object.entries(CHORES)) await chore(env).catch((error) => logFault(during, error));
+    });
   },
 } satisfies ExportedHandler<Env>;

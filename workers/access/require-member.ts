@@ -9,7 +9,8 @@ import { checkKey, presentedKey } from "./key-check.ts";
 export const requireMember: MiddlewareHandler<MemberEnv> = async (c, next) => {
   const key = presentedKey(c.req.raw);
   if (key !== undefined || c.req.header("cookie") === undefined) {
-    c.set("member", (await checkKey(runtimeOf(c), key, "manage")).member);
+    const { member, keyId } = await checkKey(runtimeOf(c), key, "manage");
+    c.set("member", { ...member, keyId });
     return next();
   }
 

@@ -14,6 +14,8 @@ export type Member = {
   role: (typeof ROLES)[number];
   organizationId: string;
   inOperatorOrganization: boolean;
+  /** The API key that an API request came with, for the audit log. */
+  keyId?: string;
 };
 
 /** `signIn` is there when the request came with a cookie, and not with a key. */

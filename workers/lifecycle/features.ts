@@ -12,6 +12,7 @@ import {
   ssoSignIns,
   users,
 } from "../accounts/tables.ts";
+import { auditEvents } from "../activity/tables.ts";
 import { dropDefinitionsOf } from "../catalog/index.ts";
 import { catalogs, definitions, toolBaselines, toolChanges, toolVersions } from "../catalog/tables.ts";
 import { endGrants } from "../clients/index.ts";
@@ -128,6 +129,7 @@ export const features: Feature[] = [
     afterwards: (env) => emptyRetiredVaults(env),
   },
   { tables: [toolVersions, toolBaselines, toolChanges, incidents], export: null },
+  { tables: [auditEvents], export: null },
   { tables: [passwordResets, exposedSecrets], export: null },
 ];
 

@@ -1,3 +1,5 @@
+import { currentRequestId, log } from "./log.ts";
+
 export type ErrorStatus = 400 | 401 | 403 | 404 | 405 | 409 | 413 | 415 | 429 | 503;
 
 /** A refusal that the caller can act on: a sentence for people and a stable `code` for programs. */
@@ -45,19 +47,20 @@ export const INTERNAL_FAULT = "Patchbay could not complete the request. Try agai
 
 /** The one shape of an error. An unexpected one is logged, and says nothing of itself to the caller. */
 export function errorResponse(error: unknown): Response {
+  const requestId = currentRequestId();
   if (!(error instanceof ApiError)) {
     logFault("answering a request", error);
-    return Response.json({ error: INTERNAL_FAULT, code: "internal" }, { status: 500 });
+    return Response.json({ error: INTERNAL_FAULT, code: "internal", requestId }, { status: 500 });
   }
   const { message, code, field, status } = error;
   const headers = { ...(status === 401 && { "www-authenticate": 'Bearer realm="patchbay"' }), ...error.headers };
-  return Response.json({ error: message, code, field, ...error.details }, { status, headers });
+  return Response.json({ error: message, code, field, ...error.details, requestId }, { status, headers });
 }
 
 /** Logs the innermost error alone: drizzle's wrapper quotes a failed query's parameters, hashes and all. */
 export function logFault(during: string, error: unknown): void {
   const cause = rootCause(error);
-  console.error(`Fault while ${during}:`, cause instanceof Error ? cause.stack : cause);
+  log("error", `Fault while ${during}`, { error: (cause instanceof Error && cause.stack) || String(cause) });
 }
 
 export function rootCause(error: unknown): unknown {

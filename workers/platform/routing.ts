@@ -27,6 +27,7 @@ const ErrorBody = z
   .object({
     error: z.string().describe("What went wrong, for people"),
     code: z.string().describe("A stable word for programs"),
+    requestId: z.string().describe("Names this request in Patchbay's logs. Also in the header x-request-id"),
     field: z.string().optional().describe("The field at fault, as a dotted path"),
     missing: z.array(z.string()).optional().describe("The full names of credentials that have no value"),
   })

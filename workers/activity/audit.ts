@@ -1,0 +1,54 @@
+import { getTableColumns, type SQL, sql } from "drizzle-orm";
+import { database, type Statement } from "../platform/database.ts";
+import type { Env } from "../platform/env.ts";
+import { currentRequestId } from "../platform/log.ts";
+import { type AuditAction, targetKindOf } from "./audit-actions.ts";
+import { newEventId } from "./audit-ids.ts";
+import { auditEvents } from "./tables.ts";
+
+/** A `Member`, or `{ organizationId }` alone for what Patchbay does by itself. */
+export type Actor = { organizationId: string; id?: string; keyId?: string };
+
+export type Change = {
+  action: AuditAction;
+  /** The name may be a subquery. */
+  target: { id: string; name: string | SQL };
+  /** The names of what changed, such as `url` or `credentials.TOKEN`. Never a value. */
+  fields?: string[];
+  /** Judged where the event stands in its batch. For a write that may match no row, see `CHANGED_A_ROW`. */
+  onlyIf?: SQL;
+};
+
+/** Holds if the statement just before the event wrote a row. */
+export const CHANGED_A_ROW = sql`changes() > 0`;
+
+/**
+ * The statement that records a change, for the batch that makes it. It looks up the names of the actor and their key,
+ * so it goes after a statement that creates either, and before one that deletes either.
+ */
+export function audit(env: Env, actor: Actor, { action, target, fields = [], onlyIf = sql`1` }: Change): Statement {
+  const { organizationId, id: actorId = null, keyId = null } = actor;
+  const row: Record<keyof typeof auditEvents.$inferSelect, unknown> = {
+    organizationId,
+    id: newEventId(),
+    action,
+    actorId,
+    actorName: nameOfMember(actorId),
+    keyId,
+    keyName: sql`(select name from api_keys where id = ${keyId})`,
+    targetKind: targetKindOf(action),
+    targetId: target.id,
+    targetName: target.name,
+    fields: JSON.stringify(fields),
+    requestId: currentRequestId() ?? null,
+  };
+  const columns = Object.keys(getTableColumns(auditEvents)) as (keyof typeof row)[];
+  const values = columns.map((column) => sql`${row[column]}`);
+  return database(env)
+    .insert(auditEvents)
+    .select(sql`select ${sql.join(values, sql`, `)} where ${onlyIf}`);
+}
+
+export function nameOfMember(id: string | null): SQL {
+  return sql`(select users.name from members join users on users.id = members.user_id where members.id = ${id})`;
+}
