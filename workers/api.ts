@@ -19,6 +19,7 @@ import { secretRoutes } from "./connect/secret-routes.ts";
 import { healthRoutes } from "./health/routes.ts";
 import { openLifecycleRoutes } from "./lifecycle/open-routes.ts";
 import { lifecycleRoutes } from "./lifecycle/routes.ts";
+import { liveRoutes } from "./notifications/live-routes.ts";
 import { errorResponse, notFound } from "./platform/errors.ts";
 import { readJsonBody } from "./platform/json-body.ts";
 import { product } from "./platform/product.ts";
@@ -49,6 +50,7 @@ app.doc31("/api/openapi.json", (c) => ({
 }));
 
 app.route("/", oauthRoutes);
+app.route("/api", liveRoutes);
 
 app.use("/api/*", except(`/api${UPLOAD_PATH}`, readJsonBody));
 const open = app.route("/api", signInRoutes).route("/api", redirectRoutes).route("/api", openLifecycleRoutes);

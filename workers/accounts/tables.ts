@@ -139,7 +139,10 @@ export const apiKeys = sqliteTable(
     lastUsedAt: integer("last_used_at", { mode: "timestamp_ms" }),
     createdAt: integer("created_at", { mode: "timestamp_ms" }).notNull(),
   },
-  (table) => [index("api_keys_by_member").on(table.organizationId, table.memberId)],
+  (table) => [
+    index("api_keys_by_member").on(table.organizationId, table.memberId),
+    index("api_keys_by_expiry").on(table.expiresAt),
+  ],
 );
 
 /** Holds a hash of each link's token. A row is deleted when it is used. */

@@ -21,6 +21,7 @@ import { tidyRunnerOf } from "../connect/index.ts";
 import { emptyRetiredVaults, retireLogins } from "../credentials/index.ts";
 import { loginAttempts, logins, organizationSecrets, registrations, serverSecrets } from "../credentials/tables.ts";
 import { incidents } from "../health/tables.ts";
+import { inboxEntries, notifications, webhookDeliveries, webhookSecrets, webhooks } from "../notifications/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
@@ -130,6 +131,19 @@ export const features: Feature[] = [
   },
   { tables: [toolVersions, toolBaselines, toolChanges, incidents], export: null },
   { tables: [auditEvents], export: null },
+  { tables: [notifications, inboxEntries], export: null },
+  {
+    tables: [webhooks, webhookSecrets, webhookDeliveries],
+    secrets: {
+      kind: "webhook",
+      table: webhookSecrets,
+      recordId: webhookSecrets.webhookId,
+      recordName: sql`(select ${webhooks.name} from ${webhooks} where ${webhooks.id} = ${webhookSecrets.webhookId})`,
+      field: webhookSecrets.field,
+      sealed: webhookSecrets.sealed,
+    },
+    export: null,
+  },
   { tables: [passwordResets, exposedSecrets], export: null },
 ];
 

@@ -58,6 +58,9 @@ export const limits = {
   healthHistorySeconds: 30 * DAY_SECONDS,
   /** Besides those that are held. */
   toolChangesPerServer: 1000,
+  liveSocketsPerOrganization: 1000,
+  liveSocketsPerMember: 20,
+  liveSocketSeconds: 30 * 60,
   webhooksPerOrganization: 20,
   notificationSeconds: 90 * DAY_SECONDS,
   webhookDeliverySeconds: 30 * DAY_SECONDS,

@@ -11,6 +11,7 @@ export type SealContext = {
     | "request-state"
     | "login"
     | "sso"
+    | "webhook"
     | "organization-secret"
     | "repository-token";
   organizationId: string;
