@@ -35,6 +35,7 @@ export const AUDIT_ACTIONS = [
   "server.updated",
   "server.enabled",
   "server.disabled",
+  "server.reinstall_started",
   "server.reinstalled",
   "server.tools_accepted",
   "server.handed_over",

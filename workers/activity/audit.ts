@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { getTableColumns, type SQL, sql } from "drizzle-orm";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
@@ -51,4 +52,11 @@ export function audit(env: Env, actor: Actor, { action, target, fields = [], onl
 
 export function nameOfMember(id: string | null): SQL {
   return sql`(select users.name from members join users on users.id = members.user_id where members.id = ${id})`;
+}
+
+/** The names of the fields that `changes` gives another value. Undefined leaves a field as it is. */
+export function changedFields<Row extends object>(stored: Row, changes: Partial<Row>): string[] {
+  return Object.entries(changes)
+    .filter(([name, value]) => value !== undefined && !isDeepStrictEqual(value, stored[name as keyof Row]))
+    .map(([name]) => name);
 }

@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
+import { audit } from "../activity/index.ts";
 import { keyOrigins, requireValues, sharedValuesOf, storeSecrets } from "../credentials/index.ts";
 import { database, violates } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
@@ -10,6 +11,7 @@ import { keepBundle } from "../repositories/index.ts";
 import { applyPolicy } from "../servers/index.ts";
 import type { NewServer, Server } from "../servers/schemas.ts";
 import { type ServerRow, servers } from "../servers/tables.ts";
+import { secretFields } from "./changed-fields.ts";
 import { type ConnectionPlan, planConnection } from "./plan-connection.ts";
 import { applyPreset } from "./presets/apply.ts";
 import { readServer } from "./server-views.ts";
@@ -24,7 +26,7 @@ export type PlannedServer = { row: ServerRow; values: ConnectionPlan["values"] }
 export async function createServer(runtime: Runtime, member: Member, input: NewServer): Promise<Server> {
   const { env } = runtime;
   const planned = await planServer(env, member, input);
-  await storeServer(env, member, planned);
+  await storeServer(env, member, planned, "server.created");
   const { id, enabled } = planned.row;
   if (enabled) await testWithPatience(runtime, member, id);
   return readServer(env, member, id);
@@ -73,7 +75,12 @@ export async function planServer(
   return { row, values };
 }
 
-export async function storeServer(env: Env, member: Member, { row, values }: PlannedServer): Promise<void> {
+export async function storeServer(
+  env: Env,
+  member: Member,
+  { row, values }: PlannedServer,
+  action: "server.created" | "server.imported",
+): Promise<void> {
   const db = database(env);
   if ((await db.$count(servers, eq(servers.organizationId, row.organizationId))) >= limits.serversPerOrganization) {
     throw new ApiError(409, "limit_reached", `An organization can have ${limits.serversPerOrganization} servers.`);
@@ -81,6 +88,7 @@ export async function storeServer(env: Env, member: Member, { row, values }: Pla
   try {
     await commitChange(env, row.organizationId, [
       db.insert(servers).values(row),
+      audit(env, member, { action, target: row, fields: secretFields(values) }),
       ...(row.bundleId === null ? [] : [keepBundle(env, row.bundleId)]),
       ...(await storeSecrets(env, member, row.id, values)),
     ]);

@@ -1,5 +1,6 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, exists, ne } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
+import { audit } from "../activity/index.ts";
 import { dropUnusedDefinitions } from "../catalog/index.ts";
 import {
   type Attempt,
@@ -14,7 +15,7 @@ import {
   retireLogins,
   vaultOf,
 } from "../credentials/index.ts";
-import type { LoginRow } from "../credentials/tables.ts";
+import { type LoginRow, logins } from "../credentials/tables.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
@@ -108,7 +109,10 @@ export async function completeLogin(
 export async function logOut(env: Env, member: Member, id: string): Promise<void> {
   const { server, login } = await readWithCredentials(env, member, id);
   if (login === undefined) await visibleServer(env, member, id);
+  const isTheirs = and(eq(logins.serverId, id), eq(logins.memberId, member.id), ne(logins.state, "signed_out"));
+  const hasLogin = exists(database(env).select({ id: logins.id }).from(logins).where(isTheirs));
   await commitChange(env, member.organizationId, [
+    audit(env, member, { action: "login.deleted", target: server, onlyIf: hasLogin }),
     ...retireLogins(env, { memberId: member.id, serverId: id }),
     dropUnusedDefinitions(env, id),
   ]);
@@ -125,7 +129,8 @@ export async function storeLogin(
   also: Statement[],
 ): Promise<void> {
   const { env } = runtime;
-  const statements = [requireConnectionVersion(env, server), ...replaceLogin(env, login), ...also];
+  const event = audit(env, member, { action: "login.created", target: server });
+  const statements = [requireConnectionVersion(env, server), ...replaceLogin(env, login), event, ...also];
   await commitChange(env, member.organizationId, statements).catch(explainOutdated);
   runtime.waitUntil(emptyRetiredVaults(env));
   if (server.type === "stdio") await tidyRunner(env, member);

@@ -1,5 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
+import { audit, CHANGED_A_ROW } from "../activity/index.ts";
 import { database } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
 import { ApiError } from "../platform/errors.ts";
@@ -18,7 +19,7 @@ import { tidyRunner } from "./tidy-runner.ts";
 /** Builds the branch's head beside the install that is in use, and switches to it once it has been seen to work. */
 export async function reinstallServer(env: Env, member: Member, id: string): Promise<ReinstallOutcome> {
   const startedAt = new Date();
-  const { source } = await serverToManage(env, member, id);
+  const { source, name } = await serverToManage(env, member, id);
   if (source?.kind !== "repo") {
     throw new ApiError(400, "not_from_repository", "Only a server from a repository can be reinstalled.");
   }
@@ -39,6 +40,7 @@ export async function reinstallServer(env: Env, member: Member, id: string): Pro
       kind: "reinstall",
       dueAt: startedAt,
     }),
+    audit(env, member, { action: "server.reinstall_started", target: { id, name } }),
   ]);
   await wakeStartup(env, installId);
   await awaitStartup(env, eq(startups.id, installId));
@@ -80,7 +82,8 @@ export async function advanceReinstall(
       .update(servers)
       .set({ ...switched, updatedAt: new Date() })
       .where(isCurrent);
-    await commitChange(env, member.organizationId, [requireConnectionVersion(env, server), update]);
+    const event = audit(env, member, { action: "server.reinstalled", target: server, onlyIf: CHANGED_A_ROW });
+    await commitChange(env, member.organizationId, [requireConnectionVersion(env, server), update, event]);
   } catch (error) {
     if (isOutdated(error)) return false;
     throw error;

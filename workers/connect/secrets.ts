@@ -1,6 +1,7 @@
 import { and, asc, eq, inArray, sql } from "drizzle-orm";
 import { type Member, requireAdmin } from "../accounts/index.ts";
 import { members, users } from "../accounts/tables.ts";
+import { audit, CHANGED_A_ROW } from "../activity/index.ts";
 import {
   bareKey,
   deploymentValue,
@@ -75,8 +76,10 @@ export async function setSecret(runtime: Runtime, member: Member, name: string, 
     sql`${key} in (select value from json_each(${servers.keys}, '$.granted'))`,
   );
   const itsUsers = db.select({ id: servers.id }).from(servers).where(usesIt);
+  const action = value === null ? "secret.deleted" : isNew ? "secret.created" : "secret.updated";
   await commitChange(env, organizationId, [
     ...(await storeOrganizationSecret(env, member, key, value)),
+    audit(env, member, { action, target: { id: key, name: fullKeyName(env, key) }, onlyIf: CHANGED_A_ROW }),
     db
       .update(servers)
       .set({ ...UNTESTED, connectionVersion: sql`${servers.connectionVersion} + 1` })

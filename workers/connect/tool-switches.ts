@@ -1,5 +1,6 @@
-import { eq, sql } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
+import { audit, CHANGED_A_ROW } from "../activity/index.ts";
 import { findOwn, readUnion, splitName } from "../catalog/index.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
@@ -26,8 +27,14 @@ export async function switchTools(env: Env, member: Member, id: string, input: T
     select value from json_each(${servers.disabledTools})
     ${input.enabled ? sql`except` : sql`union`}
     select value from json_each(${JSON.stringify(names)})))`;
-  const update = database(env).update(servers).set({ disabledTools, updatedAt: new Date() }).where(eq(servers.id, id));
-  await commitChange(env, member.organizationId, [update]);
+  const differs = sql`json_array_length(${disabledTools}) <> json_array_length(${servers.disabledTools})`;
+  await commitChange(env, member.organizationId, [
+    database(env)
+      .update(servers)
+      .set({ disabledTools, updatedAt: new Date() })
+      .where(and(eq(servers.id, id), differs)),
+    audit(env, member, { action: "server.updated", target: server, fields: ["disabledTools"], onlyIf: CHANGED_A_ROW }),
+  ]);
   return readServer(env, member, id);
 }
 

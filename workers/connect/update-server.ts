@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
+import { audit, CHANGED_A_ROW } from "../activity/index.ts";
 import { dropCatalogs } from "../catalog/index.ts";
 import {
   dropSecrets,
@@ -19,6 +20,7 @@ import { expireBundles, keepBundle, sweepBundles } from "../repositories/index.t
 import { applyPolicy, isOutdated, requireConnectionVersion, serverToManage } from "../servers/index.ts";
 import type { Server, ServerChanges } from "../servers/schemas.ts";
 import { type Keys, type ServerRow, servers } from "../servers/tables.ts";
+import { changedServerFields } from "./changed-fields.ts";
 import { planConnection } from "./plan-connection.ts";
 import { applyPreset } from "./presets/apply.ts";
 import { readServer } from "./server-views.ts";
@@ -42,19 +44,24 @@ export async function updateServer(
   if (name !== server.name) throw invalidField("name", "never changes, because clients know the tools by it.");
 
   const sharing = await applyPolicy(env, member, input, server);
-  const { columns, values, hasMoved, endsLogins, reconnects } = await planConnection(env, member, input, server);
+  const plan = await planConnection(env, member, input, server);
+  const { columns, values, hasMoved, endsLogins, reconnects } = plan;
   if (reconnects) await requireNoNewGaps(env, member, server.keys, columns.keys);
   const startsOver = hasMoved || endsLogins;
   // A stored secret goes to no other provider unless it is entered again.
   const entersClient = auth?.type === "oauth2" && (columns.oauth?.hasClientSecret ? auth.clientSecret : auth.clientId);
 
+  const settings = {
+    ...{ title, description, enabled, protection, approval, timeoutSeconds, toolChanges, logPayloads },
+    checkIntervalSeconds,
+    ...(input.disabledTools && { disabledTools: await ownToolNames(env, server, input.disabledTools) }),
+    ...(input.sharing && { sharing }),
+  };
   const update = database(env)
     .update(servers)
     .set({
-      ...{ title, description, enabled, protection, approval, timeoutSeconds, toolChanges, logPayloads },
-      ...(checkIntervalSeconds !== undefined && { checkIntervalSeconds, checkDueAt: Date.now() }),
-      ...(input.disabledTools && { disabledTools: await ownToolNames(env, server, input.disabledTools) }),
-      ...(input.sharing && { sharing }),
+      ...settings,
+      ...(checkIntervalSeconds !== undefined && { checkDueAt: Date.now() }),
       ...((reconnects || auth) && columns),
       ...(reconnects && { ...UNTESTED, connectionVersion: server.connectionVersion + 1 }),
       ...(startsOver && NEVER_LISTED),
@@ -65,6 +72,7 @@ export async function updateServer(
     await commitChange(env, member.organizationId, [
       requireConnectionVersion(env, server),
       update,
+      ...auditUpdate(env, member, server, changedServerFields(server, settings, plan)),
       ...(startsOver ? [...retireLogins(env, { serverId: id }), ...dropCatalogs(env, id)] : []),
       ...(hasMoved ? [dropSecrets(env, id)] : []),
       ...(startsOver || entersClient ? [forgetRegistration(env, id)] : []),
@@ -94,10 +102,22 @@ export async function deleteServer(runtime: Runtime, member: Member, id: string)
   const server = await serverToManage(env, member, id);
   const remove = database(env).delete(servers).where(eq(servers.id, id));
   const statements = [...retireLogins(env, { serverId: id }), ...swapBundle(env, server, null), remove];
-  await commitChange(env, member.organizationId, statements);
+  const event = audit(env, member, { action: "server.deleted", target: server, onlyIf: CHANGED_A_ROW });
+  await commitChange(env, member.organizationId, [...statements, event]);
   runtime.waitUntil(emptyRetiredVaults(env));
   if (server.bundleId !== null) runtime.waitUntil(sweepBundles(env));
   if (server.type === "stdio") await tidyRunner(env, member);
+}
+
+/** Switching a server on or off is an event of its own. An update that changes nothing is none. */
+function auditUpdate(env: Env, member: Member, target: ServerRow, changed: string[]): Statement[] {
+  const fields = changed.filter((field) => field !== "enabled");
+  const switched = target.enabled ? "server.disabled" : "server.enabled";
+  const change = { target, onlyIf: CHANGED_A_ROW };
+  return [
+    ...(fields.length > 0 ? [audit(env, member, { ...change, action: "server.updated", fields })] : []),
+    ...(changed.includes("enabled") ? [audit(env, member, { ...change, action: switched })] : []),
+  ];
 }
 
 /** An imported record may lack several values, and gets them one at a time. */

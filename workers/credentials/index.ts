@@ -28,6 +28,6 @@ export { bindClient, clientMetadata, forgetRegistration } from "./oauth/registra
 export { type Credentials, type Opened, openCredentials } from "./opened.ts";
 export { sharedValuesOf, storeOrganizationSecret } from "./organization-secrets.ts";
 export { NO_SECRETS, planSecretChanges, withoutSecrets } from "./secret-changes.ts";
-export { dropSecrets, storeSecrets } from "./secrets.ts";
+export { dropSecrets, requestFieldOf, storeSecrets } from "./secrets.ts";
 export { type Lease, TokenVault, vaultOf } from "./token-vault.ts";
 export { emptyRetiredVaults, tendLogins } from "./upkeep.ts";

@@ -1,9 +1,11 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
+import { audit, CHANGED_A_ROW, nameOfMember } from "../activity/index.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { commitChange } from "../platform/revisions.ts";
 import { type SealContext, seal, unseal } from "../platform/sealing.ts";
+import { servers } from "../servers/tables.ts";
 import { CLIENT_SECRET_FIELD } from "./secret-changes.ts";
 import { type LoginRow, loginAttempts, logins, retiredLogins, serverSecrets } from "./tables.ts";
 
@@ -49,9 +51,17 @@ export function retireLogins(env: Env, whose: Whose): Statement[] {
 export async function markExpired(env: Env, { id, organizationId }: LoginRef, problem: string): Promise<void> {
   const db = database(env);
   const isLive = and(eq(logins.id, id), eq(logins.state, "signed_in"));
-  if ((await db.$count(logins, isLive)) === 0) return;
+  const server = await db
+    .select({ id: servers.id, name: servers.name, memberId: logins.memberId })
+    .from(logins)
+    .innerJoin(servers, eq(servers.id, logins.serverId))
+    .where(isLive)
+    .get();
+  if (server === undefined) return;
+  const target = { id: server.id, name: sql`${server.name} || ' for ' || ${nameOfMember(server.memberId)}` };
   await commitChange(env, organizationId, [
     db.update(logins).set({ state: "expired", problem, dueAt: null }).where(isLive),
+    audit(env, { organizationId }, { action: "login.expired", target, onlyIf: CHANGED_A_ROW }),
   ]);
 }
 

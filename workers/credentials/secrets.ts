@@ -3,7 +3,17 @@ import type { Member } from "../accounts/index.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { type SealContext, seal, unseal } from "../platform/sealing.ts";
+import { CREDENTIAL_FIELD_PREFIX, ENV_FIELD_PREFIX } from "./key-changes.ts";
+import { HEADER_FIELD_PREFIX } from "./secret-changes.ts";
 import { type SecretRow, serverSecrets } from "./tables.ts";
+
+const MAPS = { headers: HEADER_FIELD_PREFIX, credentials: CREDENTIAL_FIELD_PREFIX, env: ENV_FIELD_PREFIX };
+
+/** Where in a request a sealed field is given, as a dotted path. */
+export function requestFieldOf(field: string): string {
+  const [map, prefix] = Object.entries(MAPS).find(([, start]) => field.startsWith(start)) ?? ["auth", ""];
+  return `${map}.${field.slice(prefix.length)}`;
+}
 
 /** `values` has each field's new value, or null to delete it. */
 export function storeSecrets(

@@ -33,7 +33,7 @@ export async function importServers(runtime: Runtime, member: Member, request: I
     try {
       if (accepted.has(name)) throw new ApiError(409, "name_taken", `An earlier entry has the name "${name}".`);
       const plan = await planEntry(setting, entry, name, choice);
-      if (!dryRun) await storeServer(env, member, plan.planned);
+      if (!dryRun) await storeServer(env, member, plan.planned, "server.imported");
       accepted.set(name, plan);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
