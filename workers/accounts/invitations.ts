@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { and, desc, eq, gt, inArray, ne, notInArray, or, type SQL, sql } from "drizzle-orm";
+import { audit } from "../activity/index.ts";
 import { database, type Statement } from "../platform/database.ts";
 import { digest } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
@@ -91,6 +92,7 @@ export async function createInvitation(env: Env, member: Member, input: NewInvit
     db
       .insert(invitations)
       .values({ ...input, id, organizationId, inviterId: member.id, hash: digest(token), createdAt, expiresAt }),
+    audit(env, member, { action: "invitation.created", target: { id, name: input.email } }),
   ]);
   const [created] = await liveInvitations(env, eq(invitations.id, id));
   if (created === undefined) throw new ApiError(403, "role_too_high", "Your role has just changed.");
@@ -105,9 +107,12 @@ export async function listInvitations(env: Env, member: Member): Promise<Invitat
 
 export async function revokeInvitation(env: Env, member: Member, id: string): Promise<void> {
   requireAdmin(member, "revoke invitations");
-  const deleted = await database(env)
-    .delete(invitations)
-    .where(and(eq(invitations.organizationId, member.organizationId), eq(invitations.id, id)))
-    .returning({ id: invitations.id });
+  const db = database(env);
+  const isMeant = and(eq(invitations.organizationId, member.organizationId), eq(invitations.id, id));
+  const target = { id, name: invitations.email };
+  const [, deleted] = await db.batch([
+    audit(env, member, { action: "invitation.revoked", forEach: invitations, target, onlyIf: isMeant }),
+    db.delete(invitations).where(isMeant).returning({ id: invitations.id }),
+  ]);
   if (deleted.length === 0) throw notFound("invitation");
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { and, desc, eq } from "drizzle-orm";
+import { audit } from "../activity/index.ts";
 import { database, type Statement } from "../platform/database.ts";
 import { digest } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
@@ -14,8 +15,12 @@ export type Scope = (typeof SCOPES)[number];
 type KeyRow = typeof apiKeys.$inferSelect;
 type Holder = Pick<Member, "id" | "organizationId">;
 
-/** A new key and the statement that stores it, so that it can join a larger batch. */
-export function prepareKey(env: Env, member: Holder, input: NewApiKey): { created: CreatedApiKey; insert: Statement } {
+/** A new key and the statements that store it, so that it can join a larger batch. */
+export function prepareKey(
+  env: Env,
+  member: Holder,
+  input: NewApiKey,
+): { created: CreatedApiKey; statements: Statement[] } {
   const key = `pb_${randomBytes(32).toString("base64url")}`;
   const row: KeyRow = {
     id: crypto.randomUUID(),
@@ -32,15 +37,19 @@ export function prepareKey(env: Env, member: Holder, input: NewApiKey): { create
   if (row.expiresAt !== null && row.expiresAt <= row.createdAt) {
     throw invalidField("expiresAt", "must be in the future.");
   }
-  return { created: { ...present(row), key }, insert: database(env).insert(apiKeys).values(row) };
+  const statements = [
+    database(env).insert(apiKeys).values(row),
+    audit(env, member, { action: "key.created", target: row }),
+  ];
+  return { created: { ...present(row), key }, statements };
 }
 
 export async function createKey(env: Env, member: Member, input: NewApiKey): Promise<CreatedApiKey> {
-  const { created, insert } = prepareKey(env, member, input);
+  const { created, statements } = prepareKey(env, member, input);
   if ((await database(env).$count(apiKeys, heldBy(member))) >= limits.keysPerMember) {
     throw new ApiError(409, "limit_reached", `A member can hold ${limits.keysPerMember} keys. Revoke one first.`);
   }
-  await commitChange(env, member.organizationId, [insert]);
+  await commitChange(env, member.organizationId, statements);
   return created;
 }
 
@@ -53,7 +62,10 @@ export async function revokeKey(env: Env, member: Member, id: string): Promise<v
   const db = database(env);
   const theKey = and(heldBy(member), eq(apiKeys.id, id));
   if ((await db.$count(apiKeys, theKey)) === 0) throw notFound("API key");
-  await commitChange(env, member.organizationId, [db.delete(apiKeys).where(theKey)]);
+  await commitChange(env, member.organizationId, [
+    audit(env, member, { action: "key.revoked", forEach: apiKeys, target: apiKeys, onlyIf: theKey }),
+    db.delete(apiKeys).where(theKey),
+  ]);
 }
 
 export async function organizationOfKey(env: Env, hash: string): Promise<string | undefined> {

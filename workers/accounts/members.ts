@@ -1,4 +1,5 @@
 import { and, eq, type SQL } from "drizzle-orm";
+import { audit, nameOfMember } from "../activity/index.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError } from "../platform/errors.ts";
@@ -45,8 +46,9 @@ export function prepareMember(
   keyName?: string,
 ): { id: string; apiKey: string | undefined; statements: Statement[] } {
   const row = { ...fields, id: crypto.randomUUID(), createdAt: new Date(), updatedAt: new Date() };
+  const joining = audit(env, row, { action: "member.joined", target: { id: row.id, name: nameOfMember(row.id) } });
   const key = keyName ? prepareKey(env, row, { name: keyName, scopes: ["mcp", "manage"] }) : undefined;
-  const statements = [database(env).insert(members).values(row), ...(key ? [key.insert] : [])];
+  const statements = [database(env).insert(members).values(row), joining, ...(key?.statements ?? [])];
   return { id: row.id, apiKey: key?.created.key, statements };
 }
 

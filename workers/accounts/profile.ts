@@ -1,5 +1,6 @@
 import { and, eq, ne } from "drizzle-orm";
-import { database } from "../platform/database.ts";
+import { audit, type Change } from "../activity/index.ts";
+import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
 import type { Member } from "./members.ts";
@@ -44,12 +45,17 @@ async function describeKeyHolder(env: Env, { userId, organizationId, role }: Mem
 
 export async function renameUser(env: Env, signIn: SignIn | undefined, name: string): Promise<void> {
   // A user without a password exists in one organization only, so its provider's word is enough.
-  const { user } = signIn?.user.ssoOnly ? signIn : requirePasswordSignIn(signIn, "change your name");
-  await database(env).update(users).set({ name, updatedAt: new Date() }).where(eq(users.id, user.id));
+  const { user, memberships } = signIn?.user.ssoOnly ? signIn : requirePasswordSignIn(signIn, "change your name");
+  if (name === user.name) return;
+  const db = database(env);
+  await db.batch([
+    db.update(users).set({ name, updatedAt: new Date() }).where(eq(users.id, user.id)),
+    ...auditEverywhere(env, memberships, name, { action: "member.updated", fields: ["name"] }),
+  ]);
 }
 
 export async function changePassword(env: Env, signIn: SignIn | undefined, change: PasswordChange): Promise<void> {
-  const { user, sessionId } = requirePasswordSignIn(signIn, "change it");
+  const { user, sessionId, memberships } = requirePasswordSignIn(signIn, "change it");
   await checkPassword(env, { email: user.email, password: change.currentPassword }, sessionId).catch((error) => {
     if (!(error instanceof ApiError) || error.status !== 401) throw error;
     throw new ApiError(403, "wrong_password", "This is not your current password.", "currentPassword");
@@ -58,5 +64,11 @@ export async function changePassword(env: Env, signIn: SignIn | undefined, chang
   await db.batch([
     db.delete(sessions).where(and(eq(sessions.userId, user.id), ne(sessions.id, sessionId))),
     ...(await preparePassword(env, user.id, change.newPassword)),
+    ...auditEverywhere(env, memberships, user.name, { action: "member.password_changed" }),
   ]);
+}
+
+/** A user's account counts in each of their organizations. */
+function auditEverywhere(env: Env, memberships: Member[], name: string, change: Omit<Change, "target">): Statement[] {
+  return memberships.map((member) => audit(env, member, { ...change, target: { id: member.id, name } }));
 }

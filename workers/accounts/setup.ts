@@ -1,4 +1,5 @@
 import { eq } from "drizzle-orm";
+import { audit } from "../activity/index.ts";
 import { database, violates } from "../platform/database.ts";
 import { digest } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
@@ -69,6 +70,7 @@ async function foundOrganization(env: Env, input: SignUpInput, isOperator: boole
     database(env).insert(organizations).values(organization),
     ...user.statements,
     ...owner.statements,
+    audit(env, { id: owner.id, organizationId }, { action: "organization.created", target: organization }),
     ...session.statements,
   ]);
   return { joined: { organizationId, apiKey: owner.apiKey }, cookies: [session.cookie] };

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { getTableColumns, type SQL, sql } from "drizzle-orm";
+import { getTableColumns, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { currentRequestId } from "../platform/log.ts";
@@ -12,12 +13,14 @@ export type Actor = { organizationId: string; id?: string; keyId?: string };
 
 export type Change = {
   action: AuditAction;
-  /** The name may be a subquery. */
-  target: { id: string; name: string | SQL };
+  /** A subquery will do for either, and so will a column of `forEach`. */
+  target: Record<"id" | "name", string | SQLWrapper>;
   /** The names of what changed, such as `url` or `credentials.TOKEN`. Never a value. */
   fields?: string[];
   /** Judged where the event stands in its batch. For a write that may match no row, see `CHANGED_A_ROW`. */
   onlyIf?: SQL;
+  /** Makes it one event for each row of this table that meets `onlyIf`. */
+  forEach?: SQLiteTable;
 };
 
 /** Holds if the statement just before the event wrote a row. */
@@ -27,7 +30,8 @@ export const CHANGED_A_ROW = sql`changes() > 0`;
  * The statement that records a change, for the batch that makes it. It looks up the names of the actor and their key,
  * so it goes after a statement that creates either, and before one that deletes either.
  */
-export function audit(env: Env, actor: Actor, { action, target, fields = [], onlyIf = sql`1` }: Change): Statement {
+export function audit(env: Env, actor: Actor, change: Change): Statement {
+  const { action, target, fields = [], onlyIf = sql`1`, forEach } = change;
   const { organizationId, id: actorId = null, keyId = null } = actor;
   const row: Record<keyof typeof auditEvents.$inferSelect, unknown> = {
     organizationId,
@@ -47,10 +51,10 @@ export function audit(env: Env, actor: Actor, { action, target, fields = [], onl
   const values = columns.map((column) => sql`${row[column]}`);
   return database(env)
     .insert(auditEvents)
-    .select(sql`select ${sql.join(values, sql`, `)} where ${onlyIf}`);
+    .select(sql`select ${sql.join(values, sql`, `)} ${forEach && sql`from ${forEach}`} where ${onlyIf}`);
 }
 
-export function nameOfMember(id: string | null): SQL {
+export function nameOfMember(id: string | SQLWrapper | null): SQL {
   return sql`(select users.name from members join users on users.id = members.user_id where members.id = ${id})`;
 }
 

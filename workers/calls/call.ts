@@ -1,6 +1,7 @@
 import type { Access, KnownServer } from "../access/index.ts";
 import type { Runtime } from "../platform/env.ts";
 import { asObject } from "../platform/json.ts";
+import { citingRequestId } from "../platform/log.ts";
 import {
   type Caller,
   connectionTo,
@@ -93,9 +94,9 @@ function saysUnknownTool({ result, error }: Reply): boolean {
 /** For a tool it is a result, because clients show those to the model and may hide protocol errors from it. */
 export function failureReply({ server, request }: Pick<Call, "server" | "request">, failure: UpstreamFailure): Reply {
   const text = `The call to the server "${server.name}" failed. ${failure.message}`;
-  if (request.method !== "tools/call") return errorReply(ErrorCode.internal, text);
+  if (request.method !== "tools/call") return errorReply(ErrorCode.internal, citingRequestId(text));
   const outcome = failure.mayHaveRun
     ? "The outcome is unknown: the tool may have run, so the call was not repeated."
     : "The tool did not run.";
-  return { result: { content: [{ type: "text", text: `${text} ${outcome}` }], isError: true } };
+  return { result: { content: [{ type: "text", text: citingRequestId(`${text} ${outcome}`) }], isError: true } };
 }

@@ -1,5 +1,6 @@
-import { and, desc, eq, exists, gt, type SQL } from "drizzle-orm";
+import { and, desc, eq, exists, gt, type SQL, sql } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
+import { type Actor, audit, type Change } from "../activity/index.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
@@ -23,6 +24,7 @@ export async function createGrant(env: Env, member: Member, terms: Terms): Promi
   await commitChange(env, organizationId, [
     db.insert(grants).values(grant),
     db.update(oauthClients).set({ approvedAt: grant.createdAt }).where(eq(oauthClients.clientId, terms.clientId)),
+    auditGrants(env, member, "client.authorized", eq(grants.id, grant.id)),
   ]);
   return grant.id;
 }
@@ -53,15 +55,28 @@ export async function listGrants(env: Env, member: Member): Promise<ConnectedCli
 export async function revokeGrant(env: Env, member: Member, id: string): Promise<void> {
   const grant = await findGrant(env, id);
   if (grant?.memberId !== member.id) throw notFound("connected client");
-  await endGrant(env, grant);
+  await endGrant(env, grant, member);
 }
 
 export function findGrant(env: Env, id: string): Promise<Grant | undefined> {
   return database(env).select().from(grants).where(eq(grants.id, id)).get();
 }
 
-export async function endGrant(env: Env, { id, organizationId }: Grant): Promise<void> {
-  await commitChange(env, organizationId, [database(env).delete(grants).where(eq(grants.id, id))]);
+/** Without an actor it is Patchbay's doing, as when a token seems stolen. */
+export async function endGrant(
+  env: Env,
+  { id, organizationId }: Grant,
+  actor: Actor = { organizationId },
+): Promise<void> {
+  await commitChange(env, organizationId, [
+    auditGrants(env, actor, "client.revoked", eq(grants.id, id)),
+    database(env).delete(grants).where(eq(grants.id, id)),
+  ]);
+}
+
+/** Goes before `endGrants`. */
+export function auditEndedGrants(env: Env, actor: Actor, memberId: string): Statement {
+  return auditGrants(env, actor, "client.revoked", eq(grants.memberId, memberId));
 }
 
 /** Statements for a `commitChange` that end all of a member's grants, and their tokens with them. */
@@ -71,4 +86,10 @@ export function endGrants(env: Env, memberId: string): Statement[] {
 
 export async function recordGrantUse(env: Env, id: string, at: Date): Promise<void> {
   await database(env).update(grants).set({ lastUsedAt: at }).where(eq(grants.id, id));
+}
+
+function auditGrants(env: Env, actor: Actor, action: Change["action"], onlyIf: SQL): Statement {
+  const name = sql`(select substr(coalesce(${oauthClients.name}, ${oauthClients.clientId}), 1, ${clientLimits.nameLength})
+    from ${oauthClients} where ${oauthClients.clientId} = ${grants.clientId})`;
+  return audit(env, actor, { action, forEach: grants, target: { id: grants.id, name }, onlyIf });
 }

@@ -1,4 +1,4 @@
 export { challenge, endpointOfPath } from "./endpoints.ts";
-export { endGrants, recordGrantUse } from "./grants.ts";
+export { auditEndedGrants, endGrants, recordGrantUse } from "./grants.ts";
 export { pruneClients } from "./prune.ts";
 export { findAccessToken, isAccessToken } from "./tokens.ts";

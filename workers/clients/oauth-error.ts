@@ -1,4 +1,5 @@
 import { ApiError, INTERNAL_FAULT, logFault } from "../platform/errors.ts";
+import { citingRequestId } from "../platform/log.ts";
 
 /** OAuth's words for the refusals that the rest of Patchbay makes too. */
 const OAUTH_CODES: Record<string, string> = { too_large: "invalid_request", rate_limited: "temporarily_unavailable" };
@@ -7,7 +8,10 @@ const OAUTH_CODES: Record<string, string> = { too_large: "invalid_request", rate
 export function oauthErrorResponse(error: unknown): Response {
   if (!(error instanceof ApiError)) {
     logFault("answering an OAuth request", error);
-    return Response.json({ error: "server_error", error_description: INTERNAL_FAULT }, { status: 500 });
+    return Response.json(
+      { error: "server_error", error_description: citingRequestId(INTERNAL_FAULT) },
+      { status: 500 },
+    );
   }
   const { code, message, status, headers } = error;
   return Response.json({ error: OAUTH_CODES[code] ?? code, error_description: message }, { status, headers });

@@ -81,7 +81,10 @@ async function revoke({ env, form, provider }: Exchange): Promise<Record<string,
   const { clientId } = await provider.authenticateClient({ requireCredentials: false });
   const token = required(form, "token");
   const found = await (isAccessToken(token) ? findAccessToken(env, token) : findRefreshToken(env, "token", token));
-  if (found?.grant.clientId === clientId) await endGrant(env, found.grant);
+  if (found?.grant.clientId === clientId) {
+    const { memberId: id, organizationId } = found.grant;
+    await endGrant(env, found.grant, { id, organizationId });
+  }
   return {};
 }
 

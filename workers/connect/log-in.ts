@@ -1,4 +1,4 @@
-import { and, eq, exists, ne } from "drizzle-orm";
+import { and, eq, ne } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
 import { audit } from "../activity/index.ts";
 import { dropUnusedDefinitions } from "../catalog/index.ts";
@@ -110,9 +110,8 @@ export async function logOut(env: Env, member: Member, id: string): Promise<void
   const { server, login } = await readWithCredentials(env, member, id);
   if (login === undefined) await visibleServer(env, member, id);
   const isTheirs = and(eq(logins.serverId, id), eq(logins.memberId, member.id), ne(logins.state, "signed_out"));
-  const hasLogin = exists(database(env).select({ id: logins.id }).from(logins).where(isTheirs));
   await commitChange(env, member.organizationId, [
-    audit(env, member, { action: "login.deleted", target: server, onlyIf: hasLogin }),
+    audit(env, member, { action: "login.deleted", target: server, forEach: logins, onlyIf: isTheirs }),
     ...retireLogins(env, { memberId: member.id, serverId: id }),
     dropUnusedDefinitions(env, id),
   ]);

@@ -5,6 +5,7 @@ import { members, organizations } from "../accounts/tables.ts";
 import { database } from "../platform/database.ts";
 import { type Env, runtimeOf } from "../platform/env.ts";
 import { ApiError } from "../platform/errors.ts";
+import { withRequestId } from "../platform/log.ts";
 import { startups } from "../servers/tables.ts";
 import { advanceReinstall } from "./reinstall.ts";
 import { testServer } from "./test-server.ts";
@@ -27,7 +28,7 @@ export class ServerStartup extends DurableObject<Env> {
 
   override async alarm(): Promise<void> {
     const id = this.ctx.storage.kv.get<string>("id") ?? "";
-    if (await this.#step(id)) {
+    if (await withRequestId(() => this.#step(id))) {
       await database(this.env).delete(startups).where(eq(startups.id, id));
       await this.ctx.storage.deleteAll();
     } else {

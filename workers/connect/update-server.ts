@@ -3,6 +3,7 @@ import type { Member } from "../accounts/index.ts";
 import { audit, CHANGED_A_ROW } from "../activity/index.ts";
 import { dropCatalogs } from "../catalog/index.ts";
 import {
+  auditEndedLogins,
   dropSecrets,
   emptyRetiredVaults,
   forgetRegistration,
@@ -73,6 +74,7 @@ export async function updateServer(
       requireConnectionVersion(env, server),
       update,
       ...auditUpdate(env, member, server, changedServerFields(server, settings, plan)),
+      ...(startsOver ? [auditEndedLogins(env, member, { serverId: id })] : []),
       ...(startsOver ? [...retireLogins(env, { serverId: id }), ...dropCatalogs(env, id)] : []),
       ...(hasMoved ? [dropSecrets(env, id)] : []),
       ...(startsOver || entersClient ? [forgetRegistration(env, id)] : []),
@@ -101,7 +103,12 @@ export async function deleteServer(runtime: Runtime, member: Member, id: string)
   const { env } = runtime;
   const server = await serverToManage(env, member, id);
   const remove = database(env).delete(servers).where(eq(servers.id, id));
-  const statements = [...retireLogins(env, { serverId: id }), ...swapBundle(env, server, null), remove];
+  const statements = [
+    auditEndedLogins(env, member, { serverId: id }),
+    ...retireLogins(env, { serverId: id }),
+    ...swapBundle(env, server, null),
+    remove,
+  ];
   const event = audit(env, member, { action: "server.deleted", target: server, onlyIf: CHANGED_A_ROW });
   await commitChange(env, member.organizationId, [...statements, event]);
   runtime.waitUntil(emptyRetiredVaults(env));

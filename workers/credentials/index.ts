@@ -2,6 +2,7 @@ export { ENV_FIELD_PREFIX, planKeyChanges } from "./key-changes.ts";
 export { heldLease, obtainLease, tokensSent } from "./leases.ts";
 export { clientDocumentUrlOf, loginLink, redirectUrlOf } from "./links.ts";
 export {
+  auditEndedLogins,
   type LoginRef,
   loginsOf,
   newLogin,

@@ -1,6 +1,6 @@
-import { and, eq, type SQL, sql } from "drizzle-orm";
+import { and, eq, ne, type SQL, sql } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
-import { audit, CHANGED_A_ROW, nameOfMember } from "../activity/index.ts";
+import { type Actor, audit, nameOfMember } from "../activity/index.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { commitChange } from "../platform/revisions.ts";
@@ -13,6 +13,12 @@ export type LoginRef = Pick<LoginRow, "id" | "organizationId">;
 type Whose = { organizationId: string } | { memberId: string; serverId?: string } | { serverId: string };
 
 const MOST_SCOPES = 100;
+const SERVER_NAME = sql`(select ${servers.name} from ${servers} where ${servers.id} = ${logins.serverId})`;
+/** A login's events are filed under its server. */
+const EACH_LOGIN = {
+  forEach: logins,
+  target: { id: logins.serverId, name: sql`${nameOfMember(logins.memberId)} || ' at ' || ${SERVER_NAME}` },
+};
 
 export function newLogin(member: Member, serverId: string): LoginRow {
   return {
@@ -48,20 +54,19 @@ export function retireLogins(env: Env, whose: Whose): Statement[] {
   return [...retire(env, whose, true), database(env).delete(loginAttempts).where(belongsTo(loginAttempts, whose))];
 }
 
+/** Goes before `retireLogins`, where logins end by another's act. */
+export function auditEndedLogins(env: Env, actor: Actor, whose: Whose): Statement {
+  const onlyIf = and(belongsTo(logins, whose), ne(logins.state, "signed_out"));
+  return audit(env, actor, { ...EACH_LOGIN, action: "login.ended", onlyIf });
+}
+
 export async function markExpired(env: Env, { id, organizationId }: LoginRef, problem: string): Promise<void> {
   const db = database(env);
   const isLive = and(eq(logins.id, id), eq(logins.state, "signed_in"));
-  const server = await db
-    .select({ id: servers.id, name: servers.name, memberId: logins.memberId })
-    .from(logins)
-    .innerJoin(servers, eq(servers.id, logins.serverId))
-    .where(isLive)
-    .get();
-  if (server === undefined) return;
-  const target = { id: server.id, name: sql`${server.name} || ' for ' || ${nameOfMember(server.memberId)}` };
+  if ((await db.$count(logins, isLive)) === 0) return;
   await commitChange(env, organizationId, [
+    audit(env, { organizationId }, { ...EACH_LOGIN, action: "login.expired", onlyIf: isLive }),
     db.update(logins).set({ state: "expired", problem, dueAt: null }).where(isLive),
-    audit(env, { organizationId }, { action: "login.expired", target, onlyIf: CHANGED_A_ROW }),
   ]);
 }
 

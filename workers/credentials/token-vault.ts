@@ -3,6 +3,7 @@ import { and, eq } from "drizzle-orm";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
+import { withRequestId } from "../platform/log.ts";
 import { waitAtMost } from "../platform/patience.ts";
 import { hasOlderKey, seal, unseal } from "../platform/sealing.ts";
 import { type LoginRef, loginContext, markExpired } from "./logins.ts";
@@ -99,7 +100,7 @@ export class TokenVault extends DurableObject<Env> {
 
   override async alarm(): Promise<void> {
     const stored = this.#stored();
-    if (stored !== undefined) await this.keepAlive(stored.login);
+    if (stored !== undefined) await withRequestId(() => this.keepAlive(stored.login));
   }
 
   /** Joins the refresh in flight, or starts one unless it is backing off. */

@@ -2,7 +2,14 @@ import { inMebibytes, mediaType, readRequestText } from "../platform/body.ts";
 import { ApiError } from "../platform/errors.ts";
 import { asObject, JsonError, parseJson } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
-import { ErrorCode, isRequestId, type Message, type RpcRequest, readMessage } from "../upstream/index.ts";
+import {
+  ErrorCode,
+  isRequestId,
+  type Message,
+  type RpcRequest,
+  readMessage,
+  withTraceContext,
+} from "../upstream/index.ts";
 import { type Client, identifyClient, legacyClient } from "./client.ts";
 import { Conversation } from "./conversation.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -45,8 +52,9 @@ async function answer(endpoint: Endpoint, client: Client, message: RpcRequest): 
   const { id, method } = message;
   if (FORWARDED_METHODS.includes(method)) {
     const conversation = new Conversation(endpoint.runtime, client, id);
+    const traced = { ...message, params: withTraceContext(message.params, client.request.headers) };
     return conversation.respond(
-      forward(endpoint, client, message, conversation).catch((error) => answerToError(id, error)),
+      forward(endpoint, client, traced, conversation).catch((error) => answerToError(id, error)),
     );
   }
   if (method === "subscriptions/listen" && client.era === "modern") return listenModern(endpoint, client, message);

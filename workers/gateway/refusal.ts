@@ -1,4 +1,5 @@
 import { INTERNAL_FAULT, logFault } from "../platform/errors.ts";
+import { citingRequestId } from "../platform/log.ts";
 import { ErrorCode, type RequestId, serialize } from "../upstream/index.ts";
 
 /** A serialized JSON-RPC response, and what its HTTP response needs if it has one to itself. */
@@ -32,7 +33,7 @@ export function answerToError(id: RequestId | null, error: unknown): Answer {
     return { text: serialize({ id, error: { code, message, data } }), status };
   }
   logFault("answering an MCP request", error);
-  return { text: serialize({ id, error: { code: ErrorCode.internal, message: INTERNAL_FAULT } }) };
+  return { text: serialize({ id, error: { code: ErrorCode.internal, message: citingRequestId(INTERNAL_FAULT) } }) };
 }
 
 export function jsonResponse({ text, status = 200, headers }: Answer): Response {

@@ -4,6 +4,7 @@ import { members, organizations, users } from "../accounts/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Runtime } from "../platform/env.ts";
 import { ApiError, invalidField } from "../platform/errors.ts";
+import { log } from "../platform/log.ts";
 import { features, finishOutsideDatabase } from "./features.ts";
 import { belongsElsewhere } from "./members.ts";
 import { readOrganization } from "./organization.ts";
@@ -36,5 +37,7 @@ export async function deleteOrganization(runtime: Runtime, actor: Member, confir
     db.delete(organizations).where(eq(organizations.id, id)),
   ];
   await commitIf(env, id, [stillHoldsRole(actor)], statements);
+  // Its audit events have gone with it.
+  log("info", "An organization was deleted", { organizationId: id, memberId: actor.id });
   finishOutsideDatabase(runtime, id);
 }

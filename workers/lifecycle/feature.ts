@@ -9,7 +9,10 @@ type WithColumns<Name extends string> = SQLiteTable & Record<Name, SQLiteColumn>
 type MemberKey = Pick<Member, "id" | "userId" | "organizationId">;
 
 /** Records that have an owner. They go to the successor of a member who is removed. */
-export type OwnedRecords = { kind: string; table: WithColumns<"organizationId" | "id" | "name" | "ownerId"> };
+export type OwnedRecords = {
+  kind: "repository" | "server";
+  table: WithColumns<"organizationId" | "id" | "name" | "ownerId">;
+};
 
 /**
  * Secrets that a member enters for the whole organization. `enteredBy` refers to `members` with `set null`, and is

@@ -1,6 +1,7 @@
 import { and, asc, type Column, eq, ne, type SQL, sql } from "drizzle-orm";
 import { dropDeadInvitations, type Member } from "../accounts/index.ts";
 import { members, users } from "../accounts/tables.ts";
+import { audit } from "../activity/index.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
@@ -42,7 +43,11 @@ export async function updateMember(env: Env, actor: Member, id: string, changes:
   if (target.role === "owner" && outranks("owner", role))
     conditions.push(stillHoldsRole(await otherOwner(env, target)));
   const update = database(env).update(members).set({ role, updatedAt: new Date() }).where(eq(members.id, id));
-  await commitIf(env, actor.organizationId, conditions, [update, dropDeadInvitations(env, actor.organizationId)]);
+  await commitIf(env, actor.organizationId, conditions, [
+    update,
+    ...(role === target.role ? [] : [audit(env, actor, { action: "member.role_changed", target, fields: ["role"] })]),
+    dropDeadInvitations(env, actor.organizationId),
+  ]);
   return present({ ...target, role });
 }
 

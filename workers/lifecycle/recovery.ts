@@ -1,5 +1,7 @@
 import { and, eq, inArray, lt, sql } from "drizzle-orm";
+import { ssoTarget } from "../accounts/index.ts";
 import { members, organizations, ssoProviders, users } from "../accounts/tables.ts";
+import { audit } from "../activity/index.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError } from "../platform/errors.ts";
@@ -26,16 +28,29 @@ export async function resetByOperator(env: Env, token: string): Promise<PendingR
     .where(and(eq(members.userId, person.userId), eq(members.role, "owner")));
   const locksOut = and(inArray(ssoProviders.organizationId, owned), eq(ssoProviders.required, true));
   const locked = await db
-    .select({ name: organizations.name })
+    .select({ organizationId: organizations.id, name: organizations.name })
     .from(ssoProviders)
     .innerJoin(organizations, eq(organizations.id, ssoProviders.organizationId))
     .where(locksOut);
+  const memberships = await selectPeople(env, eq(members.userId, person.userId));
   return {
     person,
     details: { email, endsAccess: false, liftsSsoIn: locked.map(({ name }) => name) },
     at: new Date(Math.max(Date.now(), issuedAt.getTime())),
     conditions: [sql`exists (select 1 from ${users} where ${isUnused})`],
-    statements: [db.update(ssoProviders).set({ required: false, updatedAt: new Date() }).where(locksOut)],
+    statements: [
+      db.update(ssoProviders).set({ required: false, updatedAt: new Date() }).where(locksOut),
+      ...memberships.map((target) =>
+        audit(env, { organizationId: target.organizationId }, { action: "member.password_recovered", target }),
+      ),
+      ...locked.map(({ organizationId }) =>
+        audit(
+          env,
+          { organizationId },
+          { action: "sso.updated", target: ssoTarget(organizationId), fields: ["required"] },
+        ),
+      ),
+    ],
   };
 }
 

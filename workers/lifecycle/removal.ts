@@ -1,9 +1,11 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
 import { members, users } from "../accounts/tables.ts";
+import { audit } from "../activity/index.ts";
 import { database } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
 import { invalidField } from "../platform/errors.ts";
+import { endAccess } from "./ended-access.ts";
 import type { OwnedRecords } from "./feature.ts";
 import { features, finishOutsideDatabase } from "./features.ts";
 import { belongsElsewhere, findPerson, otherOwner, type Person, present, selectPeople } from "./members.ts";
@@ -41,9 +43,16 @@ export async function removeMember(runtime: Runtime, actor: Member, id: string, 
   const { target, successor, remainingOwner } = await planRemoval(env, actor, id, successorId);
   const handOver = { ownerId: successor.id };
   await commitIf(env, actor.organizationId, [actor, target, successor, remainingOwner].map(stillHoldsRole), [
+    audit(env, actor, { action: target.id === actor.id ? "member.left" : "member.removed", target }),
     ...noteExposedSecrets(env, target),
-    ...ownedRecords.map(({ table }) => db.update(table).set(handOver).where(ownedBy(table, target))),
-    ...features.flatMap((feature) => feature.endAccess?.(env, target) ?? []),
+    ...ownedRecords.flatMap(({ kind, table }) => {
+      const theirs = { forEach: table, target: table, onlyIf: ownedBy(table, target) };
+      return [
+        audit(env, actor, { ...theirs, action: `${kind}.handed_over`, fields: ["ownerId"] }),
+        db.update(table).set(handOver).where(theirs.onlyIf),
+      ];
+    }),
+    ...endAccess(env, actor, target),
     ...features.flatMap((feature) => feature.removeMember?.(env, target) ?? []),
     db.delete(members).where(eq(members.id, target.id)),
     db.delete(users).where(and(eq(users.id, target.userId), sql`not ${belongsElsewhere(target)}`)),

@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { and, eq, gt, sql } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
+import { audit } from "../activity/index.ts";
 import { database } from "../platform/database.ts";
 import { digest } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError } from "../platform/errors.ts";
-import { features } from "./features.ts";
+import { endAccess } from "./ended-access.ts";
 import { belongsElsewhere, findPerson, type Person } from "./members.ts";
 import type { PendingReset } from "./password-reset.ts";
 import { commitIf, stillHoldsRole } from "./precondition.ts";
@@ -29,7 +30,10 @@ export async function issueResetLink(env: Env, actor: Member, memberId: string):
     .insert(passwordResets)
     .values({ organizationId: actor.organizationId, memberId, ...link })
     .onConflictDoUpdate({ target: passwordResets.memberId, set: link });
-  await commitIf(env, actor.organizationId, [actor, target].map(stillHoldsRole), [store]);
+  await commitIf(env, actor.organizationId, [actor, target].map(stillHoldsRole), [
+    store,
+    audit(env, actor, { action: "member.reset_link_created", target }),
+  ]);
   return { token, url: resetUrl(env.PUBLIC_URL, token), expiresAt: link.expiresAt.toISOString() };
 }
 
@@ -42,6 +46,8 @@ export async function resetByLink(env: Env, token: string): Promise<PendingReset
   const issuer = await findPerson(env, link.organizationId, link.issuedBy);
   if ((await refusalToReset(env, issuer, target)) !== undefined) return undefined;
 
+  // Nobody knows who holds a link.
+  const patchbay = { organizationId: link.organizationId };
   return {
     person: target,
     details: { email: target.email, endsAccess: true, liftsSsoIn: [] },
@@ -51,8 +57,11 @@ export async function resetByLink(env: Env, token: string): Promise<PendingReset
       sql`not ${belongsElsewhere(target)}`,
       ...[issuer, target].map(stillHoldsRole),
     ],
-    // Whoever issued the link may be the one who uses it, and must not inherit the member's logins.
-    statements: features.flatMap((feature) => feature.endAccess?.(env, target) ?? []),
+    statements: [
+      audit(env, patchbay, { action: "member.password_reset", target }),
+      // Whoever issued the link may be the one who uses it, and must not inherit the member's logins.
+      ...endAccess(env, patchbay, target),
+    ],
   };
 }
 

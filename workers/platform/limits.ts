@@ -68,4 +68,7 @@ export const limits = {
   loggedPayloadBytes: 32 * 1024,
   maxActivityDays: 365,
   maxAuditDays: 3650,
+  /** What the W3C standards ask a proxy to pass on. */
+  tracestateLength: 512,
+  baggageLength: 8192,
 } as const;

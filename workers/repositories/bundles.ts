@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { text } from "node:stream/consumers";
-import { and, eq, gt, isNull, lte, or } from "drizzle-orm";
+import { and, eq, gt, isNull, lte, ne, or } from "drizzle-orm";
 import { type Member, requireAdmin } from "../accounts/index.ts";
+import { audit, CHANGED_A_ROW } from "../activity/index.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, invalidField, notFound } from "../platform/errors.ts";
@@ -39,7 +40,10 @@ export async function uploadBundle(env: Env, member: Member, file: File): Promis
     expiresAt: new Date(Date.now() + UNUSED_FOR_MS),
   };
   // The row first, since it is what leads the sweep to the object.
-  await database(env).insert(bundles).values(row);
+  await database(env).batch([
+    database(env).insert(bundles).values(row),
+    audit(env, member, { action: "bundle.uploaded", target: { id: row.id, name: row.originalName } }),
+  ]);
   await env.FILES.put(bundleKey(row), bytes);
   return presentBundle(row);
 }
@@ -62,7 +66,15 @@ export async function unusedBundle(env: Env, member: Member, id: string): Promis
 export async function chooseEntry(env: Env, member: Member, id: string, entry: string): Promise<Bundle> {
   const row = await unusedBundle(env, member, id);
   if (!row.candidateEntries.includes(entry)) throw invalidField("entry", "must be one of `candidateEntries`.");
-  await database(env).update(bundles).set({ entry }).where(eq(bundles.id, id));
+  const db = database(env);
+  const target = { id, name: row.originalName };
+  await db.batch([
+    db
+      .update(bundles)
+      .set({ entry })
+      .where(and(eq(bundles.id, id), ne(bundles.entry, entry))),
+    audit(env, member, { action: "bundle.updated", target, fields: ["entry"], onlyIf: CHANGED_A_ROW }),
+  ]);
   return presentBundle({ ...row, entry });
 }
 

@@ -1,6 +1,7 @@
 import { and, asc, eq, type SQL } from "drizzle-orm";
 import { isAdmin, type Member, requireAdmin } from "../accounts/index.ts";
 import { members, users } from "../accounts/tables.ts";
+import { audit, CHANGED_A_ROW, changedFields } from "../activity/index.ts";
 import { database, violates } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, invalidField, notFound } from "../platform/errors.ts";
@@ -39,7 +40,8 @@ export async function createRepository(env: Env, member: Member, input: NewRepos
   const row = { id, organizationId, ownerId: member.id, name, url, branch: branch || null };
   const times = { createdAt: new Date(), updatedAt: new Date() };
   const values = { ...row, ...times, ...(await storedToken(env, member, id, token)) };
-  await db.insert(repositories).values(values).catch(explainDuplicate);
+  const event = audit(env, member, { action: "repository.created", target: row, fields: token ? ["token"] : [] });
+  await db.batch([db.insert(repositories).values(values), event]).catch(explainDuplicate);
   return readRepository(env, member, id);
 }
 
@@ -57,20 +59,34 @@ export async function updateRepository(
   if (hasMoved) checkAddress(env, member, url);
   // A token was given for the old address, and must not follow the record to a new one.
   const newToken = hasMoved || token || token === null ? await storedToken(env, member, id, token) : undefined;
-  const changed = await database(env)
+  const changesToken = newToken !== undefined && (stored.hasToken || newToken.sealedToken !== null);
+  const fields = [...changedFields(stored, { name, url, branch }), ...(changesToken ? ["token"] : [])];
+  if (fields.length === 0) return stored;
+  const db = database(env);
+  const update = db
     .update(repositories)
     .set({ name, url, branch, ...newToken, updatedAt: new Date() })
     .where(and(eq(repositories.id, id), eq(repositories.url, stored.url)))
-    .returning({ id: repositories.id })
-    .catch(explainDuplicate);
+    .returning({ id: repositories.id });
+  const event = audit(env, member, {
+    action: "repository.updated",
+    target: { id, name },
+    fields,
+    onlyIf: CHANGED_A_ROW,
+  });
+  const [changed] = await db.batch([update, event]).catch(explainDuplicate);
   if (changed.length > 0) return readRepository(env, member, id);
   throw new ApiError(409, "changed_meanwhile", "Someone changed the repository at the same moment. Try again.");
 }
 
 export async function deleteRepository(env: Env, member: Member, id: string): Promise<void> {
-  await readRepository(env, member, id);
+  const target = await readRepository(env, member, id);
+  const db = database(env);
   try {
-    await database(env).delete(repositories).where(eq(repositories.id, id));
+    await db.batch([
+      db.delete(repositories).where(eq(repositories.id, id)),
+      audit(env, member, { action: "repository.deleted", target, onlyIf: CHANGED_A_ROW }),
+    ]);
   } catch (error) {
     if (!violates(error, "FOREIGN KEY")) throw error;
     throw new ApiError(409, "repository_in_use", "Servers are built from this repository. Delete them first.");

@@ -11,6 +11,7 @@ import { type HttpRequest, sendHttp } from "./http.ts";
 import { encodeHeaderValue, mirroredValues } from "./mirrored-headers.ts";
 import { type Era, eraOf, type Message, type Reply, serialize } from "./protocol.ts";
 import { readRejection } from "./rejections.ts";
+import { traceHeaders } from "./trace-context.ts";
 import { type Exchange, type Outgoing, stepSeconds, type Wire } from "./wire.ts";
 
 const POST_HEADERS = { "content-type": "application/json", accept: "application/json, text/event-stream" };
@@ -36,7 +37,7 @@ export class HttpWire implements Wire {
 
   async request(message: Outgoing, exchange: Exchange): Promise<Reply> {
     const { signal } = exchange;
-    const headers: Record<string, string> = { ...POST_HEADERS };
+    const headers: Record<string, string> = { ...POST_HEADERS, ...traceHeaders(message.params) };
     if (this.era === "modern") {
       for (const [name, value] of mirroredValues(message, exchange.mirrored)) headers[name] = encodeHeaderValue(value);
     }

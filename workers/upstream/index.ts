@@ -22,3 +22,4 @@ export { type Session, sessionOf } from "./session.ts";
 export { type Attendance, UpstreamSession } from "./session-object.ts";
 export { startReporter } from "./start-progress.ts";
 export { installOnly, startAndList } from "./stdio-start.ts";
+export { withTraceContext } from "./trace-context.ts";

@@ -9,6 +9,7 @@ import { connectionLost, hasCode, notMcp, replyTooLarge, UpstreamFailure } from 
 import { sendHttp } from "./http.ts";
 import { type Reply, serialize } from "./protocol.ts";
 import { readRejection } from "./rejections.ts";
+import { traceHeaders } from "./trace-context.ts";
 import { type Exchange, type Outgoing, type ServerMessage, stepSeconds, type Wire } from "./wire.ts";
 
 const ACKNOWLEDGEMENT_BYTES = 1024;
@@ -107,7 +108,7 @@ export class SseWire implements Wire {
   /** Returns the server's error if it refuses the message outright. */
   async #post(message: JsonObject, signal: AbortSignal): Promise<Reply | undefined> {
     if (this.isClosed) throw new UpstreamFailure("session_lost", "The server keeps closing its event stream.");
-    const headers = { "content-type": "application/json" };
+    const headers = { "content-type": "application/json", ...traceHeaders(message.params) };
     const request = { method: "POST", headers, body: serialize(message), signal } as const;
     const response = await sendHttp(this.#env, this.#connection, request);
     if (response.ok) {

@@ -1,4 +1,5 @@
 import { and, eq } from "drizzle-orm";
+import { audit, nameOfMember } from "../../activity/index.ts";
 import { database, type Statement } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { prepareRedemption } from "../acceptance.ts";
@@ -41,8 +42,14 @@ export async function admitAssertion(
   }
 
   const admission = await admitNewIdentity(env, provider, assertion, brought);
-  const identity = { organizationId, issuer, subject, memberId: admission.memberId, createdAt: new Date() };
-  return { ...admission, statements: [...admission.statements, db.insert(ssoIdentities).values(identity)] };
+  const { memberId: id } = admission;
+  const identity = { organizationId, issuer, subject, memberId: id, createdAt: new Date() };
+  const event = audit(
+    env,
+    { id, organizationId },
+    { action: "member.sso_linked", target: { id, name: nameOfMember(id) } },
+  );
+  return { ...admission, statements: [...admission.statements, db.insert(ssoIdentities).values(identity), event] };
 }
 
 async function admitNewIdentity(

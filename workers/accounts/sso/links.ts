@@ -1,4 +1,5 @@
 import { eq } from "drizzle-orm";
+import { audit, CHANGED_A_ROW, nameOfMember } from "../../activity/index.ts";
 import { database } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import type { Member } from "../members.ts";
@@ -17,8 +18,10 @@ export async function readLink(env: Env, member: Member): Promise<SsoLink> {
 export async function unlink(env: Env, member: Member, signIn: SignIn | undefined): Promise<void> {
   requirePasswordSignIn(signIn, "unlink your identity");
   const db = database(env);
+  const target = { id: member.id, name: nameOfMember(member.id) };
   await db.batch([
     db.delete(ssoIdentities).where(eq(ssoIdentities.memberId, member.id)),
+    audit(env, member, { action: "member.sso_unlinked", target, onlyIf: CHANGED_A_ROW }),
     db.delete(ssoSignIns).where(eq(ssoSignIns.memberId, member.id)),
   ]);
 }

@@ -1,4 +1,5 @@
 import { and, eq } from "drizzle-orm";
+import { audit, CHANGED_A_ROW, changedFields } from "../../activity/index.ts";
 import { database, type Statement } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError, invalidField } from "../../platform/errors.ts";
@@ -78,11 +79,21 @@ export async function changeSsoSettings(env: Env, member: Member, change: SsoCha
     createdAt: set.updatedAt,
     updatedAt: set.updatedAt,
   };
+  const { required, autoJoin, domains } = set;
+  const fields = [
+    ...changedFields(current ?? blank, { issuer, clientId, required, autoJoin, domains }),
+    ...(sealedClientSecret !== undefined && (sealedClientSecret || current?.sealedClientSecret)
+      ? ["clientSecret"]
+      : []),
+  ];
+  const action = current ? "sso.updated" : "sso.created";
+  const event = audit(env, member, { action, target: ssoTarget(organizationId), fields, onlyIf: CHANGED_A_ROW });
   await commitChange(env, organizationId, [
     ...(isNewIssuer
       ? [db.insert(ssoProviders).values(blank).onConflictDoNothing(), endVouching(env, organizationId)]
       : []),
     db.update(ssoProviders).set(set).where(eq(ssoProviders.organizationId, organizationId)),
+    ...(current && fields.length === 0 ? [] : [event]),
   ]);
   return readSsoSettings(env, member);
 }
@@ -94,6 +105,7 @@ export async function removeSso(env: Env, member: Member): Promise<void> {
   await requireWayBackIn(env, organizationId);
   await commitChange(env, organizationId, [
     database(env).delete(ssoProviders).where(eq(ssoProviders.organizationId, organizationId)),
+    audit(env, member, { action: "sso.deleted", target: ssoTarget(organizationId), onlyIf: CHANGED_A_ROW }),
     endVouching(env, organizationId),
   ]);
 }
@@ -101,16 +113,23 @@ export async function removeSso(env: Env, member: Member): Promise<void> {
 /** The one thing that a password does where single sign-on is required: an owner's way in when the provider fails. */
 export async function liftRequirement(env: Env, signIn: SignIn | undefined, organizationId: string): Promise<void> {
   const { memberships } = requirePasswordSignIn(signIn, "lift the requirement");
-  requireOwner(memberships.find((each) => each.organizationId === organizationId));
+  const member = memberships.find((each) => each.organizationId === organizationId);
+  requireOwner(member);
   const lift = database(env)
     .update(ssoProviders)
     .set({ required: false, updatedAt: new Date() })
-    .where(eq(ssoProviders.organizationId, organizationId));
-  await commitChange(env, organizationId, [lift]);
+    .where(and(eq(ssoProviders.organizationId, organizationId), eq(ssoProviders.required, true)));
+  const change = { target: ssoTarget(organizationId), fields: ["required"], onlyIf: CHANGED_A_ROW };
+  await commitChange(env, organizationId, [lift, audit(env, member, { ...change, action: "sso.updated" })]);
+}
+
+/** What audit events call an organization's provider. */
+export function ssoTarget(organizationId: string): { id: string; name: string } {
+  return { id: organizationId, name: "Single sign-on" };
 }
 
 /** Whoever chooses the provider can sign in as anyone who links to it, an owner included. */
-function requireOwner(member: Member | undefined): void {
+function requireOwner(member: Member | undefined): asserts member is Member {
   if (member?.role === "owner") return;
   throw new ApiError(403, "owners_only", "Only an owner can do this, since it decides who can sign in as whom.");
 }
