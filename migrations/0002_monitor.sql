@@ -1,3 +1,9 @@
+CREATE TABLE `activity_logs` (
+	`organization_id` text PRIMARY KEY NOT NULL,
+	`due_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `activity_logs_by_due` ON `activity_logs` (`due_at`);--> statement-breakpoint
 CREATE TABLE `audit_events` (
 	`organization_id` text NOT NULL,
 	`id` text NOT NULL,

@@ -4,6 +4,7 @@ import { requireMember } from "./access/index.ts";
 import type { MemberEnv } from "./accounts/index.ts";
 import { accountRoutes } from "./accounts/routes.ts";
 import { signInRoutes } from "./accounts/sign-in-routes.ts";
+import { activityRoutes } from "./calls/activity-routes.ts";
 import { toolRoutes } from "./calls/routes.ts";
 import { oauthRoutes } from "./clients/oauth-routes.ts";
 import { clientRoutes } from "./clients/routes.ts";
@@ -69,6 +70,7 @@ const routes = open
   .route("/api", importRoutes)
   .route("/api", loginRoutes)
   .route("/api", toolRoutes)
+  .route("/api", activityRoutes)
   .route("/api", changeRoutes)
   .route("/api", healthRoutes)
   .route("/api", lifecycleRoutes);

@@ -1,4 +1,5 @@
 import { getPath } from "hono/utils/url";
+import { flushLeftovers, sweepOverdueLogs } from "./activity/index.ts";
 import { pruneClients } from "./clients/index.ts";
 import { recordListing, tidyOperatorsRunner, wakeDueStartups } from "./connect/index.ts";
 import { tendLogins } from "./credentials/index.ts";
@@ -28,6 +29,8 @@ const CHORES: Record<string, (env: Env) => Promise<unknown>> = {
   "pruning clients": pruneClients,
   "tidying the runner": tidyOperatorsRunner,
   "sweeping bundles": sweepBundles,
+  "storing leftover calls": flushLeftovers,
+  "sweeping call logs": sweepOverdueLogs,
 };
 
 export default {

@@ -34,7 +34,8 @@ export function logCall(runtime: Runtime, organizationId: string, entry: NewEntr
   }
   const { payloads } = entry;
   open.entries.push(entry);
-  open.bytes += ENTRY_BYTES + (payloads ? 2 * (payloads.arguments.text.length + (payloads.result?.text.length ?? 0)) : 0);
+  open.bytes +=
+    ENTRY_BYTES + (payloads ? 2 * (payloads.arguments.text.length + (payloads.result?.text.length ?? 0)) : 0);
 
   if (open.bytes >= BATCH_BYTES) {
     runtime.waitUntil(flush(runtime.env, organizationId));

@@ -16,7 +16,10 @@ export async function openLog(env: Env, organizationId: string, onlyOf: string |
   return { env, organizationId, onlyOf, since };
 }
 
-export async function listCalls(reader: LogReader, query: CallQuery): Promise<{ page: CallEntry[]; nextCursor?: string }> {
+export async function listCalls(
+  reader: LogReader,
+  query: CallQuery,
+): Promise<{ page: CallEntry[]; nextCursor?: string }> {
   const { server, tool, outcome, member, from, to, cursor, limit } = query;
   const { env, organizationId, onlyOf, since } = reader;
   if (onlyOf !== undefined && (member ?? onlyOf) !== onlyOf) {

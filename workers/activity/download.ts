@@ -25,27 +25,39 @@ type Download<Row> = {
 /** Reads a page only when the client has taken the last. The first is read at once, so that a refusal has its status. */
 export async function download<Row extends object>(source: Download<Row>): Promise<Response> {
   const { format, name, columns, readPage } = source;
-  const write = (rows: Row[], header: boolean): string =>
-    format === "csv" ? asCsv(rows, columns, header) : rows.map((row) => `${JSON.stringify(row)}\n`).join("");
-  let { page, nextCursor } = await readPage(undefined);
+  let nextCursor: string | undefined;
+  const readChunk = async (): Promise<Uint8Array> => {
+    const header = nextCursor === undefined;
+    const read = await readPage(nextCursor);
+    nextCursor = read.nextCursor;
+    return Buffer.from(format === "csv" ? asCsv(read.page, columns, header) : asJsonLines(read.page));
+  };
+  const first = await readChunk();
 
-  async function* chunks(): AsyncGenerator<Uint8Array> {
-    try {
-      yield Buffer.from(write(page, true));
-      while (nextCursor !== undefined) {
-        ({ page, nextCursor } = await readPage(nextCursor));
-        if (page.length > 0) yield Buffer.from(write(page, false));
+  const body = new ReadableStream<Uint8Array>({
+    async pull(controller): Promise<void> {
+      if (nextCursor === undefined) return controller.close();
+      try {
+        let chunk = await readChunk();
+        while (chunk.length === 0 && nextCursor !== undefined) chunk = await readChunk();
+        if (chunk.length > 0) controller.enqueue(chunk);
+        else controller.close();
+      } catch (error) {
+        logFault("writing a download", error);
+        // Breaks the response off, so that part of a file cannot pass for the whole.
+        controller.error(error);
       }
-    } catch (error) {
-      logFault("writing a download", error);
-      // Breaks the response off, so that part of a file cannot pass for the whole.
-      throw error;
-    }
-  }
+    },
+    start: (controller) => (first.length > 0 ? controller.enqueue(first) : undefined),
+  });
   const fileName = `patchbay-${name}-${new Date().toISOString().slice(0, 10)}.${format}`;
-  return new Response(ReadableStream.from(chunks()), {
+  return new Response(body, {
     headers: { "content-type": CONTENT_TYPES[format], "content-disposition": `attachment; filename="${fileName}"` },
   });
+}
+
+function asJsonLines(rows: object[]): string {
+  return rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 }
 
 /**

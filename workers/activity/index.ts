@@ -1,2 +1,6 @@
 export { type Actor, audit, CHANGED_A_ROW, type Change, changedFields, nameOfMember } from "./audit.ts";
+export { flushLeftovers, logCall } from "./buffer.ts";
+export { type LogReader, listCalls, openLog, readCall, summarizeCalls } from "./call-views.ts";
+export { download, downloadResponse } from "./download.ts";
 export { ActivityLog } from "./log-object.ts";
+export { scheduleSweep, sweepLog, sweepOverdueLogs } from "./log-registry.ts";

@@ -1,4 +1,4 @@
-import { index, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { AuditAction, TargetKind } from "./audit-actions.ts";
 
 /** Only for the foreign key: accounts, which owns the table, comes later in the order of features. */
@@ -32,4 +32,15 @@ export const auditEvents = sqliteTable(
     index("audit_events_by_kind").on(table.organizationId, table.targetKind, table.id),
     index("audit_events_by_target").on(table.organizationId, table.targetId, table.id),
   ],
+);
+
+/** The `ActivityLog`s that hold anything. A row outlives its organization until the log is emptied, so it refers to nothing. */
+export const activityLogs = sqliteTable(
+  "activity_logs",
+  {
+    organizationId: text("organization_id").primaryKey(),
+    /** When its alarm should ring. Cron sweeps a log that is late. */
+    dueAt: integer("due_at", { mode: "timestamp_ms" }).notNull(),
+  },
+  (table) => [index("activity_logs_by_due").on(table.dueAt)],
 );

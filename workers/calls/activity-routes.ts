@@ -10,7 +10,14 @@ import {
   readCall,
   summarizeCalls,
 } from "../activity/index.ts";
-import { ActivitySummary, CallDetail, CallEntry, CallExportQuery, CallQuery, SummaryQuery } from "../activity/schemas.ts";
+import {
+  ActivitySummary,
+  CallDetail,
+  CallEntry,
+  CallExportQuery,
+  CallQuery,
+  SummaryQuery,
+} from "../activity/schemas.ts";
 import { linkNextPage } from "../platform/paging.ts";
 import { errors, IdParam, json, router } from "../platform/routing.ts";
 

@@ -12,7 +12,8 @@ import {
   ssoSignIns,
   users,
 } from "../accounts/tables.ts";
-import { auditEvents } from "../activity/tables.ts";
+import { scheduleSweep, sweepLog } from "../activity/index.ts";
+import { activityLogs, auditEvents } from "../activity/tables.ts";
 import { dropDefinitionsOf } from "../catalog/index.ts";
 import { catalogs, definitions, toolBaselines, toolChanges, toolVersions } from "../catalog/tables.ts";
 import { endGrants } from "../clients/index.ts";
@@ -131,6 +132,12 @@ export const features: Feature[] = [
   },
   { tables: [toolVersions, toolBaselines, toolChanges, incidents], export: null },
   { tables: [auditEvents], export: null },
+  {
+    tables: [activityLogs],
+    export: null,
+    deleteOrganization: (env, organizationId) => [scheduleSweep(env, organizationId, new Date(0))],
+    afterwards: sweepLog,
+  },
   { tables: [notifications, inboxEntries], export: null },
   {
     tables: [webhooks, webhookSecrets, webhookDeliveries],

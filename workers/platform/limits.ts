@@ -66,6 +66,8 @@ export const limits = {
   webhookDeliverySeconds: 30 * DAY_SECONDS,
   /** Counted apart for a call's arguments and its result. */
   loggedPayloadBytes: 32 * 1024,
+  /** Of one organization's calls. A Durable Object holds 10 GB. */
+  activityLogBytes: 8 * 1024 * MEBIBYTE,
   maxActivityDays: 365,
   maxAuditDays: 3650,
   /** What the W3C standards ask a proxy to pass on. */
