@@ -35,7 +35,7 @@ const servers = createRoute({
 const server = createRoute({
   getParentRoute: () => organization,
   path: "settings/servers/$serverId",
-  validateSearch: searchOf("tab", "q"),
+  validateSearch: searchOf("tab", "q", "view"),
   remountDeps: ({ params }) => params.serverId,
   component: lazyRouteComponent(() => import("./servers/server-page.tsx"), "ServerPage"),
 });

@@ -10,8 +10,8 @@ export function organizationHeader(organizationId: string | undefined): Record<s
 
 export const { api } = hc<Api>("/", { headers: () => organizationHeader(openOrganization()) });
 
-type Answer = { ok: boolean; status: number; text(): Promise<string> };
-type Success<Given> = Given extends { ok: false }
+export type Answer = { ok: boolean; status: number; text(): Promise<string> };
+export type Success<Given> = Given extends { ok: false }
   ? never
   : Given extends { json(): Promise<infer Body> }
     ? Body

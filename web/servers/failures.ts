@@ -85,7 +85,7 @@ export function showsFailure({ status, starting, missing }: Server): boolean {
 
 export function failureOf(server: Server): Failure {
   const code = server.lastErrorCode ?? "";
-  const title = "The test failed";
+  const title = "Could not connect";
   if (server.type === "stdio") {
     return ofPrograms[code] ?? failures[code] ?? { title, fault: "Its log may say why.", repair: "settings" };
   }

@@ -57,3 +57,12 @@ export function shortCommit(commit: string): string {
 export function identity({ serverInfo }: Server): string | undefined {
   return serverInfo ? `${serverInfo.title || serverInfo.name} ${serverInfo.version}`.slice(0, 200) : undefined;
 }
+
+export const toolChangeRules: Record<Server["toolChanges"], string> = {
+  accept: "A new or changed tool is offered at once, and the owner and admins are told.",
+  hold: "A new or changed tool is not offered until the owner or an admin accepts it.",
+};
+
+export function heldLabel({ heldToolCount }: Server): string {
+  return `${count(heldToolCount, "tool")} held for review`;
+}

@@ -17,6 +17,8 @@ export const serverKeys = {
   unsharedLogins: ["servers", "unshared logins"],
   toolGroups: ["servers", "tools"],
   one: (id: string): string[] => ["servers", "one", id],
+  health: (id: string): string[] => ["servers", "one", id, "health"],
+  changes: (id: string): string[] => ["servers", "one", id, "changes"],
   catalog: (id: string): string[] => ["servers", "catalog", id],
   process: (id: string): string[] => ["servers", "process", id],
   /** Of the mutations that wait for a test or an install. */
@@ -59,7 +61,7 @@ export function useServer(id: string): UseQueryResult<Server> {
   });
 }
 
-/** Loaded again after each test, with the last one shown meanwhile. */
+/** Loaded again after each test or check, with the last one shown meanwhile. */
 export function useCatalog({ id, lastTestedAt }: Server): UseQueryResult<Catalog> {
   return useQuery({
     queryKey: [...serverKeys.catalog(id), lastTestedAt],

@@ -13,14 +13,14 @@ function Fact({ label, children }: { label: string; children: ReactNode }): Reac
   );
 }
 
-/** What the last test found, and how the server is set up. */
+/** What the last test or check found, and how the server is set up. */
 export function ServerEvidence({ server }: { server: Server }): ReactNode {
   return (
     <dl className="grid grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line lg:grid-cols-4">
       <Fact label="Status">
         <ServerStatus server={server} />
       </Fact>
-      <Fact label="Last test">{server.lastTestedAt ? <RelativeTime value={server.lastTestedAt} /> : "Never"}</Fact>
+      <Fact label="Last checked">{server.lastTestedAt ? <RelativeTime value={server.lastTestedAt} /> : "Never"}</Fact>
       <Fact label="Identifies as">{identity(server)}</Fact>
       <Fact label="Protocol">{[server.protocolVersion, transportLabels[server.type]].filter(Boolean).join(" · ")}</Fact>
       <Fact label="Name">

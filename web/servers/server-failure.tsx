@@ -1,6 +1,7 @@
 import { RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { fieldError } from "../api/errors.ts";
+import { DownSince } from "../health/incidents.tsx";
 import { Button, buttonClass } from "../ui/button.tsx";
 import { Form, FormError } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -75,13 +76,14 @@ function Repair({ server }: { server: Server }): ReactNode {
   );
 }
 
-/** Why a server failed its test, whose problem that is, and the action that repairs it. */
+/** Why a server failed its test or check, whose problem that is, and the action that repairs it. */
 export function ServerFailure({ server }: { server: Server }): ReactNode {
   const { title, fault } = failureOf(server);
   return (
     <Notice tone="bad" title={title}>
       <p className="whitespace-pre-wrap">{server.lastError}</p>
       <p className="mt-1 text-muted">{fault}</p>
+      <DownSince server={server} />
       {server.canManage && <Repair key={`${server.lastErrorCode} ${server.url}`} server={server} />}
     </Notice>
   );

@@ -35,7 +35,10 @@ function ServerRow({ server }: { server: Server }): ReactNode {
           <p className="truncate pl-4 text-bad text-xs max-lg:hidden">{failureOf(server).title}</p>
         )}
       </div>
-      <p className="text-muted tabular-nums">{count(server.toolCount, "tool")}</p>
+      <p className="flex flex-wrap gap-x-2 text-muted tabular-nums">
+        {count(server.toolCount, "tool")}
+        {server.heldToolCount > 0 && <Badge tone="warn">{server.heldToolCount} held</Badge>}
+      </p>
       <p className="flex min-w-0 items-center gap-2 text-muted">
         <Avatar name={server.ownerName} />
         <span className="sr-only">Owner:</span>

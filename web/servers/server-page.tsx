@@ -13,6 +13,7 @@ import { Notice } from "../ui/notice.tsx";
 import { Page } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
+import { HeldNotice } from "./changes/held-notice.tsx";
 import { StoredLookalikes } from "./credentials/lookalike-warnings.tsx";
 import { MissingCredentials } from "./credentials/missing-credentials.tsx";
 import { showsFailure } from "./failures.ts";
@@ -91,6 +92,7 @@ export function ServerPage(): ReactNode {
               {showsFailure(loaded) && <ServerFailure server={loaded} />}
               {loaded.type === "stdio" && <Progress server={loaded} />}
               <ReinstallFailure server={loaded} />
+              <HeldNotice server={loaded} />
               <StoredLookalikes server={loaded} />
               {loaded.type === "stdio" && <RunnerNotices />}
               {!loaded.enabled && <Notice>This server is disabled, so no client can see or call its tools.</Notice>}

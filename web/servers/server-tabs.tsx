@@ -1,12 +1,14 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { FileText, MessageSquareText } from "lucide-react";
 import type { ReactNode } from "react";
+import { HealthTab } from "../health/health-tab.tsx";
 import { pretty } from "../lib/json.ts";
 import { ProcessTab } from "../runner/process-tab.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { Tabs } from "../ui/tabs.tsx";
+import { ChangesTab } from "./changes/changes-tab.tsx";
 import { EntryList } from "./entry-list.tsx";
 import { type Catalog, type Server, useCatalog } from "./queries.ts";
 import { ReviewTab } from "./review/review-tab.tsx";
@@ -19,7 +21,7 @@ function Prompts({ catalog }: { catalog: Catalog }): ReactNode {
   if (catalog.prompts.length > 0) return <EntryList title="Prompts" entries={catalog.prompts} />;
   return (
     <EmptyState icon={MessageSquareText} title="No prompts">
-      No test has found any prompts on this server.
+      Patchbay has found no prompts on this server.
     </EmptyState>
   );
 }
@@ -28,7 +30,7 @@ function Resources({ catalog: { resources, resourceTemplates } }: { catalog: Cat
   if (resources.length + resourceTemplates.length === 0) {
     return (
       <EmptyState icon={FileText} title="No resources">
-        No test has found any resources or resource templates on this server.
+        Patchbay has found no resources or resource templates on this server.
       </EmptyState>
     );
   }
@@ -58,26 +60,31 @@ export function ServerTabs({ server }: { server: Server }): ReactNode {
   const navigate = useNavigate({ from });
   const query = useCatalog(server);
   const { data } = query;
-  const show = (search: { tab?: string; q?: string }): void =>
+  const show = (search: { tab?: string; q?: string; view?: string }): void =>
     void navigate({ search, replace: true, resetScroll: false });
 
   const tabs = [
     { id: "tools", label: "Tools", count: data?.tools.length },
     { id: "prompts", label: "Prompts", count: data?.prompts.length },
     { id: "resources", label: "Resources", count: data && data.resources.length + data.resourceTemplates.length },
+    { id: "health", label: "Health" },
+    ...(server.canManage ? [{ id: "changes", label: "Changes", count: server.heldToolCount || undefined }] : []),
     ...(server.type === "stdio" ? [{ id: "process", label: "Process" }] : []),
     { id: "review", label: "Review" },
     { id: "about", label: "About" },
     ...(server.canManage ? [{ id: "settings", label: "Settings" }] : []),
   ];
   const tab = tabs.find(({ id }) => id === search.tab)?.id ?? "tools";
+  const views = { view: search.view, onView: (view: string): void => show({ tab, view }) };
 
   return (
     <Tabs label="Server" tabs={tabs} value={tab} onChange={(tab) => show({ tab })}>
       {tab === "settings" && <ServerSettings server={server} />}
       {tab === "process" && <ProcessTab server={server} />}
       {tab === "review" && <ReviewTab server={server} />}
-      {!["settings", "process", "review"].includes(tab) && (
+      {tab === "health" && <HealthTab server={server} {...views} />}
+      {tab === "changes" && <ChangesTab server={server} {...views} />}
+      {["tools", "prompts", "resources", "about"].includes(tab) && (
         <QueryView query={query}>
           {(catalog) => (
             <>

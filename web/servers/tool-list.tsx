@@ -13,16 +13,20 @@ import { Switch } from "../ui/switch.tsx";
 import { Withheld } from "./entry-list.tsx";
 import { useSwitchTools } from "./mutations.ts";
 import { lacksLogin, type Server, type Tool } from "./queries.ts";
+import { ServerLink } from "./server-link.tsx";
 import { ToolBadges } from "./tool-badges.tsx";
 
 export function isOffered(tool: Tool): boolean {
-  return tool.enabled && !tool.problem;
+  return tool.enabled && !tool.held && !tool.problem;
 }
 
 export function whyNoTools(server: Server): string {
   if (server.starting) return "Its tools appear here as soon as it has started.";
   if (lacksLogin(server)) return "Its tools appear here once you have logged in.";
-  return server.status === "connected" ? "This server offers no tools." : "Its tools appear here once a test passes.";
+  if (server.heldToolCount > 0) return "Its tools appear here once its owner or an admin has accepted them.";
+  return server.status === "connected"
+    ? "This server offers no tools."
+    : "Its tools appear here once a test or a check passes.";
 }
 
 function ToolRow({ server, tool, onSwitch }: { server: Server; tool: Tool; onSwitch(on: boolean): void }): ReactNode {
@@ -38,6 +42,16 @@ function ToolRow({ server, tool, onSwitch }: { server: Server; tool: Tool; onSwi
         </div>
         <p className="mt-0.5 line-clamp-2 text-muted empty:hidden">{tool.description || tool.title}</p>
         <Withheld problem={tool.problem} />
+        {tool.held && (
+          <p className="mt-1 text-warn text-xs/4.5">
+            New or changed, and not offered until it is accepted.{" "}
+            {server.canManage && (
+              <ServerLink id={server.id} tab="changes">
+                Review the change
+              </ServerLink>
+            )}
+          </p>
+        )}
       </div>
       <span className="whitespace-nowrap text-muted text-xs tabular-nums max-sm:flex-1">
         {approximateTokens(tool.tokens)}
@@ -79,6 +93,7 @@ export function ToolList({ server, tools, filter, onFilter }: Props): ReactNode 
       tool.description,
       tool.readOnly ? "read-only" : "",
       tool.destructive ? "destructive" : "",
+      tool.held ? "held" : "",
     ),
   );
   const allOn = shown.every((tool) => tool.enabled);

@@ -18,8 +18,9 @@ const from = "/o/$organizationId/tools";
 
 function whyNothingRuns(server: Server, tools: Tool[], wanted: string | undefined): string {
   if (!server.enabled) return `${displayName(server)} is disabled.`;
-  if (wanted) return `${displayName(server)} does not offer “${wanted}”. It may be switched off, withheld or gone.`;
-  if (tools.length > 0) return "Every tool of this server is switched off or withheld.";
+  if (wanted)
+    return `${displayName(server)} does not offer “${wanted}”. It may be switched off, held for review, withheld or gone.`;
+  if (tools.length > 0) return "Every tool of this server is switched off, held for review or withheld.";
   return whyNoTools(server);
 }
 

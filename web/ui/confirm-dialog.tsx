@@ -10,12 +10,14 @@ type Props = {
   title: string;
   /** The button's label, which names the act. */
   action: string;
+  /** For an act that destroys nothing. */
+  variant?: "primary";
   onConfirm(): Promise<void>;
   children: ReactNode;
 };
 
 /** Asks before an act that cannot be undone, and stays open with the reason if it fails. */
-export function ConfirmDialog({ open, onClose, title, action, onConfirm, children }: Props): ReactNode {
+export function ConfirmDialog({ open, onClose, title, action, variant, onConfirm, children }: Props): ReactNode {
   const confirm = useMutation({ mutationFn: onConfirm, onSuccess: onClose });
   function close(): void {
     confirm.reset();
@@ -26,7 +28,7 @@ export function ConfirmDialog({ open, onClose, title, action, onConfirm, childre
       <FormError error={confirm.error} />
       <DialogActions>
         <DialogClose />
-        <Button variant="danger" pending={confirm.isPending} onClick={() => confirm.mutate()}>
+        <Button variant={variant ?? "danger"} pending={confirm.isPending} onClick={() => confirm.mutate()}>
           {action}
         </Button>
       </DialogActions>

@@ -38,9 +38,12 @@ export function DataFlow({ server }: { server: Server }): ReactNode {
 }
 
 export function Retention({ server }: { server: Server }): ReactNode {
-  const answer = "Patchbay keeps neither.";
+  const answer = server.logPayloads ? "Yes. Patchbay's activity log keeps both." : "Patchbay keeps neither.";
+  const kept = server.logPayloads
+    ? "The caller and admins can read them until the entry expires. Known secrets are masked."
+    : "Its activity log says who called which tool, when, and how that went.";
   if (server.type !== "stdio")
-    return <Answer detail="What the server keeps is up to whoever runs it.">{answer}</Answer>;
+    return <Answer detail={`${kept} What the server keeps is up to whoever runs it.`}>{answer}</Answer>;
   const log = "What the process printed lately is held in the runner's memory, and may repeat them.";
   return (
     <WithRunner>
@@ -49,7 +52,9 @@ export function Retention({ server }: { server: Server }): ReactNode {
           ? ", which last until the server is deleted"
           : ", which are lost when the runner stops";
         return (
-          <Answer detail={`${log} It may also write files of its own${available ? lasting : ""}.`}>{answer}</Answer>
+          <Answer detail={`${kept} ${log} It may also write files of its own${available ? lasting : ""}.`}>
+            {answer}
+          </Answer>
         );
       }}
     </WithRunner>

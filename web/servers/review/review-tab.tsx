@@ -7,12 +7,14 @@ import { DataFlow, Retention } from "./data-flow.tsx";
 import { Provenance } from "./provenance.tsx";
 import { Reach } from "./reach.tsx";
 import { SideEffects } from "./side-effects.tsx";
+import { ToolChanges } from "./tool-changes.tsx";
 
 const questions = [
   { title: "Source", description: "Where does it come from?", Reply: Provenance },
   { title: "Reach", description: "What does it run, and what can that reach?", Reply: Reach },
   { title: "Credentials", description: "Which does it get, and whose are they?", Reply: CredentialsReview },
   { title: "Side effects", description: "Which tools can change data, or are unsafe to repeat?", Reply: SideEffects },
+  { title: "Changes", description: "What if the server changes a tool?", Reply: ToolChanges },
   { title: "Access", description: "Who can use it?", Reply: Audience },
   { title: "Data", description: "Does data leave the organization?", Reply: DataFlow },
   { title: "Retention", description: "Are arguments and results kept?", Reply: Retention },

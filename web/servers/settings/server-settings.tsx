@@ -9,6 +9,7 @@ import { PresetSettings } from "./preset-settings.tsx";
 import { ProgramForm } from "./program-form.tsx";
 import { ReachForm } from "./reach-form.tsx";
 import { SharingForm } from "./sharing-form.tsx";
+import { LoggingForm, MonitoringForm } from "./watch-forms.tsx";
 
 function Connection({ server }: { server: Server }): ReactNode {
   if (server.source?.kind === "preset") {
@@ -55,6 +56,15 @@ export function ServerSettings({ server }: { server: Server }): ReactNode {
       </Section>
       <Section title="Calls" description="How far this server is trusted, and how long a call to it may take.">
         <CallsForm server={server} />
+      </Section>
+      <Section
+        title="Monitoring"
+        description="How often Patchbay checks this server, and what happens when its tools change."
+      >
+        <MonitoringForm server={server} />
+      </Section>
+      <Section title="Activity log" description="Who called which tool, and how it went, is always logged.">
+        <LoggingForm server={server} />
       </Section>
       <Section title="Delete" description="Every client loses this server's tools at once.">
         <DeleteServer server={server} />

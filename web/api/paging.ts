@@ -1,0 +1,24 @@
+import { type UseInfiniteQueryResult, useInfiniteQuery } from "@tanstack/react-query";
+import { type Answer, type Success, unwrap } from "./client.ts";
+
+type PageAnswer = Answer & { headers: Headers };
+type ItemOf<Given> = Success<Given> extends (infer Item)[] ? Item : never;
+
+/** A list that the API pages with a `Link` header, as one array that grows with `fetchNextPage`. */
+export function usePages<Given extends PageAnswer>(
+  queryKey: unknown[],
+  request: (cursor: string | undefined) => Promise<Given>,
+): UseInfiniteQueryResult<ItemOf<Given>[]> {
+  return useInfiniteQuery({
+    queryKey,
+    initialPageParam: undefined as string | undefined,
+    async queryFn({ pageParam }) {
+      const answer = request(pageParam);
+      const items = (await unwrap(answer)) as ItemOf<Given>[];
+      const next = /^<([^>]+)>/.exec((await answer).headers.get("link") ?? "")?.[1];
+      return { items, cursor: next && new URL(next).searchParams.get("cursor") };
+    },
+    getNextPageParam: ({ cursor }) => cursor,
+    select: ({ pages }) => pages.flatMap(({ items }) => items),
+  });
+}
