@@ -8,6 +8,7 @@ import { Host } from "./host/host.ts";
 import { Installs } from "./installs/installs.ts";
 import { Supervisor } from "./processes/supervisor.ts";
 import { readSettings } from "./settings.ts";
+import { sleepWhenUnused } from "./sleep.ts";
 import { Tokens } from "./tokens.ts";
 
 async function main(): Promise<void> {
@@ -28,6 +29,7 @@ async function main(): Promise<void> {
   // `disconnect` says that the launcher has gone, however it went.
   for (const event of ["SIGINT", "SIGTERM", "SIGHUP", "disconnect"]) process.on(event, stop);
   if (process.connected === false) stop();
+  if (settings.sleepSeconds) sleepWhenUnused(server, settings.sleepSeconds, stop);
 
   const { port } = server.address() as AddressInfo;
   if (process.send) process.send({ port });

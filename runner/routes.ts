@@ -14,6 +14,7 @@ import { scan } from "./git/scan.ts";
 import type { Host } from "./host/host.ts";
 import { type Installs, NeedsMaterials } from "./installs/installs.ts";
 import type { Supervisor } from "./processes/supervisor.ts";
+import { Refused } from "./refusal.ts";
 import { openEvents, recipientFor, sendEvent } from "./replies.ts";
 
 export type Parts = { host: Host; mirrors: Mirrors; installs: Installs; supervisor: Supervisor };
@@ -92,6 +93,9 @@ async function followStart(
 ): Promise<void> {
   const send = (event: StartEvent): void => sendEvent(response, JSON.stringify(event));
   const slot = supervisor.slotFor(id, request.launch);
+  if (request.isCheck && slot.version === undefined && supervisor.isFull) {
+    throw new Refused("runner_full", "The runner has no room for another process.");
+  }
   const starting = slot.start(request);
   openEvents(response);
   const ticker = setInterval(() => send({ event: "progress", step: slot.step ?? "Starting" }), PROGRESS_EVERY_MS);

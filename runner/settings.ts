@@ -18,6 +18,8 @@ const Environment = z.object({
   RUNNER_CONFINE: Switch.default(true),
   RUNNER_IDLE_SECONDS: whole(1, 86_400).default(600),
   RUNNER_MAX_PROCESSES: whole(1, 10_000).default(50),
+  /** Set for a container, which sleeps by ending. */
+  RUNNER_SLEEP_SECONDS: whole(1, 86_400).optional(),
   /** Set by the launcher, on whose machine repositories may be folders. */
   RUNNER_BESIDE_DATA_DIR: z.string().optional(),
 });
@@ -33,6 +35,7 @@ export type Settings = {
   confine: boolean;
   idleSeconds: number;
   maxProcesses: number;
+  sleepSeconds: number | undefined;
 };
 
 /** An empty variable counts as unset. */
@@ -53,5 +56,6 @@ export function readSettings(environment: NodeJS.ProcessEnv): Settings {
     confine: data.RUNNER_CONFINE,
     idleSeconds: data.RUNNER_IDLE_SECONDS,
     maxProcesses: data.RUNNER_MAX_PROCESSES,
+    sleepSeconds: data.RUNNER_SLEEP_SECONDS,
   };
 }

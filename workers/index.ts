@@ -1,9 +1,11 @@
 import { getPath } from "hono/utils/url";
 import { flushLeftovers, sweepOverdueLogs } from "./activity/index.ts";
+import { callHooks } from "./calls/index.ts";
 import { pruneClients } from "./clients/index.ts";
-import { recordListing, tidyOperatorsRunner, wakeDueStartups } from "./connect/index.ts";
+import { connectHooks, recordListing, tidyOperatorsRunner, wakeDueStartups } from "./connect/index.ts";
 import { tendLogins } from "./credentials/index.ts";
 import { isMcpPath, serveMcp } from "./gateway/index.ts";
+import { reportCall, reportDoubt, reportTest, tidyIncidents, wakeDueMonitors } from "./health/index.ts";
 import { type Env, runtimeOf } from "./platform/env.ts";
 import { logFault } from "./platform/errors.ts";
 import { withRequestId } from "./platform/log.ts";
@@ -21,9 +23,14 @@ export { Runner } from "./runner/index.ts";
 export { UpstreamSession } from "./upstream/index.ts";
 
 upstreamHooks.onListing = recordListing;
+callHooks.onOutcome = reportCall;
+connectHooks.onStatusChange = reportTest;
+connectHooks.onDoubt = reportDoubt;
 
 /** Ticks may be missed, doubled or overlap, and every chore allows for that. */
 const CHORES: Record<string, (env: Env) => Promise<unknown>> = {
+  "waking monitors": wakeDueMonitors,
+  "tidying incidents": tidyIncidents,
   "waking startups": wakeDueStartups,
   "tending logins": tendLogins,
   "pruning clients": pruneClients,

@@ -75,6 +75,10 @@ export class Bridge {
     return this.#calls.size === 0;
   }
 
+  get openCalls(): number {
+    return this.#calls.size;
+  }
+
   get hasServed(): boolean {
     return this.#members.size > 0;
   }

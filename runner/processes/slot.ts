@@ -36,11 +36,12 @@ export class Slot {
     return this.#attempt?.step ?? null;
   }
 
-  get state(): Pick<ProcessReport, "state" | "since"> {
+  get state(): Pick<ProcessReport, "state" | "since" | "openCalls"> {
     const resting = this.#backOff.failure ? "backing_off" : "stopped";
     return {
       state: this.#attempt?.state ?? (this.#running ? "running" : resting),
       since: new Date(this.#since).toISOString(),
+      openCalls: this.bridge?.openCalls ?? 0,
     };
   }
 
@@ -77,7 +78,7 @@ export class Slot {
     }
 
     if (this.#running) {
-      this.#running.bridge.usedAt = Date.now();
+      if (!request.isCheck) this.#running.bridge.usedAt = Date.now();
       return this.#running.started;
     }
     if (this.#attempt) {

@@ -38,6 +38,10 @@ export class Supervisor {
     }, IDLE_LOOK_MS);
   }
 
+  get isFull(): boolean {
+    return this.#roomsTaken >= this.#host.settings.maxProcesses;
+  }
+
   slotFor(serverId: string, { version, instance }: Launch): Slot {
     if (this.#ended.has(serverId) || this.#ended.has(instance)) throw OUTDATED;
     const server = this.#advance(serverId, version);
@@ -82,7 +86,7 @@ export class Supervisor {
     const trial = withTrial ? slots?.get(TRIAL_INSTANCE) : undefined;
     const logs = [this.#installs.logOf(serverId), own?.log, trial?.log];
     return {
-      ...(own?.state ?? { state: "stopped", since: null }),
+      ...(own?.state ?? { state: "stopped", since: null, openCalls: 0 }),
       step: own?.step ?? trial?.step ?? null,
       processCount: this.#slotsOf(serverId).filter(({ bridge }) => bridge).length,
       install: await this.#installs.summaryOf(serverId),
@@ -139,7 +143,7 @@ export class Supervisor {
 
   async #takeRoom(): Promise<() => void> {
     const { maxProcesses } = this.#host.settings;
-    const isFull = this.#roomsTaken >= maxProcesses;
+    const { isFull } = this;
     const idle = isFull ? this.#idleSlots().filter(({ isHeld }) => !isHeld) : [];
     const [leastUsed] = idle.sort((a, b) => (a.bridge?.usedAt ?? 0) - (b.bridge?.usedAt ?? 0));
     if (isFull && leastUsed === undefined) {

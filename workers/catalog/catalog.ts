@@ -1,5 +1,6 @@
 import { asObject, type JsonObject, parseJson } from "../platform/json.ts";
 import { type ListKind, type MirroredArgument, mirroredArguments, type Overview } from "../upstream/index.ts";
+import { versionOf } from "./fingerprint.ts";
 import { alteredName, splitName, wireName } from "./names.ts";
 import type { Definition } from "./tables.ts";
 
@@ -26,7 +27,13 @@ export type Catalog = {
   index: Record<NamedKind, Index>;
 };
 
-export function buildCatalog(serverName: string, overview: Overview | undefined, rows: Definition[]): Catalog {
+/** `held` has the fingerprints of the tools that wait to be accepted. */
+export function buildCatalog(
+  serverName: string,
+  overview: Overview | undefined,
+  rows: Definition[],
+  held?: Set<string | null>,
+): Catalog {
   const entries: Catalog["entries"] = { tools: [], prompts: [], resources: [], resourceTemplates: [] };
   for (const { kind, name, json, problem } of rows) {
     const definition = asObject(parseJson(json));
@@ -35,7 +42,7 @@ export function buildCatalog(serverName: string, overview: Overview | undefined,
       wireName: kind === "tools" || kind === "prompts" ? wireName(serverName, name) : name,
       definition,
       problem,
-      isHeld: false,
+      isHeld: kind === "tools" && held !== undefined && held.has(versionOf(name, definition).fingerprint),
       mirrored: mirroredArguments(asObject(definition.inputSchema)) ?? [],
     });
   }

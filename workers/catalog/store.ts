@@ -3,25 +3,39 @@ import { logins } from "../credentials/tables.ts";
 import { database, type Statement } from "../platform/database.ts";
 import { digest } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
+import { asObject, parseJson } from "../platform/json.ts";
 import type { Listing } from "../upstream/index.ts";
+import { advanceReview } from "./changes.ts";
+import { chunksOf } from "./chunks.ts";
+import { versionOf } from "./fingerprint.ts";
+import { prepareReview, type Review } from "./review.ts";
 import { catalogs, definitions } from "./tables.ts";
 
-/** Definitions travel as one JSON array per statement, and D1 takes no value over 2 MB. */
-const CHUNK_BYTES = 750_000;
 const HASH_LENGTH = 32;
 
-type Place = { organizationId: string; serverId: string; login?: { id: string } };
+export type Place = { organizationId: string; serverId: string; login?: { id: string } };
 
-/** The statements that make a listing the catalog of a server, or of one login to it: none, if it already is. */
-export async function prepareCatalog(
-  env: Env,
-  { organizationId, serverId, login }: Place,
-  listing: Listing,
-): Promise<{ statements: Statement[]; toolCount: number }> {
+type Prepared = {
+  statements: Statement[];
+  /** Whether callers will see anything new. */
+  differs: boolean;
+  toolCount: number;
+  /** Undefined if the server or the login is gone. */
+  review: Review | undefined;
+};
+
+/** The statements that make a listing the catalog of a server, or of one login to it, and note its changed tools. */
+export async function prepareCatalog(env: Env, place: Place, listing: Listing): Promise<Prepared> {
+  const { organizationId, serverId, login } = place;
   // The SDK's schemas are costly to evaluate, and only this cold path needs them.
   const { screen } = await import("./screening.ts");
   const rows = screen(listing).map((row) => ({ ...row, hash: digest(JSON.stringify(row)).slice(0, HASH_LENGTH) }));
-  const toolCount = rows.filter(({ kind, problem }) => kind === "tools" && problem === null).length;
+  const tools = rows
+    .filter(({ kind, problem }) => kind === "tools" && problem === null)
+    .map(({ name, json }) => versionOf(name, asObject(parseJson(json))));
+  const review = await prepareReview(env, { organizationId, serverId, login }, tools);
+  const reviewed = { statements: [], differs: false, ...review, review, toolCount: tools.length };
+  if (review === undefined) return reviewed;
   const overview = JSON.stringify(listing.overview);
   const entries = JSON.stringify(rows.map(({ hash }) => hash));
   const catalog = {
@@ -34,10 +48,9 @@ export async function prepareCatalog(
   const db = database(env);
   const loginId = login?.id ?? null;
   const theCatalog = and(eq(catalogs.serverId, serverId), sql`${catalogs.loginId} is ${loginId}`);
-  if ((await db.$count(catalogs, and(theCatalog, eq(catalogs.hash, catalog.hash)))) > 0)
-    return { statements: [], toolCount };
+  if ((await db.$count(catalogs, and(theCatalog, eq(catalogs.hash, catalog.hash)))) > 0) return reviewed;
 
-  const inserts = chunksOf(rows.map((row) => JSON.stringify(row))).map((chunk) =>
+  const inserts = chunksOf(rows).map((chunk) =>
     db
       .insert(definitions)
       .select(
@@ -50,7 +63,13 @@ export async function prepareCatalog(
     db.delete(catalogs).where(theCatalog),
     db.insert(catalogs).values({ organizationId, serverId, loginId, ...catalog }),
   ];
-  return { statements: [...inserts, ...replace, dropUnusedDefinitions(env, serverId)], toolCount };
+  // No catalog is stored past a review that did not see it.
+  const steps = review.differs ? review.statements : [advanceReview(env, review.server), ...review.statements];
+  return {
+    ...reviewed,
+    differs: true,
+    statements: [...steps, ...inserts, ...replace, dropUnusedDefinitions(env, serverId)],
+  };
 }
 
 export function dropCatalogs(env: Env, serverId: string): Statement[] {
@@ -74,19 +93,4 @@ export function dropDefinitionsOf(env: Env, memberId: string): Statement {
   return database(env)
     .delete(definitions)
     .where(sql`${serverId} in ${theirServers} and ${serverId} || ${hash} not in (${usedByOthers})`);
-}
-
-function chunksOf(items: string[]): string[] {
-  const chunks: string[][] = [];
-  let room = 0;
-  for (const item of items) {
-    const bytes = Buffer.byteLength(item);
-    if (bytes > room) {
-      chunks.push([]);
-      room = CHUNK_BYTES;
-    }
-    chunks.at(-1)?.push(item);
-    room -= bytes;
-  }
-  return chunks.map((chunk) => `[${chunk.join(",")}]`);
 }

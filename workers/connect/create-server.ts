@@ -8,7 +8,7 @@ import { ApiError } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { commitChange } from "../platform/revisions.ts";
 import { keepBundle } from "../repositories/index.ts";
-import { applyPolicy } from "../servers/index.ts";
+import { applyPolicy, nextCheckAt } from "../servers/index.ts";
 import type { NewServer, Server } from "../servers/schemas.ts";
 import { type ServerRow, servers } from "../servers/tables.ts";
 import { secretFields } from "./changed-fields.ts";
@@ -45,6 +45,7 @@ export async function planServer(
   if (!allowMissing) requireValues(keyOrigins(env, columns.keys, await sharedValuesOf(env, member)));
 
   const id = crypto.randomUUID();
+  const { checkIntervalSeconds = null } = input;
   const row: ServerRow = {
     ...columns,
     ...UNTESTED,
@@ -63,8 +64,8 @@ export async function planServer(
     timeoutSeconds: input.timeoutSeconds ?? null,
     toolChanges: input.toolChanges ?? "accept",
     logPayloads: input.logPayloads ?? false,
-    checkIntervalSeconds: input.checkIntervalSeconds ?? null,
-    checkDueAt: Date.now(),
+    checkIntervalSeconds,
+    checkDueAt: nextCheckAt(env, { id, checkIntervalSeconds }, Date.now()),
     reviewSerial: 0,
     heldToolCount: 0,
     connectionVersion: 1,

@@ -10,7 +10,11 @@ import { type ServerRow, servers } from "../servers/tables.ts";
 export type ServerWithCredentials = Credentials & { server: ServerRow; login: LoginRow | undefined };
 
 /** Read together, so that secrets never meet an address other than the one that they were given for. */
-export async function readWithCredentials(env: Env, member: Member, id: string): Promise<ServerWithCredentials> {
+export async function readWithCredentials(
+  env: Env,
+  member: Pick<Member, "id" | "organizationId">,
+  id: string,
+): Promise<ServerWithCredentials> {
   const db = database(env);
   const [[server], secrets, shared, [login]] = await db.batch([
     db

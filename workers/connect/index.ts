@@ -1,6 +1,9 @@
+export { readWithCredentials, type ServerWithCredentials } from "./credentials.ts";
+export { connectHooks } from "./hooks.ts";
+export { recordListing } from "./record-listing.ts";
 export { listSecrets } from "./secrets.ts";
 export { listServers } from "./server-views.ts";
 export { ServerStartup } from "./startup-object.ts";
 export { wakeDueStartups } from "./startups.ts";
-export { recordListing } from "./test-server.ts";
+export { blameLogin, markFailed } from "./test-server.ts";
 export { tidyOperatorsRunner, tidyRunnerOf } from "./tidy-runner.ts";

@@ -11,9 +11,9 @@ import { isOutdated, requireConnectionVersion, serverToManage } from "../servers
 import { NO_KEYS, type Reinstall, type ServerRow, servers, startups } from "../servers/tables.ts";
 import { type Attempt, capture, connectionTo, inspect, installOnly, isStdio, type Listing } from "../upstream/index.ts";
 import { readWithCredentials, type ServerWithCredentials } from "./credentials.ts";
+import { recordListing } from "./record-listing.ts";
 import type { ReinstallOutcome } from "./schemas.ts";
 import { awaitStartup, wakeStartup } from "./startups.ts";
-import { recordListing } from "./test-server.ts";
 import { tidyRunner } from "./tidy-runner.ts";
 
 /** Builds the branch's head beside the install that is in use, and switches to it once it has been seen to work. */

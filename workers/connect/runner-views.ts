@@ -15,7 +15,15 @@ import { canManage, visibleServer } from "../servers/index.ts";
 import type { ProcessView, RunnerView } from "./schemas.ts";
 
 const PATIENCE_MS = 35_000;
-const ASLEEP: ProcessReport = { state: "stopped", step: null, since: null, processCount: 0, install: null, log: [] };
+const ASLEEP: ProcessReport = {
+  state: "stopped",
+  step: null,
+  since: null,
+  openCalls: 0,
+  processCount: 0,
+  install: null,
+  log: [],
+};
 
 export async function viewRunner(env: Env, member: Member): Promise<RunnerView> {
   const settings = { credentialPrefix: credentialPrefix(env), publicKey: runnerPublicKey(env.AUTH_SECRET) };

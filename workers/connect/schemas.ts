@@ -69,6 +69,7 @@ export const ProcessView = z
     state: z.enum(["stopped", "installing", "starting", "running", "backing_off"]),
     step: z.string().nullable().describe("What it is doing, a reinstall included"),
     since: Timestamp.nullable(),
+    openCalls: z.int(),
     processCount: z.int().describe("Of all members"),
     install: z
       .object({

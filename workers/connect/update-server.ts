@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
 import { audit, CHANGED_A_ROW } from "../activity/index.ts";
-import { dropCatalogs } from "../catalog/index.ts";
+import { acceptChanges, advanceReview, dropCatalogs, wasOvertaken } from "../catalog/index.ts";
 import {
   auditEndedLogins,
   dropSecrets,
@@ -18,7 +18,7 @@ import type { Env, Runtime } from "../platform/env.ts";
 import { ApiError, invalidField } from "../platform/errors.ts";
 import { commitChange } from "../platform/revisions.ts";
 import { expireBundles, keepBundle, sweepBundles } from "../repositories/index.ts";
-import { applyPolicy, isOutdated, requireConnectionVersion, serverToManage } from "../servers/index.ts";
+import { applyPolicy, isOutdated, nextCheckAt, requireConnectionVersion, serverToManage } from "../servers/index.ts";
 import type { Server, ServerChanges } from "../servers/schemas.ts";
 import { type Keys, type ServerRow, servers } from "../servers/tables.ts";
 import { changedServerFields } from "./changed-fields.ts";
@@ -62,7 +62,9 @@ export async function updateServer(
     .update(servers)
     .set({
       ...settings,
-      ...(checkIntervalSeconds !== undefined && { checkDueAt: Date.now() }),
+      ...(checkIntervalSeconds !== undefined && {
+        checkDueAt: nextCheckAt(env, { id, checkIntervalSeconds }, server.lastTestedAt?.getTime() ?? 0),
+      }),
       ...((reconnects || auth) && columns),
       ...(reconnects && { ...UNTESTED, connectionVersion: server.connectionVersion + 1 }),
       ...(startsOver && NEVER_LISTED),
@@ -75,6 +77,7 @@ export async function updateServer(
       update,
       ...auditUpdate(env, member, server, changedServerFields(server, settings, plan)),
       ...(startsOver ? [auditEndedLogins(env, member, { serverId: id })] : []),
+      ...switchReview(env, member, server, toolChanges),
       ...(startsOver ? [...retireLogins(env, { serverId: id }), ...dropCatalogs(env, id)] : []),
       ...(hasMoved ? [dropSecrets(env, id)] : []),
       ...(startsOver || entersClient ? [forgetRegistration(env, id)] : []),
@@ -83,7 +86,7 @@ export async function updateServer(
       ...(await storeSecrets(env, member, id, values)),
     ]);
   } catch (error) {
-    if (!isOutdated(error) && !violates(error, "UNIQUE", "servers.bundle_id")) throw error;
+    if (!isOutdated(error) && !wasOvertaken(error) && !violates(error, "UNIQUE", "servers.bundle_id")) throw error;
     const message = "Someone changed the server at the same moment. Check it and try again.";
     throw new ApiError(409, "changed_meanwhile", message);
   }
@@ -132,6 +135,12 @@ async function requireNoNewGaps(env: Env, member: Member, before: Keys, after: K
   const shared = await sharedValuesOf(env, member);
   const gaps = keyOrigins(env, before, shared).flatMap(({ key, origin }) => (origin === "missing" ? [key] : []));
   requireValues(keyOrigins(env, after, shared).filter(({ key }) => !gaps.includes(key)));
+}
+
+/** A server that no longer holds changes has none waiting. A listing under way is compared again, by the new rule. */
+function switchReview(env: Env, member: Member, server: ServerRow, rule: ServerChanges["toolChanges"]): Statement[] {
+  if (rule === undefined || rule === server.toolChanges) return [];
+  return rule === "accept" ? acceptChanges(env, server, member.id) : [advanceReview(env, server)];
 }
 
 function swapBundle(env: Env, { bundleId: old }: ServerRow, next: string | null): Statement[] {

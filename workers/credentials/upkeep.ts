@@ -1,15 +1,13 @@
 import { asc, desc, eq, inArray, lt, sql } from "drizzle-orm";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
-import { logFault } from "../platform/errors.ts";
+import { inPool } from "../platform/pool.ts";
 import type { LoginRef } from "./logins.ts";
 import { pruneAttempts } from "./oauth/authorization.ts";
 import { logins, retiredLogins } from "./tables.ts";
 import { vaultOf } from "./token-vault.ts";
 
 const VAULTS_PER_SWEEP = 50;
-/** An invocation has six connections. */
-const AT_ONCE = 5;
 /** An alarm may be a minute late. */
 const LATE_AFTER_MS = 2 * 60_000;
 const NEXT_REVIVAL_MS = 10 * 60_000;
@@ -49,12 +47,4 @@ export async function tendLogins(env: Env): Promise<void> {
     .where(inArray(logins.id, latest))
     .returning({ id: logins.id, organizationId: logins.organizationId });
   await inPool(claimed, "reviving a vault", (login) => vaultOf(env, login.id).keepAlive(login));
-}
-
-async function inPool<Item>(items: Item[], during: string, work: (item: Item) => Promise<void>): Promise<void> {
-  const queue = items.values();
-  const drain = async (): Promise<void> => {
-    for (const item of queue) await work(item).catch((error) => logFault(during, error));
-  };
-  await Promise.all(Array.from({ length: AT_ONCE }, drain));
 }

@@ -1,10 +1,14 @@
 import type { BatchItem } from "drizzle-orm/batch";
 import { type DrizzleD1Database, drizzle } from "drizzle-orm/d1";
+import type { RunnableQuery } from "drizzle-orm/runnable-query";
 import type { Env } from "./env.ts";
 import { rootCause } from "./errors.ts";
 
 /** A query that has not run yet. D1's only transaction is a batch of these. */
 export type Statement = BatchItem<"sqlite">;
+
+/** A select that can be awaited, or join a batch. */
+export type Query<Row> = RunnableQuery<Row[], "sqlite"> & PromiseLike<Row[]>;
 
 export function database(env: Env): DrizzleD1Database {
   return drizzle(env.DB);

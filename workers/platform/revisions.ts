@@ -1,7 +1,6 @@
 import { eq, sql } from "drizzle-orm";
-import type { RunnableQuery } from "drizzle-orm/runnable-query";
 import { LRUCache } from "lru-cache";
-import { database, type Statement } from "./database.ts";
+import { database, type Query, type Statement } from "./database.ts";
 import type { Env } from "./env.ts";
 import { revisions } from "./tables.ts";
 
@@ -25,12 +24,7 @@ export function lastCommittedHere(organizationId: string): number {
   return committedHere.peek(organizationId) ?? 0;
 }
 
-type RevisionRows = { revision: number }[];
-
-export function selectRevision(
-  env: Env,
-  organizationId: string,
-): RunnableQuery<RevisionRows, "sqlite"> & PromiseLike<RevisionRows> {
+export function selectRevision(env: Env, organizationId: string): Query<{ revision: number }> {
   return database(env)
     .select({ revision: revisions.revision })
     .from(revisions)

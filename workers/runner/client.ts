@@ -3,11 +3,16 @@ import { LRUCache } from "lru-cache";
 import type { Env } from "../platform/env.ts";
 import { ApiError } from "../platform/errors.ts";
 import { outboundFetch } from "../platform/outbound.ts";
-import { API_ROOT, type Refusal, TOKEN_AUDIENCE, TOKEN_SECONDS } from "./protocol.ts";
+import { API_ROOT, NO_WAKE_HEADER, type Refusal, TOKEN_AUDIENCE, TOKEN_SECONDS } from "./protocol.ts";
 import { signingKey } from "./signing-key.ts";
 
 /** Whose runner is meant. */
-export type Tenant = { organizationId: string; inOperatorOrganization: boolean };
+export type Tenant = {
+  organizationId: string;
+  inOperatorOrganization: boolean;
+  /** For a health check, none of whose requests wakes a container or counts as use. */
+  isCheck?: boolean;
+};
 
 type RunnerRequest = {
   method?: "GET" | "POST" | "PUT" | "DELETE";
@@ -17,7 +22,6 @@ type RunnerRequest = {
   wake?: boolean;
 };
 
-export const NO_WAKE_HEADER = "x-patchbay-no-wake";
 const ANSWER_WITHIN_MS = 100_000;
 
 const tokens = new LRUCache<string, { header: string; renewAt: number }>({ max: 1000 });
@@ -48,7 +52,7 @@ export async function runnerFetch(
   env: Env,
   tenant: Tenant,
   path: string,
-  { wake = true, ...request }: RunnerRequest = {},
+  { wake = !tenant.isCheck, ...request }: RunnerRequest = {},
 ): Promise<Response> {
   const lack = lackOfRunner(env, tenant);
   if (lack !== undefined) throw unavailable(lack);

@@ -1,7 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
 import type { Env } from "../platform/env.ts";
-import { NO_WAKE_HEADER } from "./client.ts";
-import { API_ROOT, type Refusal } from "./protocol.ts";
+import { API_ROOT, NO_WAKE_HEADER, type Refusal } from "./protocol.ts";
 import { runnerPublicKey } from "./signing-key.ts";
 
 const PORT = 8790;
@@ -54,7 +53,8 @@ export class ContainerDoor {
         image: container.images.runner ?? "",
         instance: "standard-1",
         enableInternet: true,
-        env: { ...this.#settings, RUNNER_PORT: String(PORT) },
+        // The platform counts every request as activity, health checks too, so the runner also keeps the time itself.
+        env: { ...this.#settings, RUNNER_PORT: String(PORT), RUNNER_SLEEP_SECONDS: String(SLEEP_AFTER_MS / 1000) },
       });
       this.#opening = undefined;
     }

@@ -3,6 +3,8 @@
 export const API_ROOT = "/v1";
 export const TOKEN_AUDIENCE = "patchbay-runner";
 export const TOKEN_SECONDS = 120;
+/** Marks a request that neither wakes a container nor keeps one awake. */
+export const NO_WAKE_HEADER = "x-patchbay-no-wake";
 
 /** The process of those without credentials of their own. A member's own is named by their login. */
 export const SHARED_INSTANCE = "shared";
@@ -16,6 +18,7 @@ export type RefusalCode =
   | "bad_input"
   | "runner_unavailable"
   | "runner_asleep"
+  | "runner_full"
   | "starting"
   | "outdated"
   | "session_lost"
@@ -100,6 +103,8 @@ export type StartRequest = {
   waitSeconds: number;
   /** Names a test. A new one overrules the back-off, and its release stops a process that nobody else has used. */
   hold?: string;
+  /** A health check keeps no process from being idle, and takes no other's room. */
+  isCheck?: boolean;
   installOnly?: boolean;
   materials?: Materials;
 };
@@ -127,6 +132,7 @@ export type ProcessReport = {
   state: "stopped" | "installing" | "starting" | "running" | "backing_off";
   step: string | null;
   since: string | null;
+  openCalls: number;
   /** Of all members. */
   processCount: number;
   install: InstallSummary | null;

@@ -1,4 +1,5 @@
-export { isOutdated, requireConnectionVersion } from "./connection-version.ts";
+export { checkIntervalMs, nextCheckAt, phaseOf } from "./check-schedule.ts";
+export { isOutdated, isUnchanged, requireConnectionVersion } from "./connection-version.ts";
 export { fillIn, placeholdersIn } from "./placeholders.ts";
 export { findLookalikes, keyFor, withoutLookalikes } from "./secret-lookalikes.ts";
 export {
@@ -9,4 +10,4 @@ export {
   visibleServer,
   visibleServers,
 } from "./servers.ts";
-export { applyPolicy, canManage, canSee, effectiveApproval, isSharedWith, unshareWith } from "./sharing.ts";
+export { applyPolicy, canManage, canSee, effectiveApproval, isSharedWith, sharedWith, unshareWith } from "./sharing.ts";

@@ -1,10 +1,10 @@
-import { and, asc, eq, gt, or, type SQL, sql } from "drizzle-orm";
+import { and, asc, eq, gt, type SQL } from "drizzle-orm";
 import { isAdmin, type Member, requireAdmin } from "../accounts/index.ts";
 import { members, users } from "../accounts/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
-import { canManage } from "./sharing.ts";
+import { canManage, sharedWith } from "./sharing.ts";
 import { type Keys, type ServerRow, servers } from "./tables.ts";
 
 export type OwnedServer = { row: ServerRow; ownerName: string; ownerEmail: string };
@@ -38,9 +38,7 @@ export async function serverToManage(env: Env, member: Member, id: string): Prom
 }
 
 function selectVisible(env: Env, member: Member, condition: SQL, limit: number): Promise<OwnedServer[]> {
-  // `canSee`, in SQL. `json_each` reads a lone string as a list of one.
-  const isShared = sql`exists (select 1 from json_each(${servers.sharing}) where value in ('organization', ${member.id}))`;
-  const isVisible = isAdmin(member) ? undefined : or(eq(servers.ownerId, member.id), isShared);
+  const isVisible = isAdmin(member) ? undefined : sharedWith(member.id);
   return database(env)
     .select({ row: servers, ownerName: users.name, ownerEmail: users.email })
     .from(servers)

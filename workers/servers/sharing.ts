@@ -1,4 +1,4 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { isAdmin, type Member } from "../accounts/index.ts";
 import { members, organizations } from "../accounts/tables.ts";
 import { database, type Statement } from "../platform/database.ts";
@@ -14,6 +14,12 @@ type Guarded = Pick<ServerRow, "sharing" | "protection" | "approval" | "url" | "
 /** Being an admin is not enough: an admin may manage a private server, but not call it with its owner's key. */
 export function isSharedWith(member: Member, { ownerId, sharing }: Owned): boolean {
   return sharing === "organization" || ownerId === member.id || (sharing !== "private" && sharing.includes(member.id));
+}
+
+/** `isSharedWith`, in SQL. `json_each` reads a lone string as a list of one. */
+export function sharedWith(memberId: string | SQLWrapper): SQL {
+  return sql`(${servers.ownerId} = ${memberId}
+    or exists (select 1 from json_each(${servers.sharing}) where value in ('organization', ${memberId})))`;
 }
 
 /** A server that starts a process is for admins alone, even once it has been handed to a member. */

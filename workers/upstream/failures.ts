@@ -32,8 +32,13 @@ export const FAILURE_CODES = [
   "install_failed",
   "cannot_start",
   "exited",
+  "runner_asleep",
+  "runner_full",
 ] as const;
 export type FailureCode = (typeof FAILURE_CODES)[number];
+
+/** These say something of one member's login, and nothing of the server. */
+export const LOGIN_FAILURES = ["needs_login", "login_refused", "login_unavailable"] as const;
 
 /** An exchange with a server that ended without its reply. The message names the cause and what to do. */
 export class UpstreamFailure extends Error {

@@ -1,12 +1,13 @@
 export { type Ability, abilitiesIn, canAnswer } from "./abilities.ts";
 export { type Connection, connectionTo, isStdio } from "./connection.ts";
-export { SLOW_AFTER_MS } from "./deadline.ts";
+export { SLOW_AFTER_MS, withDeadline } from "./deadline.ts";
 export {
   cancelled,
   capture,
   connectionLost,
   FAILURE_CODES,
   hasCode,
+  LOGIN_FAILURES,
   type Outcome,
   UpstreamFailure,
   unwrap,

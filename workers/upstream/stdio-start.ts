@@ -76,7 +76,8 @@ async function start(env: Env, connection: StdioConnection, patience: Patience, 
   // A test finds out the era afresh.
   const era = hold === undefined ? connection.era : undefined;
   const greeting = { discover: { _meta: modernMeta([]) }, initialize: INITIALIZE_PARAMS, era };
-  const request: StartRequest = { launch: connection.launch, greeting, waitSeconds, hold, installOnly: only };
+  const { launch, isCheck } = connection;
+  const request: StartRequest = { launch, greeting, waitSeconds, hold, isCheck, installOnly: only };
   const until = Date.now() + waitSeconds * 1000;
   try {
     for (let round = 0; round < MOST_ROUNDS; round++) {
