@@ -1,8 +1,9 @@
 import { and, asc, eq, ne } from "drizzle-orm";
 import { type Member, memberColumns, type Scope } from "../accounts/index.ts";
-import { apiKeys, members, organizations } from "../accounts/tables.ts";
+import { apiKeys, members, organizations, users } from "../accounts/tables.ts";
 import { catalogs } from "../catalog/tables.ts";
-import { grants } from "../clients/tables.ts";
+import { describeClient } from "../clients/index.ts";
+import { grants, oauthClients } from "../clients/tables.ts";
 import { logins, organizationSecrets, serverSecrets } from "../credentials/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
@@ -14,6 +15,8 @@ type KnownKey = { id: string; member: Member; scopes: Scope[]; expiresAt: Date |
 
 type KnownGrant = { id: string; member: Member; endpoint: string; lastUsedAt: Date | null };
 
+type WayIn = { via: "key" | "client"; name: string };
+
 /** All that an organization's calls need, as of one revision. Plain data, since it outlives the request that read it. */
 export type Snapshot = {
   organizationId: string;
@@ -23,6 +26,9 @@ export type Snapshot = {
   /** By id. */
   grants: Map<string, KnownGrant>;
   servers: ServerIndex;
+  /** For the call log, by id: members, and keys and grants. */
+  memberNames: Map<string, string>;
+  waysIn: Map<string, WayIn>;
   approximateBytes: number;
 };
 
@@ -32,14 +38,23 @@ export async function readSnapshot(env: Env, organizationId: string): Promise<Sn
   const rows = await db.batch([
     selectRevision(env, organizationId),
     db
-      .select(memberColumns)
+      .select({ ...memberColumns, name: users.name })
       .from(members)
+      .innerJoin(users, eq(users.id, members.userId))
       .innerJoin(organizations, eq(organizations.id, members.organizationId))
       .where(eq(members.organizationId, organizationId)),
     db.select().from(apiKeys).where(eq(apiKeys.organizationId, organizationId)),
     db
-      .select({ id: grants.id, memberId: grants.memberId, endpoint: grants.endpoint, lastUsedAt: grants.lastUsedAt })
+      .select({
+        id: grants.id,
+        memberId: grants.memberId,
+        endpoint: grants.endpoint,
+        lastUsedAt: grants.lastUsedAt,
+        clientId: grants.clientId,
+        name: oauthClients.name,
+      })
       .from(grants)
+      .innerJoin(oauthClients, eq(oauthClients.clientId, grants.clientId))
       .where(eq(grants.organizationId, organizationId)),
     db.select().from(servers).where(eq(servers.organizationId, organizationId)).orderBy(asc(servers.name)),
     db.select().from(serverSecrets).where(eq(serverSecrets.organizationId, organizationId)),
@@ -66,14 +81,14 @@ export async function readSnapshot(env: Env, organizationId: string): Promise<Sn
   ]);
   const [[head], memberRows, keyRows, grantRows, serverRows, secretRows, sharedRows, loginRows, catalogRows] = rows;
 
-  const membersById = new Map(memberRows.map((member) => [member.id, member]));
+  const membersById = new Map(memberRows.map(({ name: _, ...member }) => [member.id, member]));
   const keys = keyRows.flatMap(({ hash, memberId, id, scopes, expiresAt, lastUsedAt }): [string, KnownKey][] => {
     const member = membersById.get(memberId);
     return member === undefined ? [] : [[hash, { id, member, scopes, expiresAt, lastUsedAt }]];
   });
-  const knownGrants = grantRows.flatMap(({ memberId, ...grant }): [string, KnownGrant][] => {
+  const knownGrants = grantRows.flatMap(({ memberId, id, endpoint, lastUsedAt }): [string, KnownGrant][] => {
     const member = membersById.get(memberId);
-    return member === undefined ? [] : [[grant.id, { ...grant, member }]];
+    return member === undefined ? [] : [[id, { id, member, endpoint, lastUsedAt }]];
   });
 
   return {
@@ -88,6 +103,11 @@ export async function readSnapshot(env: Env, organizationId: string): Promise<Sn
       logins: loginRows,
       catalogs: catalogRows,
     }),
+    memberNames: new Map(memberRows.map(({ id, name }) => [id, name])),
+    waysIn: new Map([
+      ...keyRows.map(({ id, name }): [string, WayIn] => [id, { via: "key", name }]),
+      ...grantRows.map((grant): [string, WayIn] => [grant.id, { via: "client", name: describeClient(grant).name }]),
+    ]),
     approximateBytes: JSON.stringify(rows).length,
   };
 }

@@ -2,5 +2,6 @@ export { type Actor, audit, CHANGED_A_ROW, type Change, changedFields, nameOfMem
 export { flushLeftovers, logCall } from "./buffer.ts";
 export { type LogReader, listCalls, openLog, readCall, summarizeCalls } from "./call-views.ts";
 export { download, downloadResponse } from "./download.ts";
+export { METHODS, type NewEntry, type Outcome, type Payload, type Payloads, type Series } from "./entry.ts";
 export { ActivityLog } from "./log-object.ts";
 export { scheduleSweep, sweepLog, sweepOverdueLogs } from "./log-registry.ts";

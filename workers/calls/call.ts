@@ -19,6 +19,7 @@ import { callHooks } from "./hooks.ts";
 import { answerInputRounds } from "./input-rounds.ts";
 import { askToLogIn } from "./login-request.ts";
 import { confirmLogin, LOGIN_TOOL } from "./login-tool.ts";
+import type { CallRecord } from "./record.ts";
 import { callThroughRelay } from "./relayed-call.ts";
 import { openRequestState, sealRequestState } from "./request-state.ts";
 
@@ -29,6 +30,7 @@ export type Call = {
   request: UpstreamRequest;
   caller: Caller;
   era: Era;
+  record: CallRecord;
   /** In an earlier round of this call, so that asking again would only loop. */
   hasAskedToLogIn?: boolean;
 };
@@ -39,20 +41,24 @@ const UNKNOWN_TOOL = /unknown tool|no such tool|tool\b.{0,300}\bnot found/i;
 
 /** The one path to a server, for every kind of caller. What goes wrong on the way is a reply too. */
 export async function callServer(runtime: Runtime, call: Call): Promise<Reply> {
-  const { access, server, request } = call;
+  const { access, server, request, record } = call;
   try {
     const session = await sessionWith(runtime, access, server);
     if (server.login && request.method === "tools/call" && request.params.name === LOGIN_TOOL) {
-      return await confirmLogin(runtime, server, session.connection);
+      const confirmation = await confirmLogin(runtime, server, session.connection);
+      record.replied(confirmation);
+      return confirmation;
     }
     const reply = await (call.era === "modern"
       ? callForModernCaller(runtime, session, call)
       : answerInputRounds(runtime, session, request, call.caller));
+    record.replied(reply);
     callHooks.onOutcome?.(runtime, server.row);
     if (request.method === "tools/call" && saysUnknownTool(reply)) session.refreshCatalog();
     return reply;
   } catch (error) {
     if (!(error instanceof UpstreamFailure)) throw error;
+    record.failed(error);
     callHooks.onOutcome?.(runtime, server.row, error);
     return error.code === "needs_login" ? askToLogIn(runtime.env, call, error) : failureReply(call, error);
   }

@@ -20,6 +20,7 @@ export async function awaitFirstStart(runtime: Runtime, call: Omit<Call, "era">)
     if (isStdio(connection)) await startAndList(runtime.env, connection, patience);
   } catch (error) {
     if (!(error instanceof UpstreamFailure)) throw error;
+    call.record.failed(error);
     return failureReply(call, new UpstreamFailure(error.code, error.message));
   }
   await freshSnapshot(runtime.env, server.row.organizationId);

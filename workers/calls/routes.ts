@@ -49,10 +49,14 @@ export const toolRoutes = router<MemberEnv>()
     return c.json(await viewCatalog(c.env, c.var.member, server), 200);
   })
   .openapi(run, async (c) => {
-    const access = await accessOf(c);
-    const server = serverWithId(access, c.req.valid("param").id);
-    const exact = { name: c.req.valid("json").name, arguments: asObject(c.var.body).arguments };
-    return c.json(await runTool(runtimeOf(c), access, server, { ...exact, signal: c.req.raw.signal }), 200);
+    const outcome = await runTool(runtimeOf(c), await accessOf(c), {
+      serverId: c.req.valid("param").id,
+      name: c.req.valid("json").name,
+      arguments: asObject(c.var.body).arguments,
+      requestBytes: Buffer.byteLength(await c.req.text()),
+      signal: c.req.raw.signal,
+    });
+    return c.json(outcome, 200);
   });
 
 /** A person expects to see their own last change, whichever isolate made it. */

@@ -1,10 +1,12 @@
-import { type Access, decideFor, type KnownServer } from "../access/index.ts";
+import { type Access, allServers, decideFor } from "../access/index.ts";
 import { findOwn, loadCatalog } from "../catalog/index.ts";
 import type { Runtime } from "../platform/env.ts";
-import { ApiError } from "../platform/errors.ts";
+import { ApiError, notFound } from "../platform/errors.ts";
+import { canSee } from "../servers/index.ts";
 import { type Caller, cancelled, ErrorCode, errorReply } from "../upstream/index.ts";
 import { callServer } from "./call.ts";
 import { standInFor } from "./login-tool.ts";
+import { CallRecord } from "./record.ts";
 import type { ToolRunOutcome } from "./schemas.ts";
 
 const DENIALS = {
@@ -15,18 +17,50 @@ const DENIALS = {
   withheld: "The tool is withheld. The server's page says why.",
 };
 
+type Run = { serverId: string; name: string; arguments: unknown; requestBytes: number; signal: AbortSignal };
+
 /** The dashboard's tool runner: the gateway's path, for a caller who hears nothing but the result. */
-export async function runTool(
-  runtime: Runtime,
-  access: Access,
-  server: KnownServer,
-  run: { name: string; arguments: unknown; signal: AbortSignal },
-): Promise<ToolRunOutcome> {
-  const tool =
-    findOwn(await loadCatalog(runtime.env, server), "tools", run.name) ?? standInFor(server, "tools", run.name);
-  if (tool === undefined) throw new ApiError(404, "not_found", "name: the server has no such tool.", "name");
-  const decision = decideFor(access.member, server, "tools", tool);
-  if (decision.verdict === "deny") throw new ApiError(403, decision.reason, DENIALS[decision.reason]);
+export function runTool(runtime: Runtime, access: Access, run: Run): Promise<ToolRunOutcome> {
+  const request = { method: "tools/call", params: { arguments: run.arguments } };
+  const record = new CallRecord(runtime, access, request, run.requestBytes);
+  const running = decideAndCall(runtime, access, run, record);
+  // Once the caller has gone, the server still has to hear of the cancellation, and the log of the call.
+  runtime.waitUntil(
+    running.then(
+      (outcome) => record.close(Buffer.byteLength(JSON.stringify(outcome))),
+      () => {
+        record.broke("internal");
+        record.close(0);
+      },
+    ),
+  );
+  return running;
+}
+
+async function decideAndCall(runtime: Runtime, access: Access, run: Run, record: CallRecord): Promise<ToolRunOutcome> {
+  const server = allServers(access).find(({ id }) => id === run.serverId);
+  if (server === undefined || !canSee(access.member, server.row)) {
+    record.deny({
+      reason: server ? "not_shared" : "unknown",
+      server,
+      asked: { toolName: run.name },
+      isConcealed: true,
+    });
+    throw notFound("server");
+  }
+  const own = findOwn(await loadCatalog(runtime.env, server), "tools", run.name);
+  const tool = own ?? standInFor(server, "tools", run.name);
+  const asked = { serverName: server.name, toolName: own?.name ?? run.name };
+  if (tool === undefined) {
+    record.deny({ reason: "unknown", server, asked, isConcealed: false });
+    throw new ApiError(404, "not_found", "name: the server has no such tool.", "name");
+  }
+  const { verdict, reason } = decideFor(access.member, server, "tools", tool);
+  if (verdict === "deny") {
+    record.deny({ reason, server, asked, isConcealed: false });
+    throw new ApiError(403, reason, DENIALS[reason]);
+  }
+  record.allow(server, asked.toolName);
 
   const caller: Caller = {
     abilities: [],
@@ -39,10 +73,7 @@ export async function runTool(
   const params = { name: tool.name, arguments: run.arguments ?? {} };
   const request = { method: "tools/call", params, mirrored: tool.mirrored };
   const startedAt = Date.now();
-  const calling = callServer(runtime, { access, server, request, caller, era: "legacy" });
-  // So that the server still hears of the cancellation once the caller has gone.
-  runtime.waitUntil(calling.catch(() => undefined));
-  const { result, error } = await calling;
+  const { result, error } = await callServer(runtime, { access, server, request, caller, era: "legacy", record });
   const durationMs = Date.now() - startedAt;
   return error ? { durationMs, error: `${error.message} (code ${error.code})` } : { durationMs, result };
 }

@@ -1,3 +1,4 @@
+export { describeClient } from "./descriptions.ts";
 export { challenge, endpointOfPath } from "./endpoints.ts";
 export { auditEndedGrants, endGrants, recordGrantUse } from "./grants.ts";
 export { pruneClients } from "./prune.ts";

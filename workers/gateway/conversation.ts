@@ -1,4 +1,4 @@
-import { REGISTER_AFTER_MS } from "../calls/index.ts";
+import { type CallRecord, REGISTER_AFTER_MS } from "../calls/index.ts";
 import type { Runtime } from "../platform/env.ts";
 import type { JsonObject } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
@@ -21,6 +21,8 @@ import { EventStream } from "./event-stream.ts";
 import { type Answer, jsonResponse } from "./refusal.ts";
 
 const EVERY_LEVEL = "debug";
+/** The platform ends a request 30 s after its client has gone, and the log needs a moment of that. */
+const ABANDON_AFTER_MS = 25_000;
 
 /**
  * One forwarded request's way back to its client. The response is plain JSON, which is cheap, unless there is something
@@ -33,6 +35,7 @@ export class Conversation implements Caller {
   readonly #runtime: Runtime;
   readonly #client: Client;
   readonly #id: RequestId;
+  readonly #record: CallRecord;
   readonly #response = Promise.withResolvers<Response>();
   readonly #ended = Promise.withResolvers<void>();
   readonly #openQuestions = new Set<string>();
@@ -41,13 +44,15 @@ export class Conversation implements Caller {
   /** Set once a message has to wait for the client's log level, so that later ones stay behind it. */
   #queue: Promise<void> | undefined;
   #whenSlow: (() => void)[] | undefined = [];
+  #abandoning: ReturnType<typeof setTimeout> | undefined;
   #isCancelled = false;
   #hasEnded = false;
 
-  constructor(runtime: Runtime, client: Client, id: RequestId) {
+  constructor(runtime: Runtime, client: Client, id: RequestId, record: CallRecord) {
     this.#runtime = runtime;
     this.#client = client;
     this.#id = id;
+    this.#record = record;
     this.abilities = client.abilities;
     const wanted = client.era === "modern" ? client.logLevel : EVERY_LEVEL;
     this.logLevel = client.canStream ? wanted : undefined;
@@ -56,7 +61,7 @@ export class Conversation implements Caller {
   /** `answering` must not reject. */
   respond(answering: Promise<Answer>): Promise<Response> {
     const client = this.#client;
-    if (client.era === "modern") client.request.signal.addEventListener("abort", () => this.#cancel());
+    client.request.signal.addEventListener("abort", () => this.#loseClient());
     const register = (): void => {
       this.#openStream();
       if (client.era === "legacy") client.mailbox.onCancel(this.#id, this.#ended.promise, () => this.#cancel());
@@ -126,11 +131,18 @@ export class Conversation implements Caller {
 
   #openStream(): EventStream | undefined {
     if (this.#stream !== undefined || this.#hasEnded || !this.#client.canStream) return this.#stream;
-    // Only in the modern era is a closed stream a cancellation.
-    this.#stream = new EventStream(() => this.#client.era === "modern" && this.#cancel());
+    this.#stream = new EventStream(() => this.#loseClient());
     this.#runtime.waitUntil(this.#ended.promise);
     this.#response.resolve(this.#stream.response);
     return this.#stream;
+  }
+
+  /** Only in the modern era is that a cancellation. A legacy call runs on, and must not escape the log. */
+  #loseClient(): void {
+    if (this.#hasEnded || this.#abandoning !== undefined) return;
+    this.#abandoning = setTimeout(() => this.#record.abandon(), ABANDON_AFTER_MS);
+    if (this.#client.era === "modern") this.#cancel();
+    else this.#runtime.waitUntil(this.#ended.promise);
   }
 
   #cancel(): void {
@@ -143,6 +155,8 @@ export class Conversation implements Caller {
 
   #end(answer: Answer): void {
     this.#hasEnded = true;
+    if (this.#abandoning !== undefined) clearTimeout(this.#abandoning);
+    this.#record.close(Buffer.byteLength(answer.text));
     this.#ended.resolve();
     if (this.#stream === undefined) {
       this.#response.resolve(jsonResponse(answer));

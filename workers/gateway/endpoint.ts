@@ -1,7 +1,6 @@
 import { allServers, type KeyAccess, type KnownServer, mayUse, serverNamed, verifyMcpCaller } from "../access/index.ts";
 import { standInFor } from "../calls/index.ts";
 import {
-  type Catalog,
   type Entry,
   findOwn,
   findQualified,
@@ -12,6 +11,7 @@ import {
 } from "../catalog/index.ts";
 import type { Runtime } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
+import { logCallToClosedEndpoint } from "./denials.ts";
 
 /** What one request can reach. With `only`, that is one server under its own names; without, all under qualified ones. */
 export type Endpoint = { runtime: Runtime; access: KeyAccess; only: KnownServer | undefined };
@@ -27,6 +27,7 @@ export async function openEndpoint(runtime: Runtime, request: Request, pathname:
 
   const only = serverNamed(access, name);
   if (only === undefined || !mayUse(access.member, only)) {
+    await logCallToClosedEndpoint(runtime, access, request, { name, server: only });
     throw new ApiError(404, "not_found", "There is no such server, or it is switched off.");
   }
   return { runtime, access, only };
@@ -36,29 +37,29 @@ export function serversOf({ access, only }: Endpoint): KnownServer[] {
   return only ? [only] : allServers(access).filter((server) => mayUse(access.member, server));
 }
 
-export function serverMeantBy({ access, only }: Endpoint, name: string): KnownServer | undefined {
+function serverMeantBy({ access, only }: Endpoint, name: string): KnownServer | undefined {
   return only ?? serverNamed(access, splitName(name)?.serverName ?? "");
 }
 
-/** What the caller may not use is not found, exactly as if it did not exist. */
-export async function resolveName(
+/** Whether the caller may use what is found is still to be decided. */
+export async function lookUpName(
   endpoint: Endpoint,
   kind: NamedKind,
   name: string,
-): Promise<{ server: KnownServer; catalog: Catalog; entry: Entry } | undefined> {
-  const { runtime, access, only } = endpoint;
+): Promise<{ server?: KnownServer; entry?: Entry }> {
   const server = serverMeantBy(endpoint, name);
-  if (server === undefined) return undefined;
-  const catalog = await loadCatalog(runtime.env, server);
-  const entry =
-    (only ? findOwn(catalog, kind, name) : findQualified(catalog, kind, name)) ?? standInFor(server, kind, name);
-  return entry !== undefined && mayUse(access.member, server, kind, entry) ? { server, catalog, entry } : undefined;
+  if (server === undefined) return {};
+  const catalog = await loadCatalog(endpoint.runtime.env, server);
+  const listed = endpoint.only ? findOwn(catalog, kind, name) : findQualified(catalog, kind, name);
+  return { server, entry: listed ?? standInFor(server, kind, name) };
 }
 
-/** The catalog is not asked: a resource that a template or a link leads to is in no list. */
-export function resolveUri({ access, only }: Endpoint, uri: string): { server: KnownServer; uri: string } | undefined {
-  if (only) return { server: only, uri };
+/** As `lookUpName`. The catalog is not asked: a resource that a template or a link leads to is in no list. */
+export function lookUpUri(
+  { access, only }: Endpoint,
+  uri: string,
+): { serverName?: string; server?: KnownServer; uri: string } {
+  if (only) return { serverName: only.name, server: only, uri };
   const parts = splitUri(uri);
-  const server = parts && serverNamed(access, parts.serverName);
-  return parts && server && mayUse(access.member, server) ? { server, uri: parts.uri } : undefined;
+  return parts ? { ...parts, server: serverNamed(access, parts.serverName) } : { uri };
 }

@@ -11,7 +11,6 @@ import {
   withTraceContext,
 } from "../upstream/index.ts";
 import { type Client, identifyClient, legacyClient } from "./client.ts";
-import { Conversation } from "./conversation.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { FORWARDED_METHODS, forward } from "./forward.ts";
 import { listenModern } from "./listen.ts";
@@ -22,40 +21,44 @@ export async function handlePost(endpoint: Endpoint, request: Request): Promise<
   if (mediaType(request) !== "application/json") {
     throw new ApiError(415, "not_json", "Send JSON-RPC, with the header Content-Type: application/json.");
   }
+  const text = await readRequestText(request);
   let body: unknown;
   try {
-    body = parseJson(await readRequestText(request));
+    body = parseJson(text);
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
     const code = error.code === "too_deep" ? ErrorCode.invalidRequest : ErrorCode.parse;
     return jsonResponse(answerToError(null, new Refusal(code, `The body is ${error.message}.`, { status: 400 })));
   }
-  return Array.isArray(body) ? handleBatch(endpoint, request, body) : handleOne(endpoint, request, body, false);
+  if (Array.isArray(body)) return handleBatch(endpoint, request, body);
+  return handleOne(endpoint, request, body, { bytes: Buffer.byteLength(text), inBatch: false });
 }
 
-async function handleOne(endpoint: Endpoint, request: Request, body: unknown, inBatch: boolean): Promise<Response> {
+async function handleOne(
+  endpoint: Endpoint,
+  request: Request,
+  body: unknown,
+  { bytes, inBatch }: { bytes: number; inBatch: boolean },
+): Promise<Response> {
   try {
     const message = readMessage(body);
     if (message === undefined) throw invalidRequest("The body is not a JSON-RPC 2.0 message.");
     if (message.kind !== "request") return accept(endpoint, request, message);
 
     const client = identifyClient(endpoint, request, message);
-    if (!inBatch) return await answer(endpoint, client, message);
+    if (!inBatch) return await answer(endpoint, client, message, bytes);
     if (client.era === "modern" || message.method === "initialize") throw invalidRequest("This cannot be in a batch.");
-    return await answer(endpoint, { ...client, canStream: false, abilities: [] }, message);
+    return await answer(endpoint, { ...client, canStream: false, abilities: [] }, message, bytes);
   } catch (error) {
     return refuse(body, error);
   }
 }
 
-async function answer(endpoint: Endpoint, client: Client, message: RpcRequest): Promise<Response> {
-  const { id, method } = message;
+async function answer(endpoint: Endpoint, client: Client, message: RpcRequest, bytes: number): Promise<Response> {
+  const { method } = message;
   if (FORWARDED_METHODS.includes(method)) {
-    const conversation = new Conversation(endpoint.runtime, client, id);
     const traced = { ...message, params: withTraceContext(message.params, client.request.headers) };
-    return conversation.respond(
-      forward(endpoint, client, traced, conversation).catch((error) => answerToError(id, error)),
-    );
+    return forward(endpoint, client, traced, bytes);
   }
   if (method === "subscriptions/listen" && client.era === "modern") return listenModern(endpoint, client, message);
   return jsonResponse(await answerItself(endpoint, client, message));
@@ -83,7 +86,7 @@ async function handleBatch(endpoint: Endpoint, request: Request, bodies: unknown
     const response =
       room < 0 && readMessage(body)?.kind === "request"
         ? refuse(body, invalidRequest(`Not run: the batch's replies exceed ${inMebibytes(limits.resultBytes)}.`))
-        : await handleOne(endpoint, request, body, true);
+        : await handleOne(endpoint, request, body, { bytes: Buffer.byteLength(JSON.stringify(body)), inBatch: true });
     const text = await response.text();
     room -= text.length;
     if (text !== "") answers.push(text);

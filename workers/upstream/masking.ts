@@ -15,7 +15,7 @@ export function maskReply(connection: WithSecrets, reply: Reply): Reply {
   return reply.error ? { error: maskStrings(secretsOf(connection), reply.error) as RpcError } : reply;
 }
 
-function secretsOf({ headers, secrets, login }: WithSecrets): string[] {
+export function secretsOf({ headers, secrets, login }: WithSecrets): string[] {
   return [...Object.values(headers), ...secrets, ...(login ? tokensSent(login) : [])];
 }
 

@@ -1,0 +1,75 @@
+import { type KnownServer, mayUse } from "../access/index.ts";
+import { type CallRecord, hasNeverStarted, LOGIN_TOOL } from "../calls/index.ts";
+import type { Entry, NamedKind } from "../catalog/index.ts";
+import { asObject, isObject, type JsonObject } from "../platform/json.ts";
+import { ErrorCode, type RpcRequest } from "../upstream/index.ts";
+import type { Client } from "./client.ts";
+import { askedFor, noteDenial } from "./denials.ts";
+import { type Endpoint, lookUpName, lookUpUri } from "./endpoint.ts";
+import { invalidParams, Refusal } from "./refusal.ts";
+
+/** A request's server, and the parameters that take the server's own names. */
+type Target = { server: KnownServer; renamed: JsonObject; entry?: Entry };
+type Found = Target | { unstarted: KnownServer };
+type Search = { endpoint: Endpoint; client: Client; record: CallRecord };
+
+const QUOTED_LENGTH = 300;
+
+/** What the caller may not use is not found, exactly as if it did not exist. */
+export async function findTarget(search: Search, { method, params }: RpcRequest): Promise<Found> {
+  if (method === "resources/read") return resourceTarget(search, params.uri, "uri");
+  if (method === "completion/complete") {
+    const ref = asObject(params.ref);
+    const target =
+      ref.type === "ref/prompt"
+        ? await namedTarget(search, "prompts", ref.name, "ref.name")
+        : resourceTarget(search, ref.uri, "ref.uri");
+    if ("unstarted" in target) throw unknown("prompts", String(ref.name));
+    return { server: target.server, renamed: { ref: { ...ref, ...target.renamed } } };
+  }
+  if (params.arguments !== undefined && !isObject(params.arguments)) {
+    throw invalidParams("params.arguments must be an object.");
+  }
+  return namedTarget(search, method === "tools/call" ? "tools" : "prompts", params.name, "name");
+}
+
+async function namedTarget(
+  { endpoint, record }: Search,
+  kind: NamedKind,
+  name: unknown,
+  field: string,
+): Promise<Found> {
+  if (typeof name !== "string") throw invalidParams(`params.${field} must be a string.`);
+  const { access, only } = endpoint;
+  const { server, entry } = await lookUpName(endpoint, kind, name);
+  if (server && entry && mayUse(access.member, server, kind, entry)) {
+    // The login tool stands in for whatever was asked for.
+    record.allow(server, entry.name === LOGIN_TOOL ? askedFor(name, only?.name).toolName : entry.name);
+    return { server, entry, renamed: { name: entry.name } };
+  }
+  const asked = askedFor(name, only?.name);
+  if (server && hasNeverStarted(server) && mayUse(access.member, server)) {
+    record.allow(server, asked.toolName);
+    return { unstarted: server };
+  }
+  noteDenial(record, access, asked, { server, kind, entry });
+  throw unknown(kind, name);
+}
+
+function unknown(kind: NamedKind, name: string): Refusal {
+  return invalidParams(`Unknown ${kind === "tools" ? "tool" : "prompt"}: ${name.slice(0, QUOTED_LENGTH)}`);
+}
+
+/** A URI is the caller's own data, so the log treats it as an argument and not as a name. */
+function resourceTarget({ endpoint, client, record }: Search, uri: unknown, field: string): Target {
+  if (typeof uri !== "string") throw invalidParams(`params.${field} must be a string.`);
+  const { serverName, server, uri: ownUri } = lookUpUri(endpoint, uri);
+  if (server && mayUse(endpoint.access.member, server)) {
+    record.allow(server, undefined);
+    return { server, renamed: { uri: ownUri } };
+  }
+  noteDenial(record, endpoint.access, { serverName }, { server });
+  const code = client.era === "modern" ? ErrorCode.invalidParams : ErrorCode.legacyResourceNotFound;
+  const message = "Resource not found. On this endpoint a resource is patchbay://<server>/<its own URI>.";
+  throw new Refusal(code, message, { data: { uri } });
+}
