@@ -6,6 +6,7 @@ import { connectHooks, recordListing, tidyOperatorsRunner, wakeDueStartups } fro
 import { tendLogins } from "./credentials/index.ts";
 import { isMcpPath, serveMcp } from "./gateway/index.ts";
 import { reportCall, reportDoubt, reportTest, tidyIncidents, wakeDueMonitors } from "./health/index.ts";
+import { pruneAuditEvents } from "./lifecycle/index.ts";
 import { type Env, runtimeOf } from "./platform/env.ts";
 import { logFault } from "./platform/errors.ts";
 import { withRequestId } from "./platform/log.ts";
@@ -36,6 +37,7 @@ const CHORES: Record<string, (env: Env) => Promise<unknown>> = {
   "pruning clients": pruneClients,
   "tidying the runner": tidyOperatorsRunner,
   "sweeping bundles": sweepBundles,
+  "pruning audit events": pruneAuditEvents,
   "storing leftover calls": flushLeftovers,
   "sweeping call logs": sweepOverdueLogs,
 };

@@ -36,8 +36,10 @@ export async function unwrap<Given extends Answer>(request: Promise<Given>): Pro
   const body = parseBody(text);
   if (ok && (body !== undefined || text === "")) return body as Success<Given>;
 
-  const { error, code, field, missing } = asObject(body);
-  const message = asText(error) ?? `Patchbay gave an unexpected answer (HTTP ${status}).`;
+  const { error, code, field, missing, requestId } = asObject(body);
+  const sentence = asText(error) ?? `Patchbay gave an unexpected answer (HTTP ${status}).`;
+  // A refusal explains itself. A fault does not, and its id is what the operator needs to find it in the logs.
+  const message = status >= 500 && asText(requestId) ? `${sentence} (Request id: ${requestId})` : sentence;
   throw new ApiError(message, status, {
     code: asText(code),
     field: asText(field),

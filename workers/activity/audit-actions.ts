@@ -31,6 +31,7 @@ export const AUDIT_ACTIONS = [
   "repository.deleted",
   "bundle.uploaded",
   "bundle.updated",
+  "bundle.deleted",
   "server.created",
   "server.imported",
   "server.updated",
@@ -53,6 +54,8 @@ export const AUDIT_ACTIONS = [
 
 export type AuditAction = (typeof AUDIT_ACTIONS)[number];
 export type TargetKind = AuditAction extends `${infer Kind}.${string}` ? Kind : never;
+
+export const TARGET_KINDS = [...new Set(AUDIT_ACTIONS.map(targetKindOf))];
 
 export function targetKindOf(action: AuditAction): TargetKind {
   return action.split(".")[0] as TargetKind;

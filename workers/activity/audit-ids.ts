@@ -12,6 +12,14 @@ export function newEventId(): SQL {
 }
 
 /** Sorts after the ids of earlier events, and before all others. */
-function firstIdAt(time: number): string {
+export function firstIdAt(time: number): string {
   return Math.max(0, time).toString(16).padStart(TIME_DIGITS, "0");
+}
+
+export function firstIdAtInSql(time: SQL): SQL {
+  return sql`printf(${`%0${TIME_DIGITS}x`}, ${time})`;
+}
+
+export function timeOfId(id: string): number {
+  return Number.parseInt(id.slice(0, TIME_DIGITS), 16);
 }

@@ -1,7 +1,9 @@
 import { z } from "@hono/zod-openapi";
-import { Timestamp } from "../platform/routing.ts";
+import { Moment, Timestamp } from "../platform/routing.ts";
 import { DOWNLOAD_FORMATS } from "./download.ts";
 import { METHODS, OUTCOMES, VIAS } from "./entry.ts";
+
+export { AuditEvent, AuditExportQuery, AuditQuery } from "./audit-schemas.ts";
 
 export const CallEntry = z
   .object({
@@ -36,8 +38,6 @@ export const CallDetail = z
   .object({ ...CallEntry.shape, arguments: Payload.nullable(), result: Payload.nullable() })
   .openapi("CallDetail");
 export type CallDetail = z.infer<typeof CallDetail>;
-
-const Moment = z.iso.datetime({ offset: true, error: "must be a time such as 2026-01-31T09:00:00Z." });
 
 const CallFilters = z.object({
   server: z.string().max(256).optional().describe("A server's name"),

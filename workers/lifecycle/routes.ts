@@ -1,6 +1,10 @@
 import type { MemberEnv } from "../accounts/index.ts";
 import { router } from "../platform/routing.ts";
+import { auditRoutes } from "./audit-routes.ts";
 import { memberRoutes } from "./member-routes.ts";
 import { organizationRoutes } from "./organization-routes.ts";
 
-export const lifecycleRoutes = router<MemberEnv>().route("/", memberRoutes).route("/", organizationRoutes);
+export const lifecycleRoutes = router<MemberEnv>()
+  .route("/", memberRoutes)
+  .route("/", organizationRoutes)
+  .route("/", auditRoutes);

@@ -47,6 +47,8 @@ export const errors = {
 
 export const IdParam = z.object({ id: z.string() });
 export const Timestamp = z.iso.datetime();
+/** A time that a caller gives, in any zone. */
+export const Moment = z.iso.datetime({ offset: true, error: "must be a time such as 2026-01-31T09:00:00Z." });
 
 /** A name that people give to something: trimmed, and never empty. */
 export const DisplayName = z.string().trim().min(1, "must not be empty.").max(100);

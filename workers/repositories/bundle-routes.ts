@@ -5,15 +5,7 @@ import { mediaType, readRequestBytes } from "../platform/body.ts";
 import { ApiError } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
-import {
-  chooseEntry,
-  expireBundles,
-  findBundle,
-  presentBundle,
-  sweepBundles,
-  unusedBundle,
-  uploadBundle,
-} from "./bundles.ts";
+import { chooseEntry, deleteBundle, findBundle, presentBundle, uploadBundle } from "./bundles.ts";
 import { Bundle, InnerPath } from "./schemas.ts";
 
 const tags = ["Bundles"];
@@ -80,8 +72,6 @@ export const bundleRoutes = router<MemberEnv>()
     return c.json(await chooseEntry(c.env, c.var.member, c.req.valid("param").id, c.req.valid("json").entry), 200);
   })
   .openapi(remove, async (c) => {
-    const { id } = await unusedBundle(c.env, c.var.member, c.req.valid("param").id);
-    await expireBundles(c.env, { id });
-    await sweepBundles(c.env);
+    await deleteBundle(c.env, c.var.member, c.req.valid("param").id);
     return c.body(null, 204);
   });

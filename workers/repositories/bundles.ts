@@ -78,6 +78,15 @@ export async function chooseEntry(env: Env, member: Member, id: string, entry: s
   return presentBundle({ ...row, entry });
 }
 
+export async function deleteBundle(env: Env, member: Member, id: string): Promise<void> {
+  const { originalName: name } = await unusedBundle(env, member, id);
+  await database(env).batch([
+    expireBundles(env, { id }),
+    audit(env, member, { action: "bundle.deleted", target: { id, name }, onlyIf: CHANGED_A_ROW }),
+  ]);
+  await sweepBundles(env);
+}
+
 export function keepBundle(env: Env, id: string): Statement {
   return database(env).update(bundles).set({ expiresAt: null }).where(eq(bundles.id, id));
 }

@@ -1,0 +1,240 @@
+// Walks the OpenAPI document, so that a route which changes something cannot be declared without its audit event.
+import { expect, test } from "vitest";
+import { startRawServer } from "./fixtures/raw-server.ts";
+import { uploadBundle, zipOf } from "./support/bundles.ts";
+import { addMember, apiWith, apiWithCookie, ownerOf } from "./support/members.ts";
+import { decide, leadsTo, oauthClient } from "./support/oauth.ts";
+import { created, type Json, type Reply } from "./support/patchbay.ts";
+import { addForThisTest, forThisFile, patchbayForThisFile } from "./support/setup.ts";
+import { SSO_SECRET, startSso } from "./support/sso.ts";
+import { gitRepository, registerRepository, STDIO_SOURCE, settled } from "./support/stdio.ts";
+import { storedRows } from "./support/stored.ts";
+
+/** Every value that is sent has this in it, unless it is a record's name. */
+const VALUE = "a-value-that-stays-out";
+
+const patchbay = await patchbayForThisFile({ SIGNUP: "open" });
+const { api } = patchbay;
+const anonymous = apiWith(patchbay);
+const owner = await ownerOf(patchbay);
+const upstream = await forThisFile(startRawServer());
+const sso = await forThisFile(startSso(patchbay));
+
+let made = 0;
+const fresh = () => `name-${++made}`;
+const person = () => ({ name: fresh(), email: `${fresh()}@example.com`, password: VALUE, createApiKey: true });
+const make = async (path: string, body: object) => created(await api("POST", path, body));
+const server = async (fields = {}) =>
+  `/api/mcp/servers/${(await addForThisTest(patchbay, { url: upstream.url, ...fields })).id}`;
+const keyed = () => server({ auth: { type: "personalKey" } });
+const repository = async () => `/api/repos/${await registerRepository(patchbay, upstream.url)}`;
+const upload = () => uploadBundle(patchbay, zipOf({ "index.js": "", "other.js": "" }));
+const bundle = async () => `/api/mcp/servers/upload/${created(await upload()).bundleId}`;
+const member = async () => `/api/members/${(await addMember(patchbay)).id}`;
+const invite = () => api("POST", "/api/invitations", { email: person().email });
+const issueReset = async () => api("POST", `${await member()}/password-reset`);
+const setSecret = (key: string) => api("PUT", `/api/secrets/${key}`, { value: VALUE });
+
+/** For each route, the events of one request to it, and how to make that request. */
+const CHANGES: Record<string, [events: string[], request: () => Promise<Reply>]> = {
+  "POST /api/signup": [
+    ["member.joined", "key.created", "organization.created"],
+    () => anonymous("POST", "/api/signup", person()),
+  ],
+  "PUT /api/organization": [
+    ["organization.updated name"],
+    () => api("PUT", "/api/organization", { name: fresh(), onlyAdminsAdd: false }),
+  ],
+  "PUT /api/me": [
+    ["member.updated name"],
+    async () => apiWithCookie(patchbay, (await addMember(patchbay)).cookie)("PUT", "/api/me", { name: fresh() }),
+  ],
+  "PUT /api/me/password": [
+    ["member.password_changed"],
+    async () => {
+      const { cookie, password } = await addMember(patchbay);
+      return apiWithCookie(patchbay, cookie)("PUT", "/api/me/password", {
+        currentPassword: password,
+        newPassword: VALUE,
+      });
+    },
+  ],
+  "POST /api/keys": [["key.created"], () => api("POST", "/api/keys", { name: fresh(), scopes: ["mcp"] })],
+  "DELETE /api/keys/{id}": [
+    ["key.revoked"],
+    async () => api("DELETE", `/api/keys/${(await make("/api/keys", { name: fresh(), scopes: ["mcp"] })).id}`),
+  ],
+  "POST /api/invitations": [["invitation.created"], invite],
+  "DELETE /api/invitations/{id}": [
+    ["invitation.revoked"],
+    async () => api("DELETE", `/api/invitations/${(await invite()).body.id}`),
+  ],
+  "POST /api/invitations/accept": [
+    ["member.joined"],
+    async () =>
+      anonymous("POST", "/api/invitations/accept", {
+        token: (await invite()).body.token,
+        name: fresh(),
+        password: VALUE,
+      }),
+  ],
+  "PUT /api/members/{id}": [["member.role_changed role"], async () => api("PUT", await member(), { role: "admin" })],
+  "DELETE /api/members/{id}": [["member.removed", "key.revoked"], async () => api("DELETE", await member())],
+  "POST /api/members/{id}/password-reset": [["member.reset_link_created"], issueReset],
+  "POST /api/password-reset": [
+    ["member.password_reset", "key.revoked"],
+    async () => anonymous("POST", "/api/password-reset", { token: (await issueReset()).body.token, password: VALUE }),
+  ],
+
+  "PUT /api/sso": [
+    ["sso.updated domains,clientSecret"],
+    async () => {
+      await sso.configure();
+      return api("PUT", "/api/sso", { ...sso.settings, domains: [`${VALUE}.example`] });
+    },
+  ],
+  "DELETE /api/sso": [["sso.deleted"], () => sso.configure().then(() => api("DELETE", "/api/sso"))],
+  "DELETE /api/me/sso": [
+    ["member.sso_unlinked"],
+    async () => {
+      await sso.configure();
+      const { cookie } = await sso.signIn("linked", { cookie: (await addMember(patchbay)).cookie, link: true });
+      return apiWithCookie(patchbay, cookie)("DELETE", "/api/me/sso");
+    },
+  ],
+  "POST /api/auth/sso/lift": [
+    ["sso.updated required"],
+    async () => {
+      await sso.configure();
+      const { cookie } = await sso.signIn("owner", { cookie: (await ownerOf(patchbay)).cookie, link: true });
+      await sso.configure({ required: true });
+      return apiWithCookie(patchbay, cookie)("POST", "/api/auth/sso/lift", { organizationId: sso.organizationId });
+    },
+  ],
+
+  "POST /api/consent": [
+    ["client.authorized"],
+    async () => decide(patchbay, owner, await leadsTo((await oauthClient(patchbay)).authorizationUrl())),
+  ],
+  "DELETE /api/clients/{id}": [
+    ["client.revoked"],
+    async () => {
+      await (await oauthClient(patchbay)).signIn(owner);
+      return api("DELETE", `/api/clients/${(await api("GET", "/api/clients")).body[0].id}`);
+    },
+  ],
+
+  "PUT /api/secrets/{key}": [["secret.updated"], () => setSecret("KEPT").then(() => setSecret("KEPT"))],
+  "DELETE /api/secrets/{key}": [
+    ["secret.deleted"],
+    () => setSecret("GONE").then(() => api("DELETE", "/api/secrets/GONE")),
+  ],
+  "POST /api/repos": [
+    ["repository.created token"],
+    () => api("POST", "/api/repos", { name: fresh(), url: upstream.url, token: VALUE }),
+  ],
+  "PUT /api/repos/{id}": [
+    ["repository.updated branch,token"],
+    async () => api("PUT", await repository(), { branch: VALUE, token: VALUE }),
+  ],
+  "DELETE /api/repos/{id}": [["repository.deleted"], async () => api("DELETE", await repository())],
+  "POST /api/mcp/servers/upload": [["bundle.uploaded"], upload],
+  "PATCH /api/mcp/servers/upload/{id}": [
+    ["bundle.updated entry"],
+    async () => api("PATCH", await bundle(), { entry: "other.js" }),
+  ],
+  "DELETE /api/mcp/servers/upload/{id}": [["bundle.deleted"], async () => api("DELETE", await bundle())],
+
+  "POST /api/mcp/servers": [
+    ["server.created auth.apiKey"],
+    () => {
+      const fields = { name: fresh(), type: "http", url: upstream.url, auth: { type: "apiKey", apiKey: VALUE } };
+      return api("POST", "/api/mcp/servers", fields);
+    },
+  ],
+  "POST /api/mcp/import": [
+    ["server.imported headers.x-token"],
+    () => {
+      const mcpServers = { [fresh()]: { url: `${upstream.url}?imported`, headers: { "X-Token": VALUE } } };
+      return api("POST", "/api/mcp/import", { text: JSON.stringify({ mcpServers }) });
+    },
+  ],
+  "PUT /api/mcp/servers/{id}": [
+    ["server.updated title,envKeys,credentials.TOKEN"],
+    async () => api("PUT", await server(), { title: VALUE, envKeys: ["TOKEN"], credentials: { TOKEN: VALUE } }),
+  ],
+  "PATCH /api/mcp/servers/{id}/toggle": [["server.disabled"], async () => api("PATCH", `${await server()}/toggle`)],
+  "PATCH /api/mcp/servers/{id}/tools": [
+    ["server.updated disabledTools"],
+    async () => api("PATCH", `${await server()}/tools`, { names: ["echo"], enabled: false }),
+  ],
+  "DELETE /api/mcp/servers/{id}": [["server.deleted"], async () => api("DELETE", await server())],
+  "POST /api/mcp/servers/{id}/reinstall": [
+    ["server.reinstall_started"],
+    async () => {
+      const repoId = await registerRepository(patchbay, gitRepository({ "a.mcp.mjs": STDIO_SOURCE }).folder);
+      const { id } = await addForThisTest(patchbay, {
+        type: "stdio",
+        source: { kind: "repo", repoId, entryPath: "a.mcp.mjs" },
+      });
+      await settled(patchbay, id);
+      return api("POST", `/api/mcp/servers/${id}/reinstall`);
+    },
+  ],
+  "PUT /api/mcp/servers/{id}/login": [
+    ["login.created"],
+    async () => api("PUT", `${await keyed()}/login`, { apiKey: VALUE }),
+  ],
+  "POST /api/mcp/servers/{id}/logout": [
+    ["login.deleted"],
+    async () => {
+      const path = await keyed();
+      await api("PUT", `${path}/login`, { apiKey: VALUE });
+      return api("POST", `${path}/logout`);
+    },
+  ],
+};
+
+const WITHOUT_EVENT: Record<string, string> = {
+  "POST /api/setup": "Its events were written before this file's first test, which looks at them.",
+  "POST /api/auth/sign-in/email": "A session is no record.",
+  "POST /api/auth/sign-out": "A session is no record.",
+  "POST /api/auth/sso/start": "Only sets a cookie.",
+  "POST /api/invitations/describe": "Reads.",
+  "POST /api/password-reset/describe": "Reads.",
+  "POST /api/mcp/servers/{id}/test": "Stores what it observed, and no setting.",
+  "POST /api/mcp/servers/{id}/call": "Is in the call log.",
+  "DELETE /api/organization": "Takes its events along, and is in the Worker's log.",
+};
+
+const storedEvents = (): Json[] => storedRows(patchbay).audit_events.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+const brief = ({ action, fields }: Json) => `${action} ${JSON.parse(fields)}`.trim();
+
+test("setup is the first change", () => {
+  expect(storedEvents().slice(0, 3).map(brief)).toEqual(["member.joined", "key.created", "organization.created"]);
+});
+
+test("every route that may change something is shown to write an event, or has a reason not to", async () => {
+  const { paths } = (await api("GET", "/api/openapi.json")).body;
+  const routes = Object.entries<Json>(paths).flatMap(([path, operations]) =>
+    Object.keys(operations).flatMap((method) => (method === "get" ? [] : `${method.toUpperCase()} ${path}`)),
+  );
+  expect([...Object.keys(CHANGES), ...Object.keys(WITHOUT_EVENT)].sort()).toEqual(routes.sort());
+});
+
+test.each(Object.entries(CHANGES))("%s writes its events, which hold no value", async (_route, [events, request]) => {
+  const { status, text, headers, body } = await request();
+  expect(status, text).toBeLessThan(300);
+  const written = storedEvents().filter((event) => event.request_id === headers.get("x-request-id"));
+  expect(written.map(brief)).toEqual(events);
+  for (const event of written) {
+    expect(event.target_name).toEqual(expect.any(String));
+    expect(event.actor_name === null).toBe(event.actor_id === null);
+  }
+
+  const everything = JSON.stringify(storedEvents());
+  const handedOut = [body?.apiKey, body?.token, body?.secret].filter(Boolean);
+  expect([VALUE, SSO_SECRET, "pb_", upstream.url, ...handedOut].filter((each) => everything.includes(each))).toEqual(
+    [],
+  );
+});

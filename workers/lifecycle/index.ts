@@ -1,0 +1,1 @@
+export { pruneAuditEvents } from "./audit-log.ts";
