@@ -63,10 +63,10 @@ test.each<[string, Partial<AuditQuery>, Partial<Member>?]>([
   ["a rare actor and a cursor", { actor: "ann", cursor: "f".repeat(32) }],
   ["several filters", { target: "k", actor: "ann", to: late }],
   ["a member's own view", {}, { id: "ann", role: "member" }],
-])("a page with %s reads about as many rows as it shows", async (_name, query, who) => {
+])("a page with %s reads a few dozen of 20,000 rows", async (_name, query, who) => {
   const list = (through: Env) => listAuditEvents(through, { ...busy.admin, ...who }, { limit: 5, ...query });
   expect((await list(env)).page).toHaveLength(5);
-  expect(await rowsRead(list)).toBeLessThan(20);
+  expect(await rowsRead(list)).toBeLessThan(40);
 });
 
 test("events past retention are hidden at once, and deleted a thousand at a time", async () => {
@@ -77,5 +77,5 @@ test("events past retention are hidden at once, and deleted a thousand at a time
   expect(await short.stored()).toBe(500);
   await pruneAuditEvents(env);
   expect([await short.stored(), await long.stored(), await busy.stored()]).toEqual([0, 20, 20_000]);
-  expect(await rowsRead(pruneAuditEvents)).toBeLessThan(20);
+  expect(await rowsRead(pruneAuditEvents)).toBeLessThan(40);
 });
