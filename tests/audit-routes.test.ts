@@ -5,7 +5,7 @@ import { uploadBundle, zipOf } from "./support/bundles.ts";
 import { addMember, apiWith, apiWithCookie, ownerOf } from "./support/members.ts";
 import { decide, leadsTo, oauthClient } from "./support/oauth.ts";
 import { created, type Json, type Reply } from "./support/patchbay.ts";
-import { addForThisTest, forThisFile, patchbayForThisFile } from "./support/setup.ts";
+import { addForThisTest, addRawServer, forThisFile, patchbayForThisFile } from "./support/setup.ts";
 import { SSO_SECRET, startSso } from "./support/sso.ts";
 import { gitRepository, registerRepository, STDIO_SOURCE, settled } from "./support/stdio.ts";
 import { storedRows } from "./support/stored.ts";
@@ -167,6 +167,16 @@ const CHANGES: Record<string, [events: string[], request: () => Promise<Reply>]>
   "PATCH /api/mcp/servers/{id}/tools": [
     ["server.updated disabledTools"],
     async () => api("PATCH", `${await server()}/tools`, { names: ["echo"], enabled: false }),
+  ],
+  "POST /api/mcp/servers/{id}/changes/accept": [
+    ["server.tools_accepted added"],
+    async () => {
+      const changing = await addRawServer(patchbay, {}, { toolChanges: "hold" });
+      changing.options.tools = ["echo", "added"];
+      await api("POST", `${changing.path}/test`);
+      const [{ id }] = (await api("GET", `${changing.path}/changes`)).body;
+      return api("POST", `${changing.path}/changes/accept`, { id });
+    },
   ],
   "DELETE /api/mcp/servers/{id}": [["server.deleted"], async () => api("DELETE", await server())],
   "POST /api/mcp/servers/{id}/reinstall": [
