@@ -104,7 +104,7 @@ test("an owner renames, restricts, exports and deletes an organization", async (
   const owner = await addOrganization(patchbay, { organizationName: "Acme" });
   await page.goto(`${await signInAs(page, owner)}/settings/organization`);
   await field(page, "Name").fill("Acme Ltd");
-  await button(page, "Save").click();
+  await button(page, "Save").first().click();
   await page
     .getByRole("button", { name: /Acme Ltd/ })
     .first()

@@ -8,7 +8,7 @@ import { Page, Section } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { DeleteOrganization } from "./delete-organization.tsx";
-import { NameForm, Policies } from "./organization-settings.tsx";
+import { NameForm, Policies, RetentionForm } from "./organization-settings.tsx";
 import { useOrganization } from "./queries.ts";
 import { RemovalDialog } from "./removal-dialog.tsx";
 import { useIsAdmin } from "./roles.tsx";
@@ -59,6 +59,9 @@ export function OrganizationPage(): ReactNode {
             </Section>
             <Section title="Policies" description="What only admins may do. Existing servers stay as they are.">
               <Policies organization={organization} />
+            </Section>
+            <Section title="Retention" description="How long calls and changes stay on the Activity page.">
+              <RetentionForm organization={organization} />
             </Section>
             {isOwner && (
               <Section title="Export" description="Members, servers and settings as a JSON file, without secrets.">

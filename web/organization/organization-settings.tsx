@@ -1,10 +1,12 @@
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import type { InferRequestType } from "hono/client";
 import { type ReactNode, useState } from "react";
+import { limits } from "../../workers/platform/limits.ts";
 import { api, unwrap } from "../api/client.ts";
 import { fieldError } from "../api/errors.ts";
 import { TextField } from "../ui/field.tsx";
 import { Form, FormError, SaveButton } from "../ui/form.tsx";
+import { Notice } from "../ui/notice.tsx";
 import { SwitchRow } from "../ui/switch.tsx";
 import { toast } from "../ui/toast.tsx";
 import { type Organization, useRefreshAll } from "./queries.ts";
@@ -24,6 +26,11 @@ const policies = [
     label: "Only admins mark servers secure",
     effect: "A server that a member adds is external until an admin vouches for it.",
   },
+] as const;
+
+const retentions = [
+  { key: "activityRetentionDays", label: "Days to keep calls", most: limits.maxActivityDays },
+  { key: "auditRetentionDays", label: "Days to keep changes", most: limits.maxAuditDays },
 ] as const;
 
 function useUpdateOrganization(): UseMutationResult<Organization, Error, Change> {
@@ -76,5 +83,41 @@ export function Policies({ organization }: { organization: Organization }): Reac
       </ul>
       <FormError error={update.error} />
     </div>
+  );
+}
+
+export function RetentionForm({ organization }: { organization: Organization }): ReactNode {
+  const isAdmin = useIsAdmin();
+  const update = useUpdateOrganization();
+  const [draft, setDraft] = useState<Record<string, string>>({});
+  const days = (key: (typeof retentions)[number]["key"]): number => Number(draft[key] ?? organization[key]);
+  const edited = retentions.filter(({ key }) => days(key) !== organization[key]).map(({ key }) => key);
+  const save = (): void =>
+    update.mutate(Object.fromEntries(edited.map((key) => [key, days(key)])), { onSuccess: () => setDraft({}) });
+  return (
+    <Form className="max-w-xl" onSubmit={save}>
+      <div className="grid gap-4 sm:grid-cols-2">
+        {retentions.map(({ key, label, most }) => (
+          <TextField
+            key={key}
+            label={label}
+            hint={`From 1 to ${most}.`}
+            type="number"
+            min={1}
+            max={most}
+            required
+            readOnly={!isAdmin}
+            value={draft[key] ?? String(organization[key])}
+            onValue={(value) => setDraft({ ...draft, [key]: value })}
+            error={fieldError(update.error, key)}
+          />
+        ))}
+      </div>
+      {edited.some((key) => days(key) > 0 && days(key) < organization[key]) && (
+        <Notice tone="warn">Saving deletes the older entries for good. Export them first if you need them.</Notice>
+      )}
+      <FormError error={update.error} fields={retentions.map(({ key }) => key)} />
+      {isAdmin && <SaveButton edited={edited.length > 0} pending={update.isPending} />}
+    </Form>
   );
 }
