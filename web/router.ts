@@ -1,6 +1,7 @@
 import { createRoute, createRouter, lazyRouteComponent, redirect } from "@tanstack/react-router";
 import { sendHome } from "./accounts/guards.ts";
 import { accountRoutes } from "./accounts/routes.ts";
+import { activity } from "./activity/routes.ts";
 import { clientRoutes } from "./clients/routes.ts";
 import { connectionRoutes } from "./connections/routes.ts";
 import { parseSearch, searchOf, stringifySearch } from "./lib/search.ts";
@@ -83,6 +84,7 @@ export const router = createRouter({
       secrets,
       keys,
       tools,
+      activity,
       ...accountRoutes.inOrganization,
       ...organizationRoutes.inOrganization,
       ...clientRoutes.inOrganization,

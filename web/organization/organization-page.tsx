@@ -3,6 +3,7 @@ import { Download, LogOut } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useMe } from "../accounts/queries.ts";
 import { api, unwrap } from "../api/client.ts";
+import { saveAsNamedBy } from "../api/download.ts";
 import { Button } from "../ui/button.tsx";
 import { Page, Section } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
@@ -13,15 +14,10 @@ import { useOrganization } from "./queries.ts";
 import { RemovalDialog } from "./removal-dialog.tsx";
 import { useIsAdmin } from "./roles.tsx";
 
-/** A plain link could not name the organization, which goes in a header. */
 async function downloadExport(): Promise<void> {
   const request = api.organization.export.$get();
   const text = `${JSON.stringify(await unwrap(request), null, 2)}\n`;
-  const link = document.createElement("a");
-  link.download = (await request).headers.get("content-disposition")?.split('"')[1] ?? "patchbay.json";
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  link.click();
-  URL.revokeObjectURL(link.href);
+  saveAsNamedBy(await request, new Blob([text], { type: "application/json" }));
 }
 
 function ExportButton(): ReactNode {

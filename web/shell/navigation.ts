@@ -1,4 +1,5 @@
 import {
+  Activity,
   AppWindow,
   Building2,
   Cable,
@@ -18,6 +19,7 @@ export const navigation = [
   {
     title: "Gateway",
     pages: [
+      { label: "Activity", icon: Activity, to: "/o/$organizationId/activity" },
       { label: "Tool runner", icon: Play, to: "/o/$organizationId/tools" },
       { label: "Connect a client", icon: Cable, to: "/o/$organizationId/connect" },
     ],

@@ -1,0 +1,10 @@
+import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
+import { searchOf } from "../lib/search.ts";
+import { organization } from "../route-parents.ts";
+
+export const activity = createRoute({
+  getParentRoute: () => organization,
+  path: "activity",
+  validateSearch: searchOf("tab", "server", "tool", "outcome", "member", "range", "from", "to", "cursor", "call"),
+  component: lazyRouteComponent(() => import("./activity-page.tsx"), "ActivityPage"),
+});
