@@ -1,4 +1,4 @@
-import { createRoute, createRouter, lazyRouteComponent, redirect } from "@tanstack/react-router";
+import { createRoute, createRouter, lazyRouteComponent } from "@tanstack/react-router";
 import { sendHome } from "./accounts/guards.ts";
 import { accountRoutes } from "./accounts/routes.ts";
 import { activity } from "./activity/routes.ts";
@@ -21,9 +21,8 @@ const reference = createRoute({
 const organizationHome = createRoute({
   getParentRoute: () => organization,
   path: "/",
-  beforeLoad: ({ params }): never => {
-    throw redirect({ to: "/o/$organizationId/settings/servers", params, replace: true });
-  },
+  validateSearch: searchOf("range"),
+  component: lazyRouteComponent(() => import("./home/home-page.tsx"), "HomePage"),
 });
 
 const servers = createRoute({

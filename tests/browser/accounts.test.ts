@@ -30,7 +30,7 @@ test("signing in never leads outside the dashboard", async ({ page }) => {
   const elsewhere = patchbay.url.replace("http://127.0.0.1", "//localhost");
   await page.goto(`${patchbay.url}/sign-in?next=${elsewhere}/healthz`);
   await submitSignIn(page);
-  await page.waitForURL("**/settings/servers");
+  await page.waitForURL("**/o/*");
   expect(new URL(page.url()).origin).toBe(patchbay.url);
 });
 

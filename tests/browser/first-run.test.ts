@@ -53,5 +53,5 @@ test("a new user gets from the setup link to a working client in five steps", as
   expect(managing.status).toBe(403);
 
   await page.goto(patchbay.setupLink);
-  await expectText(page.getByRole("list", { name: "Servers" }), "Connected");
+  await expectText(page.getByRole("main"), "1 server connected");
 });

@@ -47,7 +47,7 @@ test("someone with an account accepts with its password, and switches between th
 
   await page.getByRole("button", { name: "Account" }).click();
   await page.getByRole("menuitem", { name: "Bob's own" }).click();
-  await page.waitForURL(`**/o/${bob.organizationId}/settings/servers`);
+  await page.waitForURL(`**/o/${bob.organizationId}`);
 });
 
 test("anyone signs up where that is open, and changes their name and password", async ({ page }) => {

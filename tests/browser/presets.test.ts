@@ -10,7 +10,7 @@ const patchbay = await patchbayForThisFile();
 const INSTALL_MS = 150_000;
 
 test("a preset is found, reviewed and connected, and its tools answer", { timeout: 180_000 }, async ({ page }) => {
-  await page.goto(await signIn(page, patchbay));
+  await page.goto(`${await signIn(page, patchbay)}/settings/servers`);
   await button(page, "Add server").click();
   const dialog = page.getByRole("dialog");
   await button(dialog, "Linear").waitFor();

@@ -13,7 +13,7 @@ function openedBy(session: Session | null): Session["organizations"] {
 export async function sendHome(): Promise<never> {
   const opened = await requireSignedIn(undefined);
   const { id } = opened.find((each) => each.id === lastOrganization()) ?? opened[0];
-  throw redirect({ to: "/o/$organizationId/settings/servers", params: { organizationId: id }, replace: true });
+  throw redirect({ to: "/o/$organizationId", params: { organizationId: id }, replace: true });
 }
 
 /** Returns the organizations that the session opens. */

@@ -1,13 +1,14 @@
 import { Link, useParams } from "@tanstack/react-router";
-import { ChevronLeft, RefreshCw, SearchX } from "lucide-react";
+import { ChevronLeft, RefreshCw, ScrollText, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
+import { useOrganizationParams } from "../accounts/queries.ts";
 import { hasStatus } from "../api/errors.ts";
 import { LoginPanel } from "../connections/login-row.tsx";
 import { count, duration } from "../lib/format.ts";
 import { Progress } from "../runner/progress.tsx";
 import { ReinstallButton, ReinstallFailure } from "../runner/reinstall.tsx";
 import { RunnerNotices } from "../runner/runner-notices.tsx";
-import { Button } from "../ui/button.tsx";
+import { Button, buttonClass } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Page } from "../ui/page.tsx";
@@ -27,6 +28,7 @@ import { ServerToggle } from "./server-status.tsx";
 import { ServerTabs } from "./server-tabs.tsx";
 
 function Actions({ server }: { server: Server }): ReactNode {
+  const params = useOrganizationParams();
   const test = useTestServer(server.id);
   function runTest(): void {
     test.mutate(undefined, {
@@ -46,6 +48,10 @@ function Actions({ server }: { server: Server }): ReactNode {
         <ServerToggle server={server} />
         Enabled
       </span>
+      <Link to="/o/$organizationId/activity" params={params} search={{ server: server.name }} className={buttonClass()}>
+        <ScrollText />
+        View calls
+      </Link>
       {server.canManage && server.source?.kind === "repo" && <ReinstallButton server={server} />}
       {server.canManage && (
         <Button icon={RefreshCw} pending={test.isPending} onClick={runTest}>

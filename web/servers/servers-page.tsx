@@ -1,20 +1,26 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
-import { Plus, Server as ServerIcon } from "lucide-react";
+import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { count } from "../lib/format.ts";
 import { matches } from "../lib/matches.ts";
 import { Button } from "../ui/button.tsx";
-import { EmptyState, NoMatch } from "../ui/empty-state.tsx";
+import { NoMatch } from "../ui/empty-state.tsx";
 import { FilterInput } from "../ui/filter-input.tsx";
 import { Page } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { AddServerDialog } from "./add/add-server-dialog.tsx";
 import { targetOf } from "./labels.ts";
+import { NoServers } from "./no-servers.tsx";
 import { useServerPolicy } from "./policy.ts";
-import { useServers } from "./queries.ts";
+import { type Server, useServers } from "./queries.ts";
 import { ServerList } from "./server-list.tsx";
 
 const from = "/o/$organizationId/settings/servers";
+
+/** Words that the filter finds a server by. The home page links to them. */
+function statesOf({ status, heldToolCount, missing }: Server): string[] {
+  return [status, heldToolCount > 0 ? "held" : "", missing.length > 0 ? "needs-credential" : ""];
+}
 
 export function ServersPage(): ReactNode {
   const { q } = useSearch({ from });
@@ -38,16 +44,10 @@ export function ServersPage(): ReactNode {
     >
       <QueryView query={servers}>
         {(all) => {
-          if (all.length === 0) {
-            return (
-              <EmptyState icon={ServerIcon} title="No servers yet" action={addButton}>
-                {mayAdd
-                  ? "Choose a preset, paste a URL or import a client's config. Patchbay tests the server, lists its tools and keeps its keys out of your clients."
-                  : "Here only admins add servers, and none is shared with you so far."}
-              </EmptyState>
-            );
-          }
-          const shown = all.filter((one) => matches(q, one.name, one.title, targetOf(one), one.ownerName, one.status));
+          if (all.length === 0) return <NoServers />;
+          const shown = all.filter((one) =>
+            matches(q, one.name, one.title, targetOf(one), one.ownerName, ...statesOf(one)),
+          );
           const failed = all.filter((one) => one.status === "failed").length;
           return (
             <div className="flex flex-col gap-3">

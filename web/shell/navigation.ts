@@ -4,6 +4,7 @@ import {
   Building2,
   Cable,
   FolderGit2,
+  House,
   KeyRound,
   Link2,
   LockKeyhole,
@@ -19,6 +20,7 @@ export const navigation = [
   {
     title: "Gateway",
     pages: [
+      { label: "Home", icon: House, to: "/o/$organizationId" },
       { label: "Activity", icon: Activity, to: "/o/$organizationId/activity" },
       { label: "Tool runner", icon: Play, to: "/o/$organizationId/tools" },
       { label: "Connect a client", icon: Cable, to: "/o/$organizationId/connect" },

@@ -32,7 +32,14 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate
           <div key={group.title} className="flex flex-col gap-0.5">
             <p className="px-2 pb-1 text-muted text-xs">{group.title}</p>
             {group.pages.map(({ label, icon: Icon, to }) => (
-              <Link key={to} to={to} params={params} onClick={onNavigate} className={item}>
+              <Link
+                key={to}
+                to={to}
+                params={params}
+                activeOptions={{ exact: to === "/o/$organizationId", includeSearch: false }}
+                onClick={onNavigate}
+                className={item}
+              >
                 <Icon />
                 {label}
               </Link>

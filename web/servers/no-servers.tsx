@@ -1,0 +1,29 @@
+import { useNavigate } from "@tanstack/react-router";
+import { Plus, Server } from "lucide-react";
+import type { ReactNode } from "react";
+import { useOrganizationParams } from "../accounts/queries.ts";
+import { Button } from "../ui/button.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { useServerPolicy } from "./policy.ts";
+
+export function NoServers(): ReactNode {
+  const navigate = useNavigate();
+  const params = useOrganizationParams();
+  const { mayAdd } = useServerPolicy();
+  const add = mayAdd && (
+    <Button
+      variant="primary"
+      icon={Plus}
+      onClick={() => navigate({ to: "/o/$organizationId/settings/servers", params, search: { dialog: "add" } })}
+    >
+      Add server
+    </Button>
+  );
+  return (
+    <EmptyState icon={Server} title="No servers yet" action={add}>
+      {mayAdd
+        ? "Choose a preset, paste a URL or import a client's config. Patchbay tests the server, lists its tools and keeps its keys out of your clients."
+        : "Here only admins add servers, and none is shared with you so far."}
+    </EmptyState>
+  );
+}
