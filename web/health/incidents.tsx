@@ -26,7 +26,7 @@ function IncidentRow({ server, incident }: { server: Server; incident: Incident 
   const { tone, label } = endings[ending ?? "open"];
   const seconds = ((endedAt ? Date.parse(endedAt) : Date.now()) - Date.parse(startedAt)) / 1000;
   return (
-    <li className={`${grid} flex flex-wrap items-baseline gap-y-1.5 px-4 py-2.5`}>
+    <li className={`${grid} flex flex-wrap items-start gap-y-1.5 px-4 py-2.5`}>
       <div className="min-w-0 max-lg:w-full">
         <p className="font-medium">{failureOf({ ...server, lastErrorCode: code }).title}</p>
         <p className="whitespace-pre-wrap text-muted text-xs/4.5">{cause}</p>

@@ -12,7 +12,7 @@ function TaskRow({ task: { tone, state, subject, detail, link } }: { task: Task 
   return (
     <li className="flex min-h-15 items-center gap-4 px-4 py-2.5">
       <div className="min-w-0 flex-1">
-        <div className="flex flex-wrap items-baseline gap-x-3">
+        <div className="flex flex-wrap items-center gap-x-3">
           <p className="line-clamp-2 font-medium text-md">{subject}</p>
           <Status tone={tone}>{state}</Status>
         </div>

@@ -44,7 +44,7 @@ function Actions({ server }: { server: Server }): ReactNode {
 
   return (
     <>
-      <span className="mr-2 flex items-center gap-2 text-muted">
+      <span className="mr-2 flex items-center gap-2 text-muted max-sm:mb-1 max-sm:w-full">
         <ServerToggle server={server} />
         Enabled
       </span>

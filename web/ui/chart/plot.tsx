@@ -30,6 +30,24 @@ function Details({ slot, share }: { slot: Slot; share: number }): ReactNode {
   );
 }
 
+/** The first, the middle and the last column's. Those at the ends are centred only as far as there is room. */
+function Ticks({ slots }: { slots: Slot[] }): ReactNode {
+  const column = 100 / slots.length;
+  const middle = Math.floor(slots.length / 2);
+  const end = { minWidth: `${column}%` };
+  return (
+    <div aria-hidden className="relative mt-2 flex justify-between text-center text-muted text-xs tabular-nums">
+      <span style={end}>{slots[0]?.tick}</span>
+      {slots.length > 4 && (
+        <span style={{ left: `${(middle + 0.5) * column}%` }} className="absolute -translate-x-1/2">
+          {slots[middle]?.tick}
+        </span>
+      )}
+      {slots.length > 1 && <span style={end}>{slots.at(-1)?.tick}</span>}
+    </div>
+  );
+}
+
 /** The frame of every chart. It shows a column's details under the pointer, a finger or the arrow keys. */
 export function Plot({
   label,
@@ -42,7 +60,6 @@ export function Plot({
   const [chosen, setChosen] = useState<number>();
   const index = Math.min(chosen ?? last, last);
   const slot = slots[index];
-  const ticks = new Set(slots.length > 4 ? [0, Math.round(last / 2), last] : [0, last]);
 
   function point({ clientX, currentTarget }: PointerEvent): void {
     const { left, width } = currentTarget.getBoundingClientRect();
@@ -90,14 +107,7 @@ export function Plot({
           className="absolute inset-0 touch-pan-y"
         />
       </div>
-      <div
-        aria-hidden
-        className={cx("mt-2 flex text-muted text-xs tabular-nums", last > 0 ? "justify-between" : "justify-center")}
-      >
-        {[...ticks].map((at) => (
-          <span key={at}>{slots[at]?.tick}</span>
-        ))}
-      </div>
+      <Ticks slots={slots} />
     </div>
   );
 }
