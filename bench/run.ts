@@ -2,117 +2,28 @@
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { z } from "zod";
-import { root } from "../cli/launcher/paths.ts";
-import { startPatchbay } from "../tests/support/patchbay.ts";
-import { ERAS, endpoint } from "../tests/support/rpc.ts";
-import { calls, interleave, listings, type Measurement, median, type Workload } from "./load.ts";
-import { startPassThrough } from "./pass-through.ts";
-import { startUpstream } from "./upstream.ts";
+import { measureCalls } from "./calls.ts";
+import type { Verdict } from "./report.ts";
+import { measureSweep } from "./sweep.ts";
 
-const CONNECTIONS = 16;
-const TARGET_RATIO = 0.7;
-const TARGET_STDIO_RATIO = 0.6;
-const LISTED_TOOLS = 1000;
-const TARGET_CALLS_PER_LIST = 10;
+const PARTS = ["calls", "sweep"] as const;
 
-const { rounds, seconds } = z
-  .object({ rounds: z.coerce.number().int().positive().default(9), seconds: z.coerce.number().positive().default(1) })
-  .parse(parseArgs({ options: { rounds: { type: "string" }, seconds: { type: "string" } } }).values);
+const text = { type: "string" } as const;
+const { only, ...pace } = z
+  .object({
+    rounds: z.coerce.number().int().positive().default(9),
+    seconds: z.coerce.number().positive().default(1),
+    only: z.enum(PARTS).optional(),
+  })
+  .parse(parseArgs({ options: { rounds: text, seconds: text, only: text } }).values);
 
-/** Each round is compared with the baseline's own figure of that round. */
-function ratios(series: Measurement[], baseline: Measurement[], figure: keyof Measurement): number[] {
-  return series.map((measurement, round) => measurement[figure] / (baseline[round]?.[figure] ?? Number.NaN));
-}
-
-function summary(values: number[]): string {
-  return `${median(values).toFixed(2)} (${Math.min(...values).toFixed(2)} to ${Math.max(...values).toFixed(2)})`;
-}
-
-function medianOf(series: Measurement[], figure: keyof Measurement): number {
-  return median(series.map((measurement) => measurement[figure]));
-}
-
-function printRow(...cells: string[]): void {
-  console.log(`| ${cells.join(" | ")} |`);
-}
-
-/** The first workload is the baseline. */
-async function compareThroughput(workloads: Record<string, Workload>): Promise<number[]> {
-  console.log(`\nCalls at ${CONNECTIONS} connections\n`);
-  const all = await interleave(Object.values(workloads), { connections: CONNECTIONS, rounds, seconds });
-  printRow("Path", "Calls/s", "Median ms", "Ratio to the first");
-  printRow("---", "--:", "--:", "--:");
-  return Object.keys(workloads).map((label, index) => {
-    const series = all[index] ?? [];
-    const relative = ratios(series, all[0] ?? [], "perSecond");
-    printRow(
-      label,
-      medianOf(series, "perSecond").toFixed(0),
-      medianOf(series, "medianMs").toFixed(2),
-      summary(relative),
-    );
-    return median(relative);
-  });
-}
-
-async function compareListing(call: Workload, list: Workload): Promise<number> {
-  console.log("\nOne request at a time\n");
-  const [called = [], listed = []] = await interleave([call, list], { connections: 1, rounds, seconds: seconds / 2 });
-  const relative = ratios(listed, called, "medianMs");
-  printRow("Request", "Median ms", "In warm calls");
-  printRow("---", "--:", "--:");
-  printRow("A warm call", medianOf(called, "medianMs").toFixed(2), "1");
-  printRow(`A list of ${LISTED_TOOLS} tools`, medianOf(listed, "medianMs").toFixed(2), summary(relative));
-  return median(relative);
-}
-
-await using cleanUp = new AsyncDisposableStack();
-function kept<T extends { stop(): Promise<void> }>(started: T): T {
-  return cleanUp.adopt(started, () => started.stop());
-}
-
-// Together they offer the listed tools, so calls are measured with a catalog of that size too.
-const modern = kept(await startUpstream("modern", LISTED_TOOLS / 2));
-const legacy = kept(await startUpstream("legacy", LISTED_TOOLS / 2));
-const passThrough = kept(await startPassThrough(modern.url, "fetch"));
-const leanPassThrough = kept(await startPassThrough(modern.url, "env.NETWORK.fetch"));
-const patchbay = kept(await startPatchbay({ env: { RATE_LIMIT_PER_MINUTE: "0" } }));
-await patchbay.addServer({ name: "modern", url: modern.url, protection: "secure" });
-await patchbay.addServer({ name: "legacy", url: legacy.url, protection: "secure" });
-const mcp = endpoint(patchbay);
+const measures: Record<(typeof PARTS)[number], () => Promise<Verdict[]>> = {
+  calls: () => measureCalls(pace),
+  sweep: measureSweep,
+};
 
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
-console.log(`Medians of ${rounds} interleaved rounds of ${seconds} s, with the range in brackets`);
-
-const workloads: Record<string, Workload> = {
-  "Bare pass-through Worker": calls({ ...mcp, url: passThrough.url }, "modern", "echo"),
-  "The same, on a network binding": calls({ ...mcp, url: leanPassThrough.url }, "modern", "echo"),
-  "The upstream, directly": calls({ ...mcp, url: modern.url }, "modern", "echo"),
-};
-for (const client of ERAS) {
-  for (const server of ERAS) {
-    workloads[`Patchbay, ${client} client, ${server} server`] = calls(mcp, client, `${server}__echo`);
-  }
-}
-const [, leanRatio = Number.NaN, , ...patchbayRatios] = await compareThroughput(workloads);
-const lowestRatio = Math.min(...patchbayRatios);
-const listCost = await compareListing(calls(mcp, "modern", "modern__echo"), listings(mcp, "modern", LISTED_TOOLS));
-
-const stdio = { type: "stdio", command: "node", args: ["bench/stdio-upstream.ts"], cwd: root };
-await patchbay.addServer({ name: "stdio", ...stdio, mounts: [{ path: root, readOnly: true }], protection: "secure" });
-const [, stdioRatio = Number.NaN] = await compareThroughput({
-  "Patchbay, HTTP server": calls(mcp, "modern", "legacy__echo"),
-  "Patchbay, stdio server": calls(mcp, "modern", "stdio__echo"),
-});
-
-const verdicts: [claim: string, met: boolean][] = [
-  [`Lowest ratio ${lowestRatio.toFixed(2)}, target at least ${TARGET_RATIO}`, lowestRatio >= TARGET_RATIO],
-  [`Stdio ratio ${stdioRatio.toFixed(2)}, target at least ${TARGET_STDIO_RATIO}`, stdioRatio >= TARGET_STDIO_RATIO],
-  [
-    `A list costs ${listCost.toFixed(1)} calls, target at most ${TARGET_CALLS_PER_LIST}`,
-    listCost <= TARGET_CALLS_PER_LIST,
-  ],
-];
+const verdicts: Verdict[] = [];
+for (const part of only ? [only] : PARTS) verdicts.push(...(await measures[part]()));
 console.log();
 for (const [claim, met] of verdicts) console.log(`${claim}: ${met ? "met" : "MISSED"}`);
-console.log(`Against the pass-through on a network binding, the lowest is ${(lowestRatio / leanRatio).toFixed(2)}`);

@@ -3,7 +3,8 @@ import { type Listening, listen, sendJson } from "../tests/fixtures/http.ts";
 import type { Era } from "../tests/support/rpc.ts";
 import { answersOf, type Message } from "./answers.ts";
 
-export function startUpstream(era: Era, toolCount: number): Promise<Listening> {
+/** It never answers a request whose path `hangs`. */
+export function startUpstream(era: Era, toolCount: number, hangs?: (path: string) => boolean): Promise<Listening> {
   const replyTo = answersOf(era, toolCount);
 
   function answer(message: Message, response: ServerResponse): void {
@@ -17,6 +18,7 @@ export function startUpstream(era: Era, toolCount: number): Promise<Listening> {
   }
 
   return listen((request, response) => {
+    if (hangs?.(request.url ?? "")) return;
     if (request.method !== "POST") return void response.writeHead(405).end();
     let body = "";
     request.on("data", (chunk) => (body += chunk)).on("end", () => answer(JSON.parse(body), response));

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { root } from "../cli/launcher/paths.ts";
 import { freePort } from "../cli/launcher/ports.ts";
+import { QUICK_CHECKS, watch } from "./support/health.ts";
 import { startPatchbay } from "./support/patchbay.ts";
 import { startProcess } from "./support/processes.ts";
 import { forThisTest } from "./support/setup.ts";
@@ -28,10 +29,10 @@ function bundleRunner(): string {
   return folder;
 }
 
-async function startRunner(folder: string, port: number, publicKey: string) {
+async function startRunner(folder: string, port: number, publicKey: string, settings = {}) {
   const asNobody = process.getuid() === 0 ? ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] : [];
   const [command, ...args] = [...asNobody, join(folder, "node"), "runner.cjs"];
-  const env = { PATH: "/usr/bin:/bin", RUNNER_PORT: String(port), RUNNER_PUBLIC_KEY: publicKey };
+  const env = { PATH: "/usr/bin:/bin", RUNNER_PORT: String(port), RUNNER_PUBLIC_KEY: publicKey, ...settings };
   const runner = await forThisTest(startProcess(command, args, env, folder));
   await runner.printed(/listening on port/);
   return runner;
@@ -77,4 +78,25 @@ test("a runner elsewhere serves the Patchbay whose key it holds, and catches up 
   // The first tick of cron comes with a start.
   await patchbay.restart();
   await expect.poll(() => existsSync(cwd)).toBe(false);
+});
+
+test("a runner that sleeps by ending is kept awake by a long call, and not by checks", async () => {
+  const [folder, port] = [bundleRunner(), await freePort()];
+  const url = `http://127.0.0.1:${port}`;
+  const patchbay = await forThisTest(startPatchbay({ env: { ...QUICK_CHECKS, RUNNER_URL: url } }));
+  await startRunner(folder, port, (await patchbay.api("GET", "/api/runner")).body.publicKey, {
+    RUNNER_SLEEP_SECONDS: "7",
+  });
+  const script = join(folder, "server.mjs");
+  const record = await patchbay.addServer({
+    ...stdioFields(),
+    name: "far",
+    args: [script],
+    mounts: [{ path: script }],
+  });
+  expect(await handleFor(patchbay, record).call("echo", { text: "awake", afterMs: 9000 })).toBe("awake");
+
+  const monitor = watch(patchbay, record);
+  expect((await monitor.nextChecks(2))[1]).toMatchObject({ isUp: true, durationMs: expect.any(Number) });
+  await expect.poll(async () => (await monitor.record()).lastErrorCode).toBe("runner_unavailable");
 });

@@ -4,13 +4,13 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import type { Json, Patchbay } from "./patchbay.ts";
 
-function openDatabase({ dataDir }: Patchbay, readOnly: boolean): DatabaseSync {
-  const [file] = globSync(join(dataDir, "v3/d1/*/*.sqlite")).filter((path) => !path.endsWith("metadata.sqlite"));
+function openDatabase({ dataDir }: Pick<Patchbay, "dataDir">, readOnly: boolean): DatabaseSync {
+  const [file = ""] = globSync(join(dataDir, "v3/d1/*/*.sqlite")).filter((path) => !path.endsWith("metadata.sqlite"));
   return new DatabaseSync(file, { readOnly, timeout: 5000 });
 }
 
 /** For what only time could otherwise bring about. */
-export function writeStored(patchbay: Patchbay, statement: string): void {
+export function writeStored(patchbay: Pick<Patchbay, "dataDir">, statement: string): void {
   using database = openDatabase(patchbay, false);
   database.exec(statement);
 }
@@ -26,7 +26,7 @@ export function storedRows(patchbay: Patchbay): Record<string, Json[]> {
 
 /** The rows that hold any of these texts, by table. When something was last used is left out: it is written late. */
 export function rowsNaming(patchbay: Patchbay, ...texts: string[]): Record<string, Json[]> {
-  const found = Object.entries(storedRows(patchbay)).map(([table, rows]) => [
+  const found = Object.entries(storedRows(patchbay)).map(([table, rows]): [string, Json[]] => [
     table,
     rows
       .filter((row) => texts.some((text) => JSON.stringify(row).includes(text)))

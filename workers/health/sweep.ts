@@ -7,8 +7,8 @@ import { nextCheckAt, phaseOf } from "../servers/index.ts";
 import { servers } from "../servers/tables.ts";
 import { monitorOf } from "./monitor.ts";
 
-/** With cron's other chores, within the 1,000 calls to the platform that every plan allows an invocation. */
-const WOKEN_PER_TICK = 700;
+/** Well within an invocation's 10,000 subrequests, and a minute's work at five at a time. */
+const WOKEN_PER_TICK = 2000;
 
 /** For cron. Tells each monitor whose check falls before the next tick when that is, the most overdue first. */
 export async function wakeDueMonitors(env: Env): Promise<void> {

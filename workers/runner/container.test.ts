@@ -35,13 +35,15 @@ function doorToContainer() {
   );
   const ask = async (path: string, headers = {}) =>
     (await door.pass(new Request(`http://runner/v1${path}`, { headers }))).json();
-  return { container, ask };
+  return { container, door, ask };
 }
 
 test("requests that arrive together start one container, and wait for its port", async () => {
   const { container, ask } = doorToContainer();
   await Promise.all([ask("/holdings"), ask("/scans")]);
-  expect(container.starts).toMatchObject([{ image: "the-image", env: { RUNNER_PUBLIC_KEY: "public" } }]);
+  expect(container.starts).toMatchObject([
+    { image: "the-image", env: { RUNNER_PUBLIC_KEY: "public", RUNNER_SLEEP_SECONDS: "900" } },
+  ]);
   expect([container.passed, container.sleepsAfterMs]).toEqual([["/v1/holdings", "/v1/scans"], 900_000]);
 });
 
@@ -54,6 +56,15 @@ test("a sleeping container is woken for work, and not for a look", async () => {
   expect(container.starts).toHaveLength(1);
   await ask("/scans");
   expect(container.starts).toHaveLength(2);
+});
+
+test("no request of a check wakes a container", async () => {
+  const { container, door } = doorToContainer();
+  const RUNNER = { getByName: () => ({ fetch: (url, init) => door.pass(new Request(url, init)) }) };
+  const tenant = { organizationId: "any", inOperatorOrganization: false, isCheck: true };
+  const asking = askRunner({ ...env, RUNNER }, tenant, "/servers/any/start", { json: {} });
+  await expect(asking).rejects.toMatchObject({ code: "runner_asleep" });
+  expect(container.starts).toEqual([]);
 });
 
 test("a deployment without containers says what it needs", async () => {

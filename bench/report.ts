@@ -1,0 +1,5 @@
+export type Verdict = [claim: string, met: boolean];
+
+export function printRow(...cells: string[]): void {
+  console.log(`| ${cells.join(" | ")} |`);
+}
