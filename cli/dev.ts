@@ -20,7 +20,7 @@ async function serveDashboard(settings: Settings, worker: Runtime): Promise<Vite
       port: settings.port,
       strictPort: true,
       allowedHosts: [new URL(settings.publicUrl).hostname],
-      proxy: { [worker.workerRoutes]: worker.origin },
+      proxy: { [worker.workerRoutes]: { target: worker.origin, ws: true } },
       // Vite would otherwise serve any file of the checkout, the data folder's secrets included.
       fs: { allow: ["web", "workers", "node_modules"].map((folder) => join(root, folder)) },
     },

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { startRawServer } from "./fixtures/raw-server.ts";
 import { uploadBundle, zipOf } from "./support/bundles.ts";
 import { addMember, addOrganization, apiWith, apiWithCookie, cookieOf, ownerOf } from "./support/members.ts";
+import { addNotification } from "./support/notifications.ts";
 import { oauthClient } from "./support/oauth.ts";
 import { created, type Json } from "./support/patchbay.ts";
 import { bareClient, endpoint, post } from "./support/rpc.ts";
@@ -25,6 +26,9 @@ const idOf = async (path: string, body: object) => created(await patchbay.api("P
 const repoId = await idOf("/api/repos", { name: "ours-repository", url: upstream.url });
 await patchbay.api("PUT", "/api/secrets/OURS", { value: "ours-secret" });
 
+const webhookId = await idOf("/api/webhooks", { name: "ours-webhook", url: upstream.url });
+const deliveryId = (await patchbay.api("POST", `/api/webhooks/${webhookId}/test`)).body.id;
+
 /** The records of the operator's organization, by the collection whose routes take their ids. */
 const RECORDS: Record<string, string[]> = {
   "/api/mcp/servers": [
@@ -39,6 +43,8 @@ const RECORDS: Record<string, string[]> = {
   "/api/members": [owner.id, (await addMember(patchbay, { name: "ours-member" })).id],
   "/api/invitations": [await idOf("/api/invitations", { email: "ours-invited@example.com" })],
   "/api/keys": [await idOf("/api/keys", { name: "ours-key", scopes: ["mcp"] })],
+  "/api/webhooks": [webhookId],
+  "/api/notifications": [addNotification(patchbay, owner, "ours-notification")],
   "/api/clients": [(await patchbay.api("GET", "/api/clients")).body[0].id],
 };
 const PRIVATE = ["ours-", owner.email, upstream.url, ...Object.values(RECORDS).flat()];
@@ -64,6 +70,7 @@ const routes = Object.entries<Json>(document.paths).flatMap(([template, operatio
     const named = template
       .replace("{organizationId}", owner.organizationId)
       .replace("{name}", "oauth")
+      .replace("{deliveryId}", deliveryId)
       .replace("{key}", "OURS");
     const [collection, rest] = named.split("/{id}");
     const required = parameters.filter((each: Json) => each.in === "query" && each.required);

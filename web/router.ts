@@ -5,6 +5,7 @@ import { activity } from "./activity/routes.ts";
 import { clientRoutes } from "./clients/routes.ts";
 import { connectionRoutes } from "./connections/routes.ts";
 import { parseSearch, searchOf, stringifySearch } from "./lib/search.ts";
+import { notificationRoutes } from "./notifications/routes.ts";
 import { organizationRoutes } from "./organization/routes.ts";
 import { organization, root } from "./route-parents.ts";
 import { NotFoundPage, RouteError, RoutePending } from "./shell/route-states.tsx";
@@ -88,6 +89,7 @@ export const router = createRouter({
       ...organizationRoutes.inOrganization,
       ...clientRoutes.inOrganization,
       ...connectionRoutes.inOrganization,
+      ...notificationRoutes.inOrganization,
     ]),
   ]),
   parseSearch,

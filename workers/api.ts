@@ -21,6 +21,7 @@ import { healthRoutes } from "./health/routes.ts";
 import { openLifecycleRoutes } from "./lifecycle/open-routes.ts";
 import { lifecycleRoutes } from "./lifecycle/routes.ts";
 import { liveRoutes } from "./notifications/live-routes.ts";
+import { notificationRoutes } from "./notifications/routes.ts";
 import { errorResponse, notFound } from "./platform/errors.ts";
 import { readJsonBody } from "./platform/json-body.ts";
 import { product } from "./platform/product.ts";
@@ -71,6 +72,7 @@ const routes = open
   .route("/api", loginRoutes)
   .route("/api", toolRoutes)
   .route("/api", activityRoutes)
+  .route("/api", notificationRoutes)
   .route("/api", changeRoutes)
   .route("/api", healthRoutes)
   .route("/api", lifecycleRoutes);

@@ -7,6 +7,7 @@ import { tendLogins } from "./credentials/index.ts";
 import { isMcpPath, serveMcp } from "./gateway/index.ts";
 import { reportCall, reportDoubt, reportTest, tidyIncidents, wakeDueMonitors } from "./health/index.ts";
 import { pruneAuditEvents } from "./lifecycle/index.ts";
+import { noticeExpiringKeys, pruneNotifications, wakeLateSenders } from "./notifications/index.ts";
 import { type Env, runtimeOf } from "./platform/env.ts";
 import { logFault } from "./platform/errors.ts";
 import { withRequestId } from "./platform/log.ts";
@@ -34,6 +35,9 @@ const CHORES: Record<string, (env: Env) => Promise<unknown>> = {
   "tidying incidents": tidyIncidents,
   "waking startups": wakeDueStartups,
   "tending logins": tendLogins,
+  "waking webhooks": wakeLateSenders,
+  "noticing expiring keys": noticeExpiringKeys,
+  "pruning notifications": pruneNotifications,
   "pruning clients": pruneClients,
   "tidying the runner": tidyOperatorsRunner,
   "sweeping bundles": sweepBundles,

@@ -1,6 +1,8 @@
 const labels: Record<string, string> = {
   apiKey: "API key",
   clientSecret: "Client secret",
+  signingSecret: "Webhook's signing secret",
+  url: "Webhook's URL",
   token: "Repository token",
   value: "Organization's secret",
 };

@@ -57,6 +57,16 @@ function SecretRow({ secret }: { secret: SecretToRotate }): ReactNode {
           Replace
         </Link>
       )}
+      {kind === "webhook" && (
+        <Link
+          {...look}
+          to="/o/$organizationId/settings/webhooks/$webhookId"
+          params={{ ...params, webhookId: recordId }}
+          search={{ tab: "settings" }}
+        >
+          Replace
+        </Link>
+      )}
       {kind === "sso" && (
         <Link {...look} to="/o/$organizationId/settings/sso" params={params}>
           Replace

@@ -11,7 +11,7 @@ import { RunnerNotices } from "../runner/runner-notices.tsx";
 import { Button, buttonClass } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { Page } from "../ui/page.tsx";
+import { backLinkClass, Page } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
 import { HeldNotice } from "./changes/held-notice.tsx";
@@ -79,7 +79,7 @@ export function ServerPage(): ReactNode {
           to="/o/$organizationId/settings/servers"
           params={{ organizationId }}
           activeOptions={{ exact: true }}
-          className="-ml-1 flex w-fit items-center gap-0.5 rounded-xs text-muted hover:text-ink max-sm:-my-3 max-sm:h-11"
+          className={backLinkClass}
         >
           <ChevronLeft />
           MCP Servers

@@ -1,8 +1,10 @@
 import { useNavigate } from "@tanstack/react-router";
-import { BookOpen, LogOut, type LucideIcon, Plus, Server, Wrench } from "lucide-react";
+import { BookOpen, CheckCheck, LogOut, type LucideIcon, Plus, Server, Wrench } from "lucide-react";
 import { signOut, useOrganizationParams } from "../accounts/queries.ts";
+import { markAllRead } from "../notifications/queries.ts";
 import { WAYS } from "../servers/add/ways.ts";
 import { useServers, useToolGroups } from "../servers/queries.ts";
+import { toastError } from "../ui/toast.tsx";
 import { navigation } from "./navigation.ts";
 import { setTheme, themes } from "./theme.ts";
 
@@ -43,6 +45,12 @@ export function useCommands(): CommandGroup[] {
       icon: Plus,
       run: () => navigate({ to: "/o/$organizationId/settings/secrets", params, search: { dialog: "set" } }),
     },
+    {
+      label: "Add webhook",
+      icon: Plus,
+      run: () => navigate({ to: "/o/$organizationId/settings/webhooks", params, search: { dialog: "add" } }),
+    },
+    { label: "Mark all notifications as read", icon: CheckCheck, run: () => markAllRead().catch(toastError) },
     {
       label: "Create API key",
       icon: Plus,

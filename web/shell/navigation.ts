@@ -5,6 +5,7 @@ import {
   Cable,
   FolderGit2,
   House,
+  Inbox,
   KeyRound,
   Link2,
   LockKeyhole,
@@ -13,6 +14,7 @@ import {
   ShieldCheck,
   UserRound,
   Users,
+  Webhook,
 } from "lucide-react";
 
 /** The pages of an organization, for the sidebar and the command palette. */
@@ -21,6 +23,7 @@ export const navigation = [
     title: "Gateway",
     pages: [
       { label: "Home", icon: House, to: "/o/$organizationId" },
+      { label: "Inbox", icon: Inbox, to: "/o/$organizationId/inbox" },
       { label: "Activity", icon: Activity, to: "/o/$organizationId/activity" },
       { label: "Tool runner", icon: Play, to: "/o/$organizationId/tools" },
       { label: "Connect a client", icon: Cable, to: "/o/$organizationId/connect" },
@@ -41,6 +44,7 @@ export const navigation = [
       { label: "MCP Servers", icon: Server, to: "/o/$organizationId/settings/servers" },
       { label: "Repositories", icon: FolderGit2, to: "/o/$organizationId/settings/repositories" },
       { label: "Secrets", icon: LockKeyhole, to: "/o/$organizationId/settings/secrets" },
+      { label: "Webhooks", icon: Webhook, to: "/o/$organizationId/settings/webhooks" },
       { label: "Members", icon: Users, to: "/o/$organizationId/settings/members" },
       { label: "Single sign-on", icon: ShieldCheck, to: "/o/$organizationId/settings/sso" },
       { label: "Organization", icon: Building2, to: "/o/$organizationId/settings/organization" },

@@ -1,7 +1,10 @@
 import { Dialog } from "@base-ui/react/dialog";
-import { Outlet } from "@tanstack/react-router";
-import { Menu, Search, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Link, Outlet } from "@tanstack/react-router";
+import { Inbox, Menu, Search, X } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { useOrganizationParams } from "../accounts/queries.ts";
+import { followLiveUpdates } from "../api/live-updates.ts";
+import { UnreadCount } from "../notifications/unread-count.tsx";
 import { IconButton, iconButtonClass } from "../ui/button.tsx";
 import { Backdrop } from "../ui/dialog.tsx";
 import { Logo } from "../ui/logo.tsx";
@@ -11,6 +14,8 @@ import { Sidebar } from "./sidebar.tsx";
 export function Shell(): ReactNode {
   const [paletteOpen, setPaletteOpen] = useState(false);
   const [menuOpen, setMenuOpen] = useState(false);
+  const params = useOrganizationParams();
+  useEffect(() => followLiveUpdates(params.organizationId), [params.organizationId]);
   function search(): void {
     setMenuOpen(false);
     setPaletteOpen(true);
@@ -29,7 +34,12 @@ export function Shell(): ReactNode {
       </aside>
       <header className="sticky top-0 z-10 flex h-13 items-center border-b bg-page pr-1.5 pl-4 md:hidden">
         <Logo />
-        <IconButton icon={Search} label="Search" className="ml-auto" onClick={search} />
+        <Link to="/o/$organizationId/inbox" params={params} className={`${iconButtonClass} relative ml-auto`}>
+          <Inbox />
+          <span className="sr-only">Inbox</span>
+          <UnreadCount className="absolute -top-1 left-1/2 max-sm:top-1" />
+        </Link>
+        <IconButton icon={Search} label="Search" onClick={search} />
         <Dialog.Root open={menuOpen} onOpenChange={setMenuOpen}>
           <Dialog.Trigger aria-label="Menu" className={iconButtonClass}>
             <Menu />

@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { BookOpen, Search } from "lucide-react";
 import type { ReactNode } from "react";
 import { useOrganizationParams } from "../accounts/queries.ts";
+import { UnreadCount } from "../notifications/unread-count.tsx";
 import { Kbd, modifierKey } from "../ui/kbd.tsx";
 import { Logo } from "../ui/logo.tsx";
 import { AccountMenu } from "./account-menu.tsx";
@@ -42,6 +43,7 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate
               >
                 <Icon />
                 {label}
+                {to === "/o/$organizationId/inbox" && <UnreadCount className="ml-auto" />}
               </Link>
             ))}
           </div>

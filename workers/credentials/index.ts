@@ -1,6 +1,7 @@
 export { ENV_FIELD_PREFIX, planKeyChanges } from "./key-changes.ts";
 export { heldLease, obtainLease, tokensSent } from "./leases.ts";
 export { clientDocumentUrlOf, loginLink, redirectUrlOf } from "./links.ts";
+export { noteRefusedKey } from "./login-notices.ts";
 export {
   auditEndedLogins,
   type LoginRef,

@@ -1,11 +1,14 @@
 import { and, eq, ne, type SQL, sql } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
 import { type Actor, audit, nameOfMember } from "../activity/index.ts";
+import { notify } from "../notifications/index.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
+import { nudge } from "../platform/live-updates.ts";
 import { commitChange } from "../platform/revisions.ts";
 import { type SealContext, seal, unseal } from "../platform/sealing.ts";
 import { servers } from "../servers/tables.ts";
+import { expiredNotice, findLiveLogin } from "./login-notices.ts";
 import { CLIENT_SECRET_FIELD } from "./secret-changes.ts";
 import { type LoginRow, loginAttempts, logins, retiredLogins, serverSecrets } from "./tables.ts";
 
@@ -61,13 +64,15 @@ export function auditEndedLogins(env: Env, actor: Actor, whose: Whose): Statemen
 }
 
 export async function markExpired(env: Env, { id, organizationId }: LoginRef, problem: string): Promise<void> {
-  const db = database(env);
+  const login = await findLiveLogin(env, id);
+  if (login === undefined) return;
   const isLive = and(eq(logins.id, id), eq(logins.state, "signed_in"));
-  if ((await db.$count(logins, isLive)) === 0) return;
   await commitChange(env, organizationId, [
     audit(env, { organizationId }, { ...EACH_LOGIN, action: "login.expired", onlyIf: isLive }),
-    db.update(logins).set({ state: "expired", problem, dueAt: null }).where(isLive),
+    database(env).update(logins).set({ state: "expired", problem, dueAt: null }).where(isLive),
+    ...notify(env, expiredNotice(env, login, problem)),
   ]);
+  await Promise.all([nudge(env, organizationId, "notifications"), nudge(env, organizationId, "servers")]);
 }
 
 /** Keeps the reason for the member's Connections page. A login that they already have stays as it is. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import type { Client, TokenFailure } from "./oauth/token-endpoint.ts";
-import { afterFailure, type Grant } from "./renewal.ts";
+import type { Client, TokenFailure, Tokens } from "./oauth/token-endpoint.ts";
+import { afterFailure, afterRenewal, foreseenEnd, type Grant } from "./renewal.ts";
 
 /** The failure that ends the login, counted from 1, if any of the first hundred does. */
 function lastFailure(kind: TokenFailure["kind"], origin: Client["origin"], tokenWorks: boolean) {
@@ -31,4 +31,27 @@ test("the pause doubles up to 30 s, and follows Retry-After up to five minutes",
     return (grant.setback?.retryAt ?? 0) / 1000;
   });
   expect(pauses).toEqual([1, 2, 4, 8, 16, 30, 30, 120, 300]);
+});
+
+const DAY = 86_400;
+const issued = (day: number, refreshToken?: string, refreshDays?: number): Tokens => ({
+  accessToken: "a",
+  issuedAt: day * DAY * 1000,
+  accessSeconds: 4 * DAY,
+  refreshToken,
+  refreshSeconds: refreshDays && refreshDays * DAY,
+});
+
+test.each([
+  ["no refresh token", [issued(0)], [3, 4]],
+  ["a lifetime that no renewal has tried", [issued(0, "r", 90)], undefined],
+  ["a lifetime that starts again", [issued(0, "r", 90), issued(1, "s", 90)], undefined],
+  ["a lifetime that counts down", [issued(0, "r", 90), issued(1, "s", 89), issued(88, "t", 2)], [83, 90]],
+  ["two renewals in one second", [issued(0, "r", 90), issued(1, "s", 89), issued(1, "t", 89)], [83, 90]],
+  ["an end that moves after all", [issued(0, "r", 90), issued(1, "s", 89), issued(2, "t", 90)], undefined],
+  ["a refresh token that stays", [issued(0, "r", 8), issued(1), issued(2)], [6, 8]],
+  ["a new refresh token of unknown life", [issued(0, "r", 8), issued(1, "s")], undefined],
+])("the days of the warning and of the end, with %s", (_name, [tokens, ...renewals], days) => {
+  const end = foreseenEnd(renewals.reduce(afterRenewal, { tokens, serial: 1 } as Grant));
+  expect(end && [end.warnAt, end.endsAt].map((time) => time / DAY / 1000)).toEqual(days);
 });

@@ -1,3 +1,4 @@
+import { warningDueAt } from "../notifications/index.ts";
 import type { Terms, TokenFailure, Tokens } from "./oauth/token-endpoint.ts";
 
 // When a login's tokens are renewed, and what a failure means. No clock, storage or network.
@@ -10,6 +11,10 @@ export type Grant = {
   tokens: Tokens;
   /** Counts renewals, so that a complaint about an older token is not held against this one. */
   serial: number;
+  /** Set by the first renewal: when the first tokens were issued. */
+  startedAt?: number;
+  /** When the refresh token ends, once a renewal has shown that it does not move that moment. */
+  fixedEnd?: number;
   /** Since the last success. */
   setback?: { failures: number; refusals: number; at: number; retryAt: number; reason: string };
 };
@@ -19,6 +24,8 @@ const MINUTE = 60 * SECOND;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 const MOST_UNCLEAR_REFUSALS = 5;
+/** Lifetimes come in whole seconds. */
+const ROUNDING = 1.5 * SECOND;
 
 export function expiresAt({ issuedAt, accessSeconds }: Tokens): number {
   return accessSeconds === undefined ? Infinity : issuedAt + accessSeconds * SECOND;
@@ -42,7 +49,31 @@ export function idleDueAt({ tokens, setback }: Grant): number {
 /** A provider that does not rotate sends no new refresh token, and the old one stays good. */
 export function afterRenewal({ setback: _, ...grant }: Grant, tokens: Tokens): Grant {
   const { refreshToken = grant.tokens.refreshToken, refreshSeconds = grant.tokens.refreshSeconds } = tokens;
-  return { ...grant, tokens: { ...tokens, refreshToken, refreshSeconds }, serial: grant.serial + 1 };
+  return {
+    ...grant,
+    tokens: { ...tokens, refreshToken, refreshSeconds },
+    serial: grant.serial + 1,
+    startedAt: grant.startedAt ?? grant.tokens.issuedAt,
+    fixedEnd: fixedEndAfter(grant, tokens),
+  };
+}
+
+/** An end is fixed if the provider counts down to it, or leaves the refresh token with the lifetime that it first gave. */
+function fixedEndAfter({ tokens: before, fixedEnd }: Grant, after: Tokens): number | undefined {
+  if (before.refreshSeconds === undefined) return undefined;
+  if (after.refreshSeconds === undefined) {
+    const isKept = after.refreshToken === undefined || after.refreshToken === before.refreshToken;
+    return isKept ? (fixedEnd ?? before.issuedAt + before.refreshSeconds * SECOND) : undefined;
+  }
+  const end = after.issuedAt + after.refreshSeconds * SECOND;
+  const hasShrunk = (before.refreshSeconds - after.refreshSeconds) * SECOND > ROUNDING;
+  return hasShrunk || (fixedEnd !== undefined && end - fixedEnd <= ROUNDING) ? end : undefined;
+}
+
+/** When a login ends however often it is renewed, if that is known, and when its member should hear of it. */
+export function foreseenEnd({ tokens, startedAt, fixedEnd }: Grant): { endsAt: number; warnAt: number } | undefined {
+  const endsAt = tokens.refreshToken === undefined ? expiresAt(tokens) : (fixedEnd ?? Infinity);
+  return endsAt === Infinity ? undefined : { endsAt, warnAt: warningDueAt(startedAt ?? tokens.issuedAt, endsAt) };
 }
 
 /** The grant with its back-off, or undefined if the login has ended. Unclear words never end a token that works. */
@@ -63,5 +94,6 @@ export function afterFailure(
 
 /** At least daily, so that a vault whose record has gone finds out. */
 export function nextAlarm(grant: Grant, now: number): number {
-  return Math.max(now + SECOND, Math.min(idleDueAt(grant), now + DAY));
+  const warnAt = foreseenEnd(grant)?.warnAt ?? Infinity;
+  return Math.max(now + SECOND, Math.min(idleDueAt(grant), now + DAY, warnAt > now ? warnAt : Infinity));
 }

@@ -6,10 +6,20 @@ import { logFault } from "../platform/errors.ts";
 import { withRequestId } from "../platform/log.ts";
 import { waitAtMost } from "../platform/patience.ts";
 import { hasOlderKey, seal, unseal } from "../platform/sealing.ts";
+import { warnOfEnd } from "./login-notices.ts";
 import { type LoginRef, loginContext, markExpired } from "./logins.ts";
 import { forgetRegistration } from "./oauth/registration.ts";
 import { refreshTokens, revokeTokens, type Terms } from "./oauth/token-endpoint.ts";
-import { afterFailure, afterRenewal, expiresAt, freshUntil, type Grant, idleDueAt, nextAlarm } from "./renewal.ts";
+import {
+  afterFailure,
+  afterRenewal,
+  expiresAt,
+  foreseenEnd,
+  freshUntil,
+  type Grant,
+  idleDueAt,
+  nextAlarm,
+} from "./renewal.ts";
 import { CLIENT_SECRET_FIELD } from "./secret-changes.ts";
 import { openSecret } from "./secrets.ts";
 import { logins, serverSecrets } from "./tables.ts";
@@ -82,7 +92,7 @@ export class TokenVault extends DurableObject<Env> {
     if (grant && stored) await waitAtMost(REVOCATION_WAIT_MS, this.#revokeIfRetired(stored.login, grant));
   }
 
-  /** Renews an idle login that is due, and sets the next alarm. Cron calls it for a vault whose alarm was lost. */
+  /** Renews an idle login that is due, warns of its end, and sets the next alarm. Cron calls it if that was lost. */
   async keepAlive(login: LoginRef): Promise<void> {
     const db = database(this.env);
     const theLogin = eq(logins.id, login.id);
@@ -90,8 +100,12 @@ export class TokenVault extends DurableObject<Env> {
     if (this.#grant !== undefined && Date.now() >= idleDueAt(this.#grant)) await this.#renew(login, this.#grant);
     if (this.#grant === undefined) return void (await this.#withoutGrant(login));
 
-    const dueAt = nextAlarm(this.#grant, Date.now());
+    const now = Date.now();
+    const [dueAt, end] = [nextAlarm(this.#grant, now), foreseenEnd(this.#grant)];
     await this.ctx.storage.setAlarm(dueAt);
+    if (end !== undefined && end.warnAt <= now && now < end.endsAt) {
+      await warnOfEnd(this.env, login, new Date(end.endsAt));
+    }
     await db
       .update(logins)
       .set({ dueAt: new Date(dueAt) })

@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
 import { ssoProviders } from "../accounts/tables.ts";
 import { listSecrets, listServers } from "../connect/index.ts";
+import { listWebhooks } from "../notifications/index.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { listRepositories } from "../repositories/index.ts";
@@ -60,4 +61,8 @@ export async function exportSso(env: Env, owner: Member): Promise<{ singleSignOn
     .where(eq(ssoProviders.organizationId, owner.organizationId))
     .get();
   return { singleSignOn: settings ?? null };
+}
+
+export async function exportWebhooks(env: Env, owner: Member): Promise<{ webhooks: object[] }> {
+  return { webhooks: (await listWebhooks(env, owner)).map(({ lastAttempt: _, problem: __, ...settings }) => settings) };
 }

@@ -31,7 +31,7 @@ import { expireBundles, sweepBundles } from "../repositories/index.ts";
 import { bundles, repositories } from "../repositories/tables.ts";
 import { unshareWith } from "../servers/index.ts";
 import { installLocks, servers, startups } from "../servers/tables.ts";
-import { exportRepositories, exportSecrets, exportServers, exportSso } from "./export-sections.ts";
+import { exportRepositories, exportSecrets, exportServers, exportSso, exportWebhooks } from "./export-sections.ts";
 import type { Feature } from "./feature.ts";
 import { listMembers } from "./members.ts";
 import { readOrganization } from "./organization.ts";
@@ -149,7 +149,7 @@ export const features: Feature[] = [
       field: webhookSecrets.field,
       sealed: webhookSecrets.sealed,
     },
-    export: null,
+    export: exportWebhooks,
   },
   { tables: [passwordResets, exposedSecrets], export: null },
 ];

@@ -25,3 +25,15 @@ export type WebhookEvent = {
     details: Details;
   };
 };
+
+export const HEADLINES: Record<WebhookEvent["type"], string> = {
+  "server.failed": "Server failed",
+  "server.recovered": "Server recovered",
+  "server.flapping": "Server is unstable",
+  "tools.changed": "Tools changed",
+  "login.expired": "Login expired",
+  "login.expiring": "Login expires soon",
+  "key.expired": "API key expired",
+  "key.expiring": "API key expires soon",
+  "webhook.test": "Test",
+};

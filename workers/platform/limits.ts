@@ -62,6 +62,8 @@ export const limits = {
   liveSocketsPerMember: 20,
   liveSocketSeconds: 30 * 60,
   webhooksPerOrganization: 20,
+  /** How long a receiver has to answer. */
+  webhookSeconds: 15,
   notificationSeconds: 90 * DAY_SECONDS,
   webhookDeliverySeconds: 30 * DAY_SECONDS,
   /** Counted apart for a call's arguments and its result. */

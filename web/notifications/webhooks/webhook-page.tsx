@@ -1,0 +1,98 @@
+import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
+import { ChevronLeft, SearchX } from "lucide-react";
+import type { ReactNode } from "react";
+import { EmptyState } from "../../ui/empty-state.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import { backLinkClass, Page } from "../../ui/page.tsx";
+import { QueryView } from "../../ui/query-view.tsx";
+import { Tabs } from "../../ui/tabs.tsx";
+import { AdminsOnly } from "./admins-only.tsx";
+import { DeliveryLog } from "./delivery-log.tsx";
+import { describeKinds, formats } from "./labels.ts";
+import { useWebhooks, type Webhook } from "./queries.ts";
+import { TestButton, WebhookToggle } from "./webhook-controls.tsx";
+import { WebhookSettings } from "./webhook-settings.tsx";
+
+const from = "/o/$organizationId/settings/webhooks/$webhookId";
+const tabs = [
+  { id: "deliveries", label: "Deliveries" },
+  { id: "settings", label: "Settings" },
+] as const;
+
+function Trouble({ webhook: { enabled, problem, lastAttempt } }: { webhook: Webhook }): ReactNode {
+  if (problem !== null) return <Notice tone="bad">{problem} Check its URL, and switch it on again.</Notice>;
+  if (!enabled) return <Notice>This webhook is switched off. What happens meanwhile is not sent later.</Notice>;
+  if (!lastAttempt?.error) return null;
+  return (
+    <Notice tone="bad" title="The last attempt failed">
+      {lastAttempt.error}
+    </Notice>
+  );
+}
+
+function OneWebhook(): ReactNode {
+  const { organizationId, webhookId } = useParams({ from });
+  const tab = useSearch({ from }).tab === "settings" ? "settings" : "deliveries";
+  const navigate = useNavigate({ from });
+  const query = useWebhooks();
+  const webhook = query.data?.find(({ id }) => id === webhookId);
+
+  return (
+    <Page
+      title={webhook?.name ?? "Webhook"}
+      description={webhook && [webhook.origin, formats[webhook.format].label, describeKinds(webhook)].join(" · ")}
+      actions={
+        webhook && (
+          <>
+            <span className="mr-2 flex items-center gap-2 text-muted">
+              <WebhookToggle webhook={webhook} />
+              Enabled
+            </span>
+            <TestButton webhook={webhook} />
+          </>
+        )
+      }
+      back={
+        <Link
+          to="/o/$organizationId/settings/webhooks"
+          params={{ organizationId }}
+          activeOptions={{ exact: true }}
+          className={backLinkClass}
+        >
+          <ChevronLeft />
+          Webhooks
+        </Link>
+      }
+    >
+      <QueryView query={query}>
+        {() =>
+          webhook === undefined ? (
+            <EmptyState icon={SearchX} title="Webhook not found">
+              It may have been deleted.
+            </EmptyState>
+          ) : (
+            <>
+              <Trouble webhook={webhook} />
+              <Tabs
+                label="Webhook"
+                tabs={tabs}
+                value={tab}
+                onChange={(tab) => navigate({ search: { tab }, replace: true, resetScroll: false })}
+              >
+                {tab === "settings" ? <WebhookSettings webhook={webhook} /> : <DeliveryLog webhook={webhook} />}
+              </Tabs>
+            </>
+          )
+        }
+      </QueryView>
+    </Page>
+  );
+}
+
+export function WebhookPage(): ReactNode {
+  return (
+    <AdminsOnly>
+      <OneWebhook />
+    </AdminsOnly>
+  );
+}

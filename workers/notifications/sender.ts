@@ -1,4 +1,0 @@
-import { DurableObject } from "cloudflare:workers";
-import type { Env } from "../platform/env.ts";
-
-export class WebhookSender extends DurableObject<Env> {}
