@@ -69,7 +69,7 @@ test("what is broken and what waits each lead to their fix, and a long list to t
 
   const fixes = [
     ["Fix locked-0", "Test again"],
-    ["2 more like this", "locked-6"],
+    ["2 more that failed", "locked-6"],
     ["Review Notes", "Waiting for review"],
     ["Log in to personal", "Not logged in"],
   ] as const;
@@ -83,4 +83,20 @@ test("what is broken and what waits each lead to their fix, and a long list to t
   await link(broken, "View locked-0").waitFor();
   await expectText(waiting, "Needs your login");
   expect(await waiting.innerText()).not.toContain("held");
+});
+
+test("news that no server's state shows waits until it is read", async ({ page }) => {
+  const server = await addRawServer(patchbay);
+  await page.goto(await signIn(page, patchbay));
+  await expectText(page.getByRole("main"), "All clear");
+
+  server.options.tools = ["echo", "extra"];
+  await patchbay.api("POST", `${server.path}/test`);
+  const waiting = region(page, "Waiting for you");
+  await expectText(waiting, server.name);
+  await expectUsable(page);
+  await link(waiting, "Review").click();
+  await expectText(page.getByRole("list", { name: "Earlier changes" }), "Took effect at once");
+  await link(page, "Home").click();
+  await expectText(page.getByRole("main"), "All clear");
 });

@@ -1,9 +1,14 @@
+import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
+import { useOrganizationParams } from "../accounts/queries.ts";
 import { count } from "../lib/format.ts";
+import { NotificationRow } from "../notifications/notification-row.tsx";
+import { type Notification, useUnreadNotifications } from "../notifications/queries.ts";
 import type { Server } from "../servers/queries.ts";
 import { Notice } from "../ui/notice.tsx";
+import { QueryView } from "../ui/query-view.tsx";
 import { brokenServers, serversThatWait } from "./server-tasks.tsx";
-import { TaskList } from "./task-list.tsx";
+import { type TaskGroup, TaskList } from "./task-list.tsx";
 
 /** Such as "3 servers connected, 1 disabled". */
 function tally(servers: Server[]): string {
@@ -12,11 +17,28 @@ function tally(servers: Server[]): string {
   return [`${count(having("connected"), "server")} connected`, ...others].join(", ");
 }
 
-/** What is broken, and what waits for this member. */
-export function Attention({ servers }: { servers: Server[] }): ReactNode {
+/** Leaves out what needs no act, and what the servers' present state says better. */
+function addsSomething({ kind, serverName }: Notification, servers: Server[]): boolean {
+  if (kind === "tools.changed")
+    return servers.some(({ name, toolChanges }) => name === serverName && toolChanges === "accept");
+  return kind !== "server.failed" && kind !== "server.recovered" && kind !== "login.expired";
+}
+
+function Lists({ servers, unread }: { servers: Server[]; unread: Notification[] }): ReactNode {
+  const params = useOrganizationParams();
+  const news: TaskGroup = {
+    rows: unread
+      .filter((one) => addsSomething(one, servers))
+      .map((one) => <NotificationRow key={one.id} notification={one} />),
+    linkToAll: () => (
+      <Link to="/o/$organizationId/inbox" params={params} search={{ tab: "unread" }} className="link">
+        More in your inbox
+      </Link>
+    ),
+  };
   const broken = brokenServers(servers);
-  const waiting = serversThatWait(servers);
-  if ([...broken, ...waiting].every(({ tasks }) => tasks.length === 0)) {
+  const waiting = [...serversThatWait(servers), news];
+  if ([...broken, ...waiting].every(({ rows }) => rows.length === 0)) {
     return (
       servers.length > 0 && (
         <Notice tone="good" title="All clear">
@@ -30,5 +52,17 @@ export function Attention({ servers }: { servers: Server[] }): ReactNode {
       <TaskList title="Waiting for you" groups={waiting} perGroup={3} whenEmpty="Nothing waits for you." />
       <TaskList title="Broken" groups={broken} perGroup={5} whenEmpty={`No server has failed. ${tally(servers)}.`} />
     </div>
+  );
+}
+
+/** What is broken, and what waits for this member. */
+export function Attention({ servers }: { servers: Server[] }): ReactNode {
+  const query = useUnreadNotifications();
+  // Without the notifications the rest is still worth showing, under the notice that they failed.
+  return (
+    <>
+      <QueryView query={query}>{() => null}</QueryView>
+      {!query.isPending && <Lists servers={servers} unread={query.data ?? []} />}
+    </>
   );
 }

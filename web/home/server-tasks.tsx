@@ -1,12 +1,13 @@
 import { Link } from "@tanstack/react-router";
-import type { ReactNode } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { useOrganizationParams } from "../accounts/queries.ts";
 import { failureOf, showsFailure } from "../servers/failures.ts";
 import { displayName, heldLabel } from "../servers/labels.ts";
 import { lacksLogin, type Server } from "../servers/queries.ts";
 import { ServerLink } from "../servers/server-link.tsx";
+import { Status, type Tone } from "../ui/badge.tsx";
 import { buttonClass } from "../ui/button.tsx";
-import type { Task, TaskGroup } from "./task-list.tsx";
+import type { TaskGroup } from "./task-list.tsx";
 
 function FilteredServers({ q, children }: { q: string; children: ReactNode }): ReactNode {
   return (
@@ -38,8 +39,23 @@ function open(server: Server, label: string, tab?: string): ReactNode {
   );
 }
 
-function task(server: Server, rest: Omit<Task, "id" | "subject">): Task {
-  return { id: `${rest.state} ${server.id}`, subject: displayName(server), ...rest };
+type Task = { tone: Tone; state: string; detail: string | null; link: ReactNode };
+
+function task(server: Server, { tone, state, detail, link }: Task): ReactElement {
+  return (
+    <li key={`${state} ${server.id}`} className="flex min-h-15 items-center gap-4 px-4 py-3">
+      <div className="min-w-0 flex-1">
+        <p className="flex flex-wrap items-center gap-x-2">
+          <Status tone={tone}>
+            <span className="whitespace-normal font-medium text-md">{state}</span>
+          </Status>
+          <span className="truncate max-sm:w-full max-sm:pl-4">{displayName(server)}</span>
+        </p>
+        <p className="mt-0.5 line-clamp-2 pl-4 text-muted">{detail}</p>
+      </div>
+      {link}
+    </li>
+  );
 }
 
 function lacksCredentials({ enabled, missing }: Server): boolean {
@@ -48,7 +64,7 @@ function lacksCredentials({ enabled, missing }: Server): boolean {
 
 function missingCredentials(servers: Server[]): TaskGroup {
   return {
-    tasks: servers.map((server) =>
+    rows: servers.map((server) =>
       task(server, {
         tone: "warn",
         state: "Needs a credential",
@@ -56,14 +72,14 @@ function missingCredentials(servers: Server[]): TaskGroup {
         link: open(server, server.canManage ? "Fill in" : "View"),
       }),
     ),
-    linkToAll: (label) => <FilteredServers q="needs-credential">{label}</FilteredServers>,
+    linkToAll: (rest) => <FilteredServers q="needs-credential">{rest} more without a credential</FilteredServers>,
   };
 }
 
 /** A missing credential is listed here for those who cannot enter it, and as a task for those who can. */
 export function brokenServers(servers: Server[]): TaskGroup[] {
   const failed: TaskGroup = {
-    tasks: servers.filter(showsFailure).map((server) =>
+    rows: servers.filter(showsFailure).map((server) =>
       task(server, {
         tone: "bad",
         state: failureOf(server).title,
@@ -71,7 +87,7 @@ export function brokenServers(servers: Server[]): TaskGroup[] {
         link: open(server, server.canManage ? "Fix" : "View"),
       }),
     ),
-    linkToAll: (label) => <FilteredServers q="failed">{label}</FilteredServers>,
+    linkToAll: (rest) => <FilteredServers q="failed">{rest} more that failed</FilteredServers>,
   };
   return [failed, missingCredentials(servers.filter((server) => lacksCredentials(server) && !server.canManage))];
 }
@@ -80,7 +96,7 @@ function logins(servers: Server[]): TaskGroup {
   const isExpired = ({ login }: Server): boolean => login?.state === "expired";
   const lacking = servers.filter(lacksLogin).toSorted((a, b) => Number(isExpired(b)) - Number(isExpired(a)));
   return {
-    tasks: lacking.map((server) =>
+    rows: lacking.map((server) =>
       task(server, {
         tone: isExpired(server) ? "bad" : "warn",
         state: isExpired(server) ? "Your login expired" : "Needs your login",
@@ -92,14 +108,14 @@ function logins(servers: Server[]): TaskGroup {
         ),
       }),
     ),
-    linkToAll: (label) => <Connections>{label}</Connections>,
+    linkToAll: (rest) => <Connections>{rest} more to log in to</Connections>,
   };
 }
 
 export function serversThatWait(servers: Server[]): TaskGroup[] {
   const managed = servers.filter(({ canManage }) => canManage);
   const held: TaskGroup = {
-    tasks: managed
+    rows: managed
       .filter(({ heldToolCount }) => heldToolCount > 0)
       .map((server) =>
         task(server, {
@@ -109,7 +125,7 @@ export function serversThatWait(servers: Server[]): TaskGroup[] {
           link: open(server, "Review", "changes"),
         }),
       ),
-    linkToAll: (label) => <FilteredServers q="held">{label}</FilteredServers>,
+    linkToAll: (rest) => <FilteredServers q="held">{rest} more with held tools</FilteredServers>,
   };
   return [logins(servers), held, missingCredentials(managed.filter(lacksCredentials))];
 }

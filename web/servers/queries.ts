@@ -56,8 +56,11 @@ export function useServer(id: string): UseQueryResult<Server> {
   return useQuery({
     queryKey: serverKeys.one(id),
     queryFn: () => unwrap(serverApi.$get({ param: { id: encodeURIComponent(id) } })),
-    refetchInterval: ({ state: { data, error } }) =>
-      !hasStatus(error, 404) && (isWorking || (data !== undefined && isUnderWay(data))) && POLL_MS,
+    refetchInterval({ state: { data, error } }) {
+      if (hasStatus(error, 404)) return false;
+      // A check that changes nothing but the time of the last check is not announced.
+      return isWorking || (data !== undefined && isUnderWay(data)) ? POLL_MS : 60 * POLL_MS;
+    },
   });
 }
 
