@@ -54,7 +54,7 @@ export function launch(settings: Record<string, string>): Started {
 
 export async function readReply(response: Response): Promise<Reply> {
   const text = await response.text();
-  const isJson = text !== "" && response.headers.get("content-type")?.includes("json");
+  const isJson = text !== "" && response.headers.get("content-type")?.includes("application/json");
   return { status: response.status, headers: response.headers, text, body: isJson ? JSON.parse(text) : undefined };
 }
 

@@ -3,10 +3,14 @@ import type { ReactNode } from "react";
 import { useIsAdmin } from "../organization/roles.tsx";
 import { Page } from "../ui/page.tsx";
 import { Tabs } from "../ui/tabs.tsx";
+import { AuditTab } from "./audit-tab.tsx";
 import { CallsTab } from "./calls-tab.tsx";
 import { from } from "./search.ts";
 
-const tabs = [{ id: "calls", label: "Calls", Content: CallsTab }] as const;
+const tabs = [
+  { id: "calls", label: "Calls", Content: CallsTab },
+  { id: "changes", label: "Changes", Content: AuditTab },
+] as const;
 
 export function ActivityPage(): ReactNode {
   const asked = useSearch({ from }).tab;

@@ -11,6 +11,7 @@ import { CallDialog } from "./call-dialog.tsx";
 import { CallFilters } from "./call-filters.tsx";
 import { CallList } from "./call-list.tsx";
 import { ExportButtons } from "./export-buttons.tsx";
+import { PageLinks } from "./page-links.tsx";
 import { type CallPage, filtersOf, useCalls } from "./queries.ts";
 import { from, useFilters } from "./search.ts";
 
@@ -52,19 +53,10 @@ function NoCalls({ hasOlder }: { hasOlder: boolean }): ReactNode {
 }
 
 function Calls({ page: { items, cursor } }: { page: CallPage }): ReactNode {
-  const [search] = useFilters();
-  const linkTo = (cursor: string | undefined, label: string): ReactNode => (
-    <Link from={from} search={{ ...search, cursor }} className={buttonClass()}>
-      {label}
-    </Link>
-  );
   return (
     <>
       {items.length > 0 ? <CallList calls={items} /> : <NoCalls hasOlder={cursor !== undefined} />}
-      <div className="flex justify-center gap-2 empty:hidden">
-        {search.cursor && linkTo(undefined, "Newest calls")}
-        {cursor && linkTo(cursor, "Older calls")}
-      </div>
+      <PageLinks noun="calls" next={cursor} />
     </>
   );
 }

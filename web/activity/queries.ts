@@ -16,10 +16,13 @@ type Filters = Omit<InferRequestType<typeof api.activity.$get>["query"], "limit"
 const PAGES_SKIPPED = 20;
 
 /** A range such as "the last hour" is reckoned from now. */
-export function filtersOf({ server, tool, outcome, member, range, from, to }: ActivitySearch): Filters {
+export function periodOf({ range, from, to }: ActivitySearch): Pick<Filters, "from" | "to"> {
   const hours = ranges.find(({ id }) => id === range)?.hours;
-  const period = hours ? { from: new Date(Date.now() - hours * 3_600_000).toISOString() } : { from, to };
-  return { server, tool, outcome: outcome as Filters["outcome"], member, ...period };
+  return hours ? { from: new Date(Date.now() - hours * 3_600_000).toISOString() } : { from, to };
+}
+
+export function filtersOf({ server, tool, outcome, member, ...search }: ActivitySearch): Filters {
+  return { server, tool, outcome: outcome as Filters["outcome"], member, ...periodOf(search) };
 }
 
 /** Unless `isFollowing`, the page stays as it was loaded. */

@@ -5,6 +5,19 @@ import { organization } from "../route-parents.ts";
 export const activity = createRoute({
   getParentRoute: () => organization,
   path: "activity",
-  validateSearch: searchOf("tab", "server", "tool", "outcome", "member", "range", "from", "to", "cursor", "call"),
+  validateSearch: searchOf(
+    "tab",
+    "server",
+    "tool",
+    "outcome",
+    "kind",
+    "target",
+    "member",
+    "range",
+    "from",
+    "to",
+    "cursor",
+    "call",
+  ),
   component: lazyRouteComponent(() => import("./activity-page.tsx"), "ActivityPage"),
 });

@@ -37,12 +37,12 @@ beforeEach(async () => {
   vi.useFakeTimers({ toFake: ["Date"] });
   const id = crypto.randomUUID();
   const row = { id, name: "Ann", createdAt: new Date(), updatedAt: new Date() };
-  const { created, insert } = prepareKey(env, { id, organizationId: id }, { name: "Key", scopes: ["mcp"] });
+  const { created, statements } = prepareKey(env, { id, organizationId: id }, { name: "Key", scopes: ["mcp"] });
   await commitChange(env, id, [
     db.insert(organizations).values({ ...row, isOperator: false }),
     db.insert(users).values({ ...row, email: `${id}@example.com`, emailVerified: false }),
     db.insert(members).values({ ...row, organizationId: id, userId: id, role: "owner" }),
-    insert,
+    ...statements,
   ]);
   organizationId = id;
   key = created.key;
@@ -78,8 +78,12 @@ test("a key that this isolate revoked is refused with no time passing", async ()
 });
 
 test("a key that another isolate made works with no time passing", async () => {
-  const { created, insert } = prepareKey(env, { id: organizationId, organizationId }, { name: "New", scopes: ["mcp"] });
-  await changeElsewhere(insert);
+  const { created, statements } = prepareKey(
+    env,
+    { id: organizationId, organizationId },
+    { name: "New", scopes: ["mcp"] },
+  );
+  await changeElsewhere(statements[0]);
   expect((await checkKey(runtime, created.key, "mcp")).keyId).toBe(created.id);
 });
 

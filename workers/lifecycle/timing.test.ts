@@ -102,8 +102,8 @@ test("the operator's link works once even if the host's clock is ahead", async (
 
 test.each([false, true])("another isolate's deletion ends a cached key (with a late write: %s)", async (lateWrite) => {
   const { organizationId } = owner;
-  const { created, insert } = prepareKey(env, owner, { name: "Key", scopes: ["mcp"] });
-  await commitChange(env, organizationId, [insert]);
+  const { created, statements } = prepareKey(env, owner, { name: "Key", scopes: ["mcp"] });
+  await commitChange(env, organizationId, statements);
   await checkKey(runtimeOf(env), created.key, "mcp");
 
   await db.delete(organizations).where(eq(organizations.id, organizationId));
