@@ -1,4 +1,5 @@
 import type { Access, KnownServer } from "../access/index.ts";
+import { noteRefusedKey } from "../credentials/index.ts";
 import type { Runtime } from "../platform/env.ts";
 import { asObject } from "../platform/json.ts";
 import { citingRequestId } from "../platform/log.ts";
@@ -60,7 +61,9 @@ export async function callServer(runtime: Runtime, call: Call): Promise<Reply> {
     if (!(error instanceof UpstreamFailure)) throw error;
     record.failed(error);
     callHooks.onOutcome?.(runtime, server.row, error);
-    return error.code === "needs_login" ? askToLogIn(runtime.env, call, error) : failureReply(call, error);
+    if (error.code !== "needs_login") return failureReply(call, error);
+    if (server.login?.sealedKey) runtime.waitUntil(noteRefusedKey(runtime.env, server.login));
+    return askToLogIn(runtime.env, call, error);
   }
 }
 

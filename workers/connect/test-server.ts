@@ -1,5 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
+import { noteRefusedKey } from "../credentials/index.ts";
 import { type LoginRow, logins } from "../credentials/tables.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
@@ -85,6 +86,7 @@ export async function blameLogin(
   if (!isOwnProcess && !hasCode(failure, ...LOGIN_FAILURES)) return false;
   const isLive = and(eq(logins.id, login?.id ?? ""), eq(logins.state, "signed_in"));
   await database(env).update(logins).set({ problem: message }).where(isLive);
+  if (login?.sealedKey && failure.code === "needs_login") await noteRefusedKey(env, login);
   return true;
 }
 

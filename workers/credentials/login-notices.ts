@@ -36,10 +36,7 @@ export async function warnOfEnd(env: Env, { id }: LoginRef, endsAt: Date): Promi
   await tell(env, { ...noticeOf(env, login, "login.expiring", message), details: { expiresAt: endsAt.toISOString() } });
 }
 
-/**
- * Call `noteRefusedKey` when a server answers a member's personal key with `needs_login`. The member hears of it once
- * for each key, and repeating the call costs nothing. The key stays in use, since the refusal may pass.
- */
+/** The member hears of it once for each key. The key stays in use, since the refusal may pass. */
 export async function noteRefusedKey(env: Env, { id }: Pick<LoginRef, "id">): Promise<void> {
   if (refused.has(id)) return;
   const login = await findLiveLogin(env, id);
