@@ -33,6 +33,9 @@ const bundle = async () => `/api/mcp/servers/upload/${created(await upload()).bu
 const member = async () => `/api/members/${(await addMember(patchbay)).id}`;
 const invite = () => api("POST", "/api/invitations", { email: person().email });
 const issueReset = async () => api("POST", `${await member()}/password-reset`);
+const addWebhook = () =>
+  api("POST", "/api/webhooks", { name: fresh(), url: `${upstream.url}/${VALUE}`, enabled: false });
+const webhook = async () => `/api/webhooks/${created(await addWebhook()).id}`;
 const setSecret = (key: string) => api("PUT", `/api/secrets/${key}`, { value: VALUE });
 
 /** For each route, the events of one request to it, and how to make that request. */
@@ -124,6 +127,14 @@ const CHANGES: Record<string, [events: string[], request: () => Promise<Reply>]>
     },
   ],
 
+  "POST /api/webhooks": [["webhook.created"], addWebhook],
+  "PUT /api/webhooks/{id}": [["webhook.updated url"], async () => api("PUT", await webhook(), { url: upstream.url })],
+  "POST /api/webhooks/{id}/rotate-secret": [
+    ["webhook.secret_rotated"],
+    async () => api("POST", `${await webhook()}/rotate-secret`),
+  ],
+  "DELETE /api/webhooks/{id}": [["webhook.deleted"], async () => api("DELETE", await webhook())],
+
   "PUT /api/secrets/{key}": [["secret.updated"], () => setSecret("KEPT").then(() => setSecret("KEPT"))],
   "DELETE /api/secrets/{key}": [
     ["secret.deleted"],
@@ -214,6 +225,10 @@ const WITHOUT_EVENT: Record<string, string> = {
   "POST /api/password-reset/describe": "Reads.",
   "POST /api/mcp/servers/{id}/test": "Stores what it observed, and no setting.",
   "POST /api/mcp/servers/{id}/call": "Is in the call log.",
+  "PUT /api/notifications/{id}": "Marks one's own notification as read.",
+  "POST /api/notifications/read-all": "Marks one's own notifications as read.",
+  "POST /api/webhooks/{id}/test": "Is in the delivery log.",
+  "POST /api/webhooks/{id}/deliveries/{deliveryId}/redeliver": "Is in the delivery log.",
   "DELETE /api/organization": "Takes its events along, and is in the Worker's log.",
 };
 

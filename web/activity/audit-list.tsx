@@ -38,7 +38,11 @@ function EventRow({ event }: { event: AuditEvent }): ReactNode {
           </span>
         )}
       </p>
-      <time dateTime={event.at} className="shrink-0 text-muted tabular-nums max-lg:text-xs">
+      <time
+        dateTime={event.at}
+        title={new Date(event.at).toLocaleString()}
+        className="shrink-0 text-muted tabular-nums max-lg:text-xs"
+      >
         {timeFormats.dayAndSecond.format(new Date(event.at))}
       </time>
     </li>
