@@ -51,3 +51,14 @@ export function filledVaults({ dataDir }: Patchbay): number {
     return hasTable && database.prepare("select 1 from _cf_KV").get();
   }).length;
 }
+
+/** The database of the call log that has a call of this member, if any has. */
+export function callLogOf({ dataDir }: Patchbay, memberId: string): DatabaseSync | undefined {
+  for (const file of globSync(join(dataDir, "v3/do/*ActivityLog/*.sqlite"))) {
+    const database = new DatabaseSync(file, { timeout: 5000 });
+    const hasTable = database.prepare("select 1 from sqlite_master where name = 'series'").get();
+    if (hasTable && database.prepare("select 1 from series where memberId = ?").get(memberId)) return database;
+    database.close();
+  }
+  return undefined;
+}

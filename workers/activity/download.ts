@@ -2,7 +2,7 @@ import { stringify } from "csv-stringify/sync";
 import { logFault } from "../platform/errors.ts";
 
 export const DOWNLOAD_FORMATS = ["jsonl", "csv"] as const;
-const CONTENT_TYPES = { jsonl: "application/x-ndjson", csv: "text/csv; charset=utf-8" };
+const CONTENT_TYPES = { jsonl: "application/x-ndjson; charset=utf-8", csv: "text/csv; charset=utf-8" };
 
 /** The 200 response of a route that returns `download()`. */
 export const downloadResponse = {
@@ -67,7 +67,7 @@ function asJsonLines(rows: object[]): string {
 const FORMULA_START = /(^|[;\t\r\n])((?:(?![\t\r\n])[\s\p{Cc}\p{Cf}"])*[=+\-@＝＋－＠])/gu;
 
 function defuse(text: string): string {
-  return text.replace(FORMULA_START, "$1'$2");
+  return text.replace(FORMULA_START, "$1'$2").replace(/^\n/, "'\n");
 }
 
 function asCsv(rows: object[], columns: readonly string[], header: boolean): string {

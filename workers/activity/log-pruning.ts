@@ -14,9 +14,7 @@ export function pruneBefore(sql: SqlStorage, before: number): boolean {
       before * IDS_PER_MS,
     )
     .toArray();
-  const lastId = Math.max(0, ...deleted.map(({ id }) => id));
-  const hasMoreCalls = deleted.length === ROWS_PER_ROUND;
-  sql.exec("delete from payloads where id <= ?", lastId);
+  sql.exec("delete from payloads where id <= ?", Math.max(0, ...deleted.map(({ id }) => id)));
 
   // A series holds names, so it goes with its last call.
   const touched = JSON.stringify([...new Set(deleted.map(({ seriesId }) => seriesId))]);
@@ -25,9 +23,8 @@ export function pruneBefore(sql: SqlStorage, before: number): boolean {
   sql.exec(`delete from series where seriesId in (${emptied})`, touched);
 
   // An hour has no more roll-ups than calls, so this is bounded too.
-  const clearedUntil = Math.floor((deleted.length > 0 ? lastId / IDS_PER_MS : 0) / HOUR_MS);
-  sql.exec("delete from hours where hour < ?", clearedUntil);
-  return hasMoreCalls;
+  sql.exec(`delete from hours where hour < (select min(id) from calls) / ${IDS_PER_MS * HOUR_MS}`);
+  return deleted.length === ROWS_PER_ROUND;
 }
 
 /** As `pruneBefore`, for the ids by which a repeated batch is known. */
