@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { root } from "../cli/launcher/paths.ts";
 import { freePort } from "../cli/launcher/ports.ts";
+import { apiWith, cookieOf } from "./support/members.ts";
+import { followLive } from "./support/notifications.ts";
 import { launcherEnv, READY } from "./support/patchbay.ts";
 import { startProcess } from "./support/processes.ts";
 import { forThisTest } from "./support/setup.ts";
@@ -23,10 +25,16 @@ function copyCheckout(): string {
 
 test("the development server follows changes to the Worker and the dashboard", { timeout: 180_000 }, async () => {
   const copy = copyCheckout();
-  const env = launcherEnv({ PORT: String(await freePort()) });
+  const env = launcherEnv({ PORT: String(await freePort()), SETUP_TOKEN: "a-token-for-development" });
   const dev = await forThisTest(startProcess(process.execPath, ["--env-file=tools.env", "cli/dev.ts"], env, copy));
   await dev.printed(READY);
-  const read = async (path: string) => (await fetch(`http://127.0.0.1:${env.PORT}${path}`)).text();
+  const url = `http://127.0.0.1:${env.PORT}`;
+  const read = async (path: string) => (await fetch(url + path)).text();
+
+  const account = { token: env.SETUP_TOKEN, email: "dev@example.com", password: "correct horse battery", name: "Dev" };
+  const cookie = cookieOf(await apiWith({ url })("POST", "/api/setup", account));
+  const { organization } = (await apiWith({ url }, { cookie })("GET", "/api/me")).body;
+  expect(await followLive(url, { cookie, organizationId: organization.id })).toEqual([]);
 
   for (const [file, path, words] of [
     ["workers/accounts/sign-in-routes.ts", "/api/openapi.json", "Find out whether anyone may sign up"],

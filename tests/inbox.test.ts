@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { limits } from "../workers/platform/limits.ts";
 import { refuse, startRawServer } from "./fixtures/raw-server.ts";
-import { addQuirkyServer, visit } from "./support/logins.ts";
+import { addQuirkyServer, loginsTo, visit } from "./support/logins.ts";
 import { addMember, addOrganization, ownerOf, type TestMember } from "./support/members.ts";
 import { addChangingServer, addNotification, addWebhook, followLive, inboxOf } from "./support/notifications.ts";
 import { created } from "./support/patchbay.ts";
-import { forThisTest, patchbayForThisFile } from "./support/setup.ts";
+import { addForThisTest, forThisTest, patchbayForThisFile } from "./support/setup.ts";
 import { writeStored } from "./support/stored.ts";
 
 const patchbay = await patchbayForThisFile({ HEALTH_INTERVAL_SECONDS: "2", SIGNUP: "open" });
@@ -123,6 +123,20 @@ describe("a member alone hears", () => {
     await expect
       .poll(() => inboxOf(ann, notes.name))
       .toMatchObject([{ kind: "login.expired", message: expect.stringContaining("invalid_grant") }]);
+  });
+
+  test("that a server has begun to refuse their personal key", async () => {
+    const upstream = await forThisTest(startRawServer());
+    const record = await addForThisTest(patchbay, { url: upstream.url, auth: { type: "personalKey" } });
+    const notes = loginsTo(patchbay, record);
+    await ann.api("PUT", `${notes.path}/login`, { apiKey: "key-of-ann" });
+    upstream.options.intercept = (exchange) => refuse(exchange, 401, -32000, "Expired");
+    await Promise.all([notes.call(ann, "echo"), notes.call(ann, "echo")]);
+    await expect.poll(() => kindsOf(ann, notes.name)).toEqual(["login.expired"]);
+
+    const [{ link }] = await inboxOf(ann, notes.name);
+    expect((await visit(patchbay, ann, link)).headers.get("location")).toContain(`/connections?login=${notes.name}`);
+    expect(await inboxOf(owner, notes.name)).toEqual([]);
   });
 });
 

@@ -216,6 +216,7 @@ test("only admins see or touch webhooks", async () => {
 test.each([
   [{ url: "ftp://hooks.invalid" }, "url"],
   [{ url: `${patchbay.url}/api/me` }, "url"],
+  [{ url: "https://ann:secret@hooks.invalid" }, "url"],
   [{ kinds: [] }, "kinds"],
   [{ kinds: ["key.expired"] }, "kinds.0"],
   [{ secret: "whsec_mine" }, "secret"],

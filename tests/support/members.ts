@@ -21,7 +21,7 @@ export type TestMember = {
 type Person = { name?: string; email?: string };
 
 /** Calls the API with exactly these headers, and follows no redirect. */
-export function apiWith({ url }: Patchbay, headers: Record<string, string> = {}): Api {
+export function apiWith({ url }: Pick<Patchbay, "url">, headers: Record<string, string> = {}): Api {
   return async (method, path, body) => {
     const type: Record<string, string> = body === undefined ? {} : { "content-type": "application/json" };
     const text = typeof body === "string" ? body : JSON.stringify(body);

@@ -54,7 +54,11 @@ export async function addWebhook(patchbay: Patchbay, fields: object = {}, answer
 }
 
 /** Opens the dashboard's socket, and returns the topics that it hears; or undefined, if it is refused. */
-export function followLive(url: string, member: TestMember, origin = url): Promise<string[] | undefined> {
+export function followLive(
+  url: string,
+  member: Pick<TestMember, "cookie" | "organizationId">,
+  origin = url,
+): Promise<string[] | undefined> {
   const address = `${url.replace("http", "ws")}/api/live?organization=${member.organizationId}`;
   const socket = new WebSocket(address, { headers: { cookie: member.cookie, origin } });
   onTestFinished(() => socket.close());

@@ -9,12 +9,12 @@ import { AccountMenu } from "./account-menu.tsx";
 import { navigation } from "./navigation.ts";
 
 const item =
-  "flex h-8 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-hover hover:text-ink aria-[current=page]:bg-hover aria-[current=page]:text-ink max-sm:h-11";
+  "flex h-7.5 shrink-0 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-hover hover:text-ink aria-[current=page]:bg-hover aria-[current=page]:text-ink max-sm:h-11";
 
 export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate?(): void }): ReactNode {
   const params = useOrganizationParams();
   return (
-    <div className="flex h-full flex-col gap-4 overflow-y-auto p-3">
+    <div className="flex h-full flex-col gap-3 p-3">
       <div className="px-1 pt-1">
         <Logo />
       </div>
@@ -28,9 +28,9 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate
         Search
         <Kbd className="ml-auto">{modifierKey} K</Kbd>
       </button>
-      <nav aria-label="Main" className="flex flex-1 flex-col gap-4">
+      <nav aria-label="Main" className="-mx-3 flex flex-1 flex-col gap-3 overflow-y-auto px-3 py-1">
         {navigation.map((group) => (
-          <div key={group.title} className="flex flex-col gap-0.5">
+          <div key={group.title} className="flex flex-col gap-px">
             <p className="px-2 pb-1 text-muted text-xs">{group.title}</p>
             {group.pages.map(({ label, icon: Icon, to }) => (
               <Link
@@ -53,7 +53,7 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate
           API reference
         </Link>
       </nav>
-      <div className="-mx-3 -mt-1 -mb-1 border-t px-3 pt-2">
+      <div className="-mx-3 -mt-3 -mb-1 border-t px-3 pt-2">
         <AccountMenu />
       </div>
     </div>

@@ -25,14 +25,14 @@ export function findLiveLogin(env: Env, id: string): Promise<LiveLogin | undefin
 }
 
 export function expiredNotice(env: Env, login: LiveLogin, problem: string): Notice {
-  return noticeOf(env, login, "login.expired", `Your login to ${login.server.name} has expired. ${problem}`);
+  return noticeOf(env, login, "login.expired", `Your login to "${login.server.name}" has expired. ${problem}`);
 }
 
 /** For a login that no renewal will take past `endsAt`. Its member hears of it once. */
 export async function warnOfEnd(env: Env, { id }: LoginRef, endsAt: Date): Promise<void> {
   const login = await findLiveLogin(env, id);
   if (login === undefined) return;
-  const message = `Your login to ${login.server.name} ends on ${describeMoment(endsAt)}, and cannot be renewed. Log in again to keep its tools.`;
+  const message = `Your login to "${login.server.name}" ends on ${describeMoment(endsAt)}, and cannot be renewed. Log in again to keep its tools.`;
   await tell(env, { ...noticeOf(env, login, "login.expiring", message), details: { expiresAt: endsAt.toISOString() } });
 }
 
@@ -41,7 +41,7 @@ export async function noteRefusedKey(env: Env, { id }: Pick<LoginRef, "id">): Pr
   if (refused.has(id)) return;
   const login = await findLiveLogin(env, id);
   if (login === undefined) return;
-  const message = `${login.server.name} refuses your personal key, which may have expired. Enter a new one.`;
+  const message = `The server "${login.server.name}" refuses your personal key, which may have expired. Enter a new one.`;
   await tell(env, noticeOf(env, login, "login.expired", message));
   refused.set(id, true);
 }

@@ -25,7 +25,7 @@ function DeliveryDetails({ webhook, delivery }: Props): ReactNode {
   const { id, message, attempts, nextAttemptAt } = delivery;
   const again = useMutation({ mutationFn: () => redeliver(webhook.id, id), onError: toastError });
   return (
-    <div className="flex flex-col gap-3 px-4 pb-4">
+    <div className="flex flex-col gap-3 px-4 pt-2 pb-4">
       <Facts>
         <Fact label="Message">{message}</Fact>
         <Fact label="webhook-id" code>

@@ -90,7 +90,11 @@ export function explainDeleted(error: unknown): never {
 }
 
 function checkedOrigin(env: Env, member: Member, url: string): string {
+  // The guard refuses these two as well, but its advice is meant for a server's URL.
+  const parsed = URL.parse(url);
+  if (!parsed?.protocol.startsWith("http")) throw invalidField("url", "must be a full URL that starts with https://.");
+  if (parsed.username || parsed.password) throw invalidField("url", "must not hold a user name or password.");
   const problem = urlProblem(env, member.inOperatorOrganization, url);
   if (problem !== undefined) throw invalidField("url", problem);
-  return new URL(url).origin;
+  return parsed.origin;
 }
