@@ -2,7 +2,7 @@ import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { listen } from "../fixtures/http.ts";
 import { text } from "../fixtures/notebook.ts";
-import { addMember } from "../support/members.ts";
+import { addMember, type TestMember } from "../support/members.ts";
 import { addForThisTest, addRawServer, forThisFile, patchbayForThisFile } from "../support/setup.ts";
 import { button, expectText, link, signIn, tab, test } from "./browser.ts";
 import { expectUsable } from "./usable.ts";
@@ -12,6 +12,12 @@ const locked = await forThisFile(listen((_, response) => response.writeHead(401)
 
 function region(page: Page, name: string) {
   return page.getByRole("region", { name, exact: true });
+}
+
+async function becomeMember(page: Page, member: TestMember) {
+  // Signing in ends the session before it, which would send a page that is still loading to the sign-in form.
+  await page.goto("about:blank");
+  await page.goto(await signIn(page, patchbay, member));
 }
 
 test("an organization without servers is led to adding one", async ({ page }) => {
@@ -50,13 +56,17 @@ test("calls and errors are counted and their tools ranked, for a member only the
   await region(page, "Most used tools").getByRole("link", { name: "3 calls" }).click();
   await page.waitForURL(`${home}/activity?server=${server.name}&tool=search`);
 
-  await page.goto(await signIn(page, patchbay, member));
+  await becomeMember(page, member);
   await page.getByRole("img", { name: "1 call, 0 errors" }).waitFor();
 });
 
 test("what is broken and what waits each lead to their fix, and a long list to the rest", async ({ page }) => {
   for (let index = 0; index < 7; index++) await addForThisTest(patchbay, { name: `locked-${index}`, url: locked.url });
   await addForThisTest(patchbay, { name: "personal", url: locked.url, auth: { type: "personalKey" } });
+  await patchbay.api("PUT", "/api/secrets/TOKEN", { value: "soon-deleted" });
+  const headers = { "x-token": `\${TOKEN}` };
+  await addRawServer(patchbay, {}, { title: "Keyless", envKeys: ["TOKEN"], headers });
+  await patchbay.api("DELETE", "/api/secrets/TOKEN");
   const changing = await addRawServer(patchbay, {}, { title: "Notes", toolChanges: "hold" });
   changing.options.tools = ["echo", "extra"];
   await patchbay.api("POST", `${changing.path}/test`);
@@ -71,6 +81,7 @@ test("what is broken and what waits each lead to their fix, and a long list to t
     ["Fix locked-0", "Test again"],
     ["2 more that failed", "locked-6"],
     ["Review Notes", "Waiting for review"],
+    ["Fill in Keyless", "A credential is missing"],
     ["Log in to personal", "Not logged in"],
   ] as const;
   for (const [name, found] of fixes) {
@@ -79,8 +90,9 @@ test("what is broken and what waits each lead to their fix, and a long list to t
     await page.goBack();
   }
 
-  await page.goto(await signIn(page, patchbay, await addMember(patchbay)));
+  await becomeMember(page, await addMember(patchbay));
   await link(broken, "View locked-0").waitFor();
+  await expectText(broken, "ALLEN_TOKEN");
   await expectText(waiting, "Needs your login");
   expect(await waiting.innerText()).not.toContain("held");
 });

@@ -40,7 +40,7 @@ export function CallsChart({ summary: { range, totals, buckets, bucketSeconds } 
         <Figure
           label="Errors"
           value={totals.errors.toLocaleString("en")}
-          note={percent(totals.errors / totals.calls)}
+          note={totals.errors > 0 ? `${percent(totals.errors / totals.calls)} of calls` : undefined}
         />
         <Figure label="Denied" value={totals.denied.toLocaleString("en")} />
         <Figure label="Average time" value={totals.averageMs === null ? "None" : duration(totals.averageMs)} />

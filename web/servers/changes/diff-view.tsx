@@ -90,7 +90,7 @@ export function DiffView({ before, after }: { before: string | null; after: stri
     <>
       {hasInvisible && (
         <Notice tone="warn">
-          This version holds invisible characters, which a model reads. They are spelled out below, between ⟨ and ⟩.
+          This version contains invisible characters, which a model reads. They are spelled out below, between ⟨ and ⟩.
         </Notice>
       )}
       <figure aria-label="Difference" className="overflow-hidden rounded-md border font-mono text-xs/5">

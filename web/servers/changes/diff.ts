@@ -15,9 +15,9 @@ const MAX_INDENTED_LENGTH = 100_000;
 
 type Bounds = () => { maxEditLength: number; timeout: number };
 
-function linesOf(json: string | null): string[] {
+function linesOf(json: string | null, isHuge: boolean): string[] {
   if (json === null) return [];
-  return json.length > MAX_INDENTED_LENGTH ? json.split(/(?<=,)(?=")/) : pretty(parseExact(json)).split("\n");
+  return isHuge ? json.split(/(?<=,)(?=")/) : pretty(parseExact(json)).split("\n");
 }
 
 function plain(sign: Line["sign"], text: string): Line {
@@ -75,7 +75,8 @@ function fold(texts: string[], isFirst: boolean, isLast: boolean): DiffRow[] {
 
 /** Compares two JSON texts, of which one is null for a new or removed tool. No changed line is ever left out. */
 export function diffJson(before: string | null, after: string | null): DiffRow[] {
-  const [olds, news] = [linesOf(before), linesOf(after)];
+  const isHuge = Math.max(before?.length ?? 0, after?.length ?? 0) > MAX_INDENTED_LENGTH;
+  const [olds, news] = [linesOf(before, isHuge), linesOf(after, isHuge)];
   const deadline = Date.now() + TIME_MS;
   const bounds: Bounds = () => ({ maxEditLength: MAX_EDITS, timeout: deadline - Date.now() });
   const runs = diffArrays(olds, news, bounds());

@@ -20,11 +20,14 @@ export function Strip(props: PlotProps<{ fill: Fill }>): ReactNode {
 
 type Marked = { isOutage?: boolean };
 
+/** No wider than a bar, or a server's first few checks would paint half the chart. */
 function Outages({ slots }: { slots: Marked[] }): ReactNode {
   return (
     <div className="absolute inset-0 flex">
       {slots.map(({ isOutage }, index) => (
-        <div key={index} className={cx("flex-1", isOutage && fills.outage)} />
+        <div key={index} className="flex-1">
+          {isOutage && <div className={cx("mx-auto h-full max-w-8", fills.outage)} />}
+        </div>
       ))}
     </div>
   );
