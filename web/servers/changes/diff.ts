@@ -1,7 +1,7 @@
 import { diffArrays, diffWordsWithSpace } from "diff";
 import { parseExact, pretty } from "../../lib/json.ts";
 
-export type Piece = { text: string; isMarked: boolean };
+type Piece = { text: string; isMarked: boolean };
 export type Line = { sign: "+" | "-" | " "; pieces: Piece[] };
 /** A line, or unchanged lines that are folded away. */
 export type DiffRow = Line | { folded: Line[] };

@@ -2,7 +2,7 @@ import { type PointerEvent, type ReactNode, useState } from "react";
 import { cx } from "../../lib/cx.ts";
 
 /** One of a chart's equally wide columns, in words. */
-export type Slot = { title: string; details: string[]; tick: string };
+type Slot = { title: string; details: string[]; tick: string };
 
 export type PlotProps<Item> = {
   label: string;
