@@ -26,13 +26,10 @@ const idOf = async (path: string, body: object) => created(await patchbay.api("P
 const repoId = await idOf("/api/repos", { name: "ours-repository", url: upstream.url });
 await patchbay.api("PUT", "/api/secrets/OURS", { value: "ours-secret" });
 
-<<<<<<< HEAD
 const webhookId = await idOf("/api/webhooks", { name: "ours-webhook", url: upstream.url });
 const deliveryId = (await patchbay.api("POST", `/api/webhooks/${webhookId}/test`)).body.id;
-=======
 await bareClient("modern", endpoint(patchbay)).call("ours-tool");
 await vi.waitUntil(() => rowsNaming(patchbay, owner.organizationId).activity_logs, { timeout: 15_000 });
->>>>>>> 40dd1b8 (Test the call log's storage, routes and page, and time its pages)
 
 /** The records of the operator's organization, by the collection whose routes take their ids. */
 const RECORDS: Record<string, string[]> = {
@@ -48,12 +45,9 @@ const RECORDS: Record<string, string[]> = {
   "/api/members": [owner.id, (await addMember(patchbay, { name: "ours-member" })).id],
   "/api/invitations": [await idOf("/api/invitations", { email: "ours-invited@example.com" })],
   "/api/keys": [await idOf("/api/keys", { name: "ours-key", scopes: ["mcp"] })],
-<<<<<<< HEAD
   "/api/webhooks": [webhookId],
   "/api/notifications": [addNotification(patchbay, owner, "ours-notification")],
-=======
   "/api/activity": [(await patchbay.api("GET", "/api/activity")).body[0].id],
->>>>>>> 40dd1b8 (Test the call log's storage, routes and page, and time its pages)
   "/api/clients": [(await patchbay.api("GET", "/api/clients")).body[0].id],
 };
 const PRIVATE = ["ours-", owner.email, upstream.url, ...Object.values(RECORDS).flat()];
