@@ -4,8 +4,10 @@ import { type Patchbay, startPatchbay } from "../tests/support/patchbay.ts";
 import { bareClient, endpoint } from "../tests/support/rpc.ts";
 import { callLogOf } from "../tests/support/stored.ts";
 import { median } from "./load.ts";
+import { printRow, type Verdict } from "./report.ts";
 
 const SMALL = 10_000;
+const LARGE = 1_000_000;
 const PAGE = 50;
 const REQUESTS = 200;
 /** What counts as "as fast", on a machine with some noise. */
@@ -58,13 +60,14 @@ async function timePage({ api }: TestMember, query: string, entries: number): Pr
 }
 
 /** Times `GET /api/activity` on a small and a large log in turn, and prints a table. */
-export async function compareLogSizes(large = 1_000_000): Promise<[claim: string, met: boolean]> {
+export async function measureLog(): Promise<Verdict[]> {
   const patchbay = await startPatchbay({ env: { SIGNUP: "open", RATE_LIMIT_PER_MINUTE: "0" } });
   try {
-    const logs = [await fillLog(patchbay, SMALL), await fillLog(patchbay, large)];
-    const sizes = [SMALL, large].map((size) => size.toLocaleString("en"));
+    const logs = [await fillLog(patchbay, SMALL), await fillLog(patchbay, LARGE)];
+    const sizes = [SMALL, LARGE].map((size) => size.toLocaleString("en"));
     console.log(`\nA page of the call log, as the median of ${REQUESTS} requests\n`);
-    console.log(`| Page | ms at ${sizes.join(" | ms at ")} | Ratio |\n| --- | --: | --: | --: |`);
+    printRow("Page", ...sizes.map((size) => `ms at ${size}`), "Ratio");
+    printRow("---", "--:", "--:", "--:");
 
     let worst = 0;
     for (const [label, pageOf] of Object.entries(PAGES)) {
@@ -73,11 +76,11 @@ export async function compareLogSizes(large = 1_000_000): Promise<[claim: string
         for (const { log, times } of runs) times.push(await timePage(log.owner, ...pageOf(log)));
       }
       const [few = Number.NaN, many = Number.NaN] = runs.map(({ times }) => median(times));
-      console.log(`| ${[label, ...[few, many, many / few].map((figure) => figure.toFixed(2))].join(" | ")} |`);
+      printRow(label, ...[few, many, many / few].map((figure) => figure.toFixed(2)));
       worst = Math.max(worst, many / few);
     }
     const claim = `A page at ${sizes[1]} entries takes ${worst.toFixed(2)} of its time at ${sizes[0]}`;
-    return [`${claim}, target at most ${TARGET_RATIO}`, worst <= TARGET_RATIO];
+    return [[`${claim}, target at most ${TARGET_RATIO}`, worst <= TARGET_RATIO]];
   } finally {
     await patchbay.stop();
   }

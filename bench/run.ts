@@ -3,10 +3,11 @@ import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { z } from "zod";
 import { measureCalls } from "./calls.ts";
+import { measureLog } from "./log.ts";
 import type { Verdict } from "./report.ts";
 import { measureSweep } from "./sweep.ts";
 
-const PARTS = ["calls", "sweep"] as const;
+const PARTS = ["calls", "log", "sweep"] as const;
 
 const text = { type: "string" } as const;
 const { only, ...pace } = z
@@ -19,6 +20,7 @@ const { only, ...pace } = z
 
 const measures: Record<(typeof PARTS)[number], () => Promise<Verdict[]>> = {
   calls: () => measureCalls(pace),
+  log: measureLog,
   sweep: measureSweep,
 };
 

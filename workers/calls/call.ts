@@ -1,6 +1,7 @@
 import type { Access, KnownServer } from "../access/index.ts";
 import { noteRefusedKey } from "../credentials/index.ts";
 import type { Runtime } from "../platform/env.ts";
+import { logFault } from "../platform/errors.ts";
 import { asObject } from "../platform/json.ts";
 import { citingRequestId } from "../platform/log.ts";
 import {
@@ -62,7 +63,11 @@ export async function callServer(runtime: Runtime, call: Call): Promise<Reply> {
     record.failed(error);
     callHooks.onOutcome?.(runtime, server.row, error);
     if (error.code !== "needs_login") return failureReply(call, error);
-    if (server.login?.sealedKey) runtime.waitUntil(noteRefusedKey(runtime.env, server.login));
+    if (server.login?.sealedKey) {
+      runtime.waitUntil(
+        noteRefusedKey(runtime.env, server.login).catch((fault) => logFault("noting a refusal", fault)),
+      );
+    }
     return askToLogIn(runtime.env, call, error);
   }
 }
