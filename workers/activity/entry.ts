@@ -2,7 +2,7 @@ export const METHODS = ["tools/call", "prompts/get", "resources/read"] as const;
 export const VIAS = ["key", "client", "dashboard"] as const;
 export const OUTCOMES = ["ok", "tool_error", "failed", "denied", "cancelled", "needs_login", "needs_input"] as const;
 
-export type Method = (typeof METHODS)[number];
+type Method = (typeof METHODS)[number];
 export type Outcome = (typeof OUTCOMES)[number];
 
 /** What calls have in common when the same caller uses the same tool with the same outcome. It is stored once for them all. */
@@ -28,7 +28,7 @@ export type Series = {
 export type Payload = { text: string; isCut: boolean };
 export type Payloads = { arguments: Payload; result: Payload | null };
 
-export type Measures = { durationMs: number; requestBytes: number; responseBytes: number; requestId: string | null };
+type Measures = { durationMs: number; requestBytes: number; responseBytes: number; requestId: string | null };
 
 export type NewEntry = Measures & { at: number; series: Series; payloads: Payloads | undefined };
 

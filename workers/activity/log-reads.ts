@@ -53,7 +53,7 @@ export function readEntry(sql: SqlStorage, id: number): { entry: StoredEntry; pa
 export type SumsQuery = { memberId: string | undefined; fromHour: number };
 type Counts = { calls: number; errors: number };
 export type HourSums = Counts & { hour: number; denied: number; totalMs: number };
-export type ToolSums = Counts & { serverName: string; toolName: string; averageMs: number; maxMs: number };
+type ToolSums = Counts & { serverName: string; toolName: string; averageMs: number; maxMs: number };
 export type Sums = { hours: HourSums[]; slowest: ToolSums[]; mostUsed: ToolSums[] };
 
 const TOP_TOOLS = 5;
