@@ -19,7 +19,7 @@ export type Patchbay = {
   owner: { email: string; password: string; name: string };
   /** Calls the API with `apiKey`. A string body is sent as it is, and anything else as JSON. */
   api(method: string, path: string, body?: unknown): Promise<Reply>;
-  /** Creates a server, of type `http` unless told otherwise, and returns its record. */
+  /** Creates a server, of type `http` and with no approvals unless told otherwise, and returns its record. */
   addServer(fields: Record<string, unknown>): Promise<Json>;
   /** The launcher's process. */
   pid(): number;
@@ -41,6 +41,7 @@ export function launcherEnv(settings: Record<string, string>): NodeJS.ProcessEnv
     SIGNUP: "",
     RATE_LIMIT_PER_MINUTE: "",
     HEALTH_INTERVAL_SECONDS: "",
+    APPROVAL_WAIT_SECONDS: "",
     RUNNER_URL: "",
     CREDENTIAL_PREFIX: "",
     ...settings,
@@ -85,7 +86,10 @@ export async function startPatchbay(
       const text = typeof body === "string" ? body : JSON.stringify(body);
       return readReply(await fetch(patchbay.url + path, { method, headers, body: text }));
     },
-    addServer: async (fields) => created(await patchbay.api("POST", "/api/mcp/servers", { type: "http", ...fields })),
+    async addServer(fields) {
+      const defaults = { type: "http", ...(!("protection" in fields) && { approval: "auto" }) };
+      return created(await patchbay.api("POST", "/api/mcp/servers", { ...defaults, ...fields }));
+    },
     pid: () => launcher.pid,
     output: () => earlierOutput + launcher.output(),
     async restart(env) {

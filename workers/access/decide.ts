@@ -1,23 +1,73 @@
 export type Facts = {
   shared: boolean;
   serverEnabled: boolean;
+  /** This and the other two facts about an agent hold for a caller who is none. */
+  selectedByAgent: boolean;
   /** The catalog found its definition unfit for clients. */
   withheld: boolean;
   /** It is new or changed, and waits to be accepted. */
   held: boolean;
   toolEnabled: boolean;
+  /** False where the agent has only the tools that it names, and this is none of them. */
+  namedByAgent: boolean;
+  enabledForAgent: boolean;
+  /** For a tool. Nothing else is ever approved. */
+  approval?: ApprovalFacts;
 };
 
-export type Decision =
-  | { verdict: "allow"; reason: "permitted" }
-  | { verdict: "deny"; reason: "not_shared" | "server_disabled" | "withheld" | "held" | "tool_disabled" };
+export type ApprovalFacts = {
+  changesAgents: boolean;
+  /** The member has said so of this very definition, and is entitled to. */
+  alwaysAllowed: boolean;
+  toolRule: "auto" | "manual" | undefined;
+  serverRule: "auto" | "manual" | "writes";
+  confirmedReadOnly: boolean;
+};
 
-/** Listing, calling and the dashboard all ask here, so what is hidden cannot be called. Each fact can only narrow. */
+export const REASONS = {
+  allow: ["permitted", "tool_auto", "read_only", "always_allowed"],
+  ask: ["changes_agents", "tool_manual", "server_manual", "not_read_only"],
+  deny: [
+    "not_shared",
+    "server_disabled",
+    "not_selected",
+    "withheld",
+    "held",
+    "tool_disabled",
+    "not_named_by_agent",
+    "disabled_for_agent",
+  ],
+} as const;
+
+type Verdict = keyof typeof REASONS;
+export type Decision = { [Each in Verdict]: { verdict: Each; reason: (typeof REASONS)[Each][number] } }[Verdict];
+
+/**
+ * Listing, searching, calling and the dashboard all ask here, so what is hidden cannot be called. Each fact can only
+ * narrow. Denials come first, so nobody is asked to approve a call that cannot run.
+ */
 export function decide(facts: Facts): Decision {
   if (!facts.shared) return { verdict: "deny", reason: "not_shared" };
   if (!facts.serverEnabled) return { verdict: "deny", reason: "server_disabled" };
+  if (!facts.selectedByAgent) return { verdict: "deny", reason: "not_selected" };
   if (facts.withheld) return { verdict: "deny", reason: "withheld" };
   if (facts.held) return { verdict: "deny", reason: "held" };
   if (!facts.toolEnabled) return { verdict: "deny", reason: "tool_disabled" };
-  return { verdict: "allow", reason: "permitted" };
+  if (!facts.namedByAgent) return { verdict: "deny", reason: "not_named_by_agent" };
+  if (!facts.enabledForAgent) return { verdict: "deny", reason: "disabled_for_agent" };
+  return facts.approval ? decideApproval(facts.approval) : { verdict: "allow", reason: "permitted" };
+}
+
+function decideApproval(facts: ApprovalFacts): Decision {
+  if (facts.changesAgents) return { verdict: "ask", reason: "changes_agents" };
+  const byRule = followRules(facts);
+  return byRule.verdict === "ask" && facts.alwaysAllowed ? { verdict: "allow", reason: "always_allowed" } : byRule;
+}
+
+function followRules({ toolRule, serverRule, confirmedReadOnly }: ApprovalFacts): Decision {
+  if (toolRule === "manual") return { verdict: "ask", reason: "tool_manual" };
+  if (toolRule === "auto") return { verdict: "allow", reason: "tool_auto" };
+  if (serverRule === "auto") return { verdict: "allow", reason: "permitted" };
+  if (serverRule === "manual") return { verdict: "ask", reason: "server_manual" };
+  return confirmedReadOnly ? { verdict: "allow", reason: "read_only" } : { verdict: "ask", reason: "not_read_only" };
 }

@@ -1,6 +1,9 @@
-export type { Access, KeyAccess } from "./key-check.ts";
+export type { Decision } from "./decide.ts";
+export { EXPLANATIONS } from "./explanations.ts";
+export type { KeyAccess } from "./key-check.ts";
 export { allServers, type KnownServer, serverNamed } from "./known-servers.ts";
-export { decideFor, mayUse, usableEntries } from "./permissions.ts";
+export { type Access, decideFor, mayUse, usableEntries } from "./permissions.ts";
 export { requireMember } from "./require-member.ts";
 export { freshSnapshot } from "./snapshots.ts";
 export { verifyMcpCaller } from "./token-check.ts";
+export { approvesOwnCalls, BUILT_IN, definitionKeyOf, mayAlwaysAllow, type ToolSource } from "./tool-source.ts";

@@ -1,15 +1,14 @@
 import { LRUCache } from "lru-cache";
-import { type Member, organizationOfKey, recordKeyUse, type Scope } from "../accounts/index.ts";
+import { organizationOfKey, recordKeyUse, type Scope } from "../accounts/index.ts";
 import { digest } from "../platform/digest.ts";
 import type { Runtime } from "../platform/env.ts";
 import { ApiError } from "../platform/errors.ts";
 import { countRequest } from "../platform/request-rate.ts";
 import { noteUse } from "./last-use.ts";
+import type { Access } from "./permissions.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { currentSnapshot, freshSnapshot } from "./snapshots.ts";
 
-/** Who a request acts as, and the state of their organization that it acts on. */
-export type Access = { member: Member; snapshot: Snapshot };
 /** For a client that signed in, `keyId` is its grant's id, which stays the same from token to token. */
 export type KeyAccess = Access & { keyId: string };
 
@@ -42,11 +41,11 @@ export async function verifyKey(runtime: Runtime, presented: string | undefined,
   if (key.expiresAt !== null && key.expiresAt.getTime() <= Date.now()) {
     throw new ApiError(401, "expired_key", `The API key expired at ${key.expiresAt.toISOString()}. Create a new one.`);
   }
-  if (!key.scopes.includes(scope)) {
+  if (!key.scopes.includes(scope) || (key.agent && scope !== "mcp")) {
     throw new ApiError(403, "missing_scope", `This needs an API key with the scope "${scope}".`);
   }
   noteUse(runtime, key, recordKeyUse);
-  return { member: key.member, snapshot, keyId: key.id };
+  return { member: key.member, snapshot, agent: key.agent, keyId: key.id };
 }
 
 /** The key may be a moment old and made in another isolate, so no cached snapshot will do. */

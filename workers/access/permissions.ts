@@ -1,25 +1,61 @@
 import type { Member } from "../accounts/index.ts";
+import type { Boundary } from "../agents/index.ts";
 import type { Catalog, Entry } from "../catalog/index.ts";
-import { isSharedWith } from "../servers/index.ts";
+import { effectiveApproval, isSharedWith } from "../servers/index.ts";
 import type { ListKind } from "../upstream/index.ts";
-import { type Decision, decide } from "./decide.ts";
-import type { KnownServer } from "./known-servers.ts";
+import { type ApprovalFacts, type Decision, decide, type Facts } from "./decide.ts";
+import { type Snapshot, standingKey } from "./snapshot.ts";
+import { BUILT_IN, definitionKeyOf, mayAlwaysAllow, type ToolSource } from "./tool-source.ts";
 
-/** Gathers the facts for `decide`. Without an entry, it is about the server as a whole. */
-export function decideFor(member: Member, server: KnownServer, kind?: ListKind, entry?: Entry): Decision {
-  return decide({
-    shared: isSharedWith(member, server.row),
-    serverEnabled: server.row.enabled,
+/** Who a request acts as, and the state of their organization that it acts on. An agent narrows what the member may do. */
+export type Access = { member: Member; snapshot: Snapshot; agent?: Boundary };
+
+/** Without a kind, it is about the server as a whole. A resource may be in no list, and then has no entry. */
+export function decideFor(access: Access, source: ToolSource, kind?: ListKind, entry?: Entry): Decision {
+  const facts = factsOf(access, source, kind, entry);
+  if (kind === "tools" && entry !== undefined && entry.role !== "logsIn") {
+    facts.approval = approvalFactsOf(access, source, entry);
+  }
+  return decide(facts);
+}
+
+/** Whether it is offered: with or without an approval. */
+export function mayUse(access: Access, source: ToolSource, kind?: ListKind, entry?: Entry): boolean {
+  return decide(factsOf(access, source, kind, entry)).verdict !== "deny";
+}
+
+export function usableEntries(access: Access, source: ToolSource, catalog: Catalog, kind: ListKind): Entry[] {
+  return catalog.entries[kind].filter((entry) => mayUse(access, source, kind, entry));
+}
+
+function factsOf({ member, agent }: Access, source: ToolSource, kind?: ListKind, entry?: Entry): Facts {
+  const tool = kind === "tools" ? entry : undefined;
+  // The login tool only hands out a link, and without it a narrow agent could not say why its tools are missing.
+  const isRuled = kind !== undefined && tool?.role !== "logsIn";
+  const named = isRuled ? agent?.allowedTools.get(source.name) : undefined;
+  return {
+    shared: isSharedWith(member, source.row),
+    serverEnabled: source.row.enabled,
+    selectedByAgent: agent === undefined || source === BUILT_IN || agent.serverIds.has(source.id),
     withheld: entry !== undefined && entry.problem !== null,
     held: entry?.isHeld ?? false,
-    toolEnabled: kind !== "tools" || entry === undefined || !server.disabledTools.has(entry.name),
-  });
+    toolEnabled: tool === undefined || !source.disabledTools.has(tool.name),
+    // Prompts and resources are not among the tools named.
+    namedByAgent: named === undefined || (tool !== undefined && named.has(tool.name)),
+    enabledForAgent: tool === undefined || !agent?.disabledTools.get(source.name)?.has(tool.name),
+  };
 }
 
-export function mayUse(member: Member, server: KnownServer, kind?: ListKind, entry?: Entry): boolean {
-  return decideFor(member, server, kind, entry).verdict !== "deny";
-}
-
-export function usableEntries(member: Member, server: KnownServer, catalog: Catalog, kind: ListKind): Entry[] {
-  return catalog.entries[kind].filter((entry) => mayUse(member, server, kind, entry));
+function approvalFactsOf({ member, snapshot }: Access, source: ToolSource, tool: Entry): ApprovalFacts {
+  const { row } = source;
+  const allowedFor = snapshot.standingApprovals.get(standingKey(member.id, source.id, tool.name));
+  const isAuto = row.autoTools.includes(tool.name);
+  return {
+    changesAgents: tool.role === "changesAgents",
+    alwaysAllowed:
+      allowedFor !== undefined && mayAlwaysAllow(member, source) && allowedFor === definitionKeyOf(source, tool),
+    toolRule: row.manualTools.includes(tool.name) ? "manual" : isAuto ? "auto" : undefined,
+    serverRule: effectiveApproval(row),
+    confirmedReadOnly: tool.role === "reads" || row.readOnlyTools.includes(tool.name),
+  };
 }

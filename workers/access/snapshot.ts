@@ -1,6 +1,7 @@
 import { and, asc, eq, ne } from "drizzle-orm";
 import { type Member, memberColumns, type Scope } from "../accounts/index.ts";
 import { apiKeys, members, organizations, users } from "../accounts/tables.ts";
+import { type Boundary, boundaryOf, selectBoundaries } from "../agents/index.ts";
 import { catalogs } from "../catalog/tables.ts";
 import { describeClient } from "../clients/index.ts";
 import { grants, oauthClients } from "../clients/tables.ts";
@@ -10,8 +11,17 @@ import type { Env } from "../platform/env.ts";
 import { selectRevision } from "../platform/revisions.ts";
 import { servers } from "../servers/tables.ts";
 import { indexServers, type ServerIndex } from "./known-servers.ts";
+import { standingApprovals } from "./tables.ts";
+import { BUILT_IN } from "./tool-source.ts";
 
-type KnownKey = { id: string; member: Member; scopes: Scope[]; expiresAt: Date | null; lastUsedAt: Date | null };
+type KnownKey = {
+  id: string;
+  member: Member;
+  agent: Boundary | undefined;
+  scopes: Scope[];
+  expiresAt: Date | null;
+  lastUsedAt: Date | null;
+};
 
 type KnownGrant = { id: string; member: Member; endpoint: string; lastUsedAt: Date | null };
 
@@ -26,11 +36,19 @@ export type Snapshot = {
   /** By id. */
   grants: Map<string, KnownGrant>;
   servers: ServerIndex;
+  /** By name. */
+  agents: Map<string, Boundary>;
+  /** The definition that a member always allows, by `standingKey`. */
+  standingApprovals: Map<string, string>;
   /** For the call log, by id: members, and keys and grants. */
   memberNames: Map<string, string>;
   waysIn: Map<string, WayIn>;
   approximateBytes: number;
 };
+
+export function standingKey(memberId: string, sourceId: string, toolName: string): string {
+  return `${memberId} ${sourceId} ${toolName}`;
+}
 
 /** One batch, so that the parts agree with each other and with the revision. */
 export async function readSnapshot(env: Env, organizationId: string): Promise<Snapshot> {
@@ -78,14 +96,21 @@ export async function readSnapshot(env: Env, organizationId: string): Promise<Sn
       })
       .from(catalogs)
       .where(eq(catalogs.organizationId, organizationId)),
+    selectBoundaries(env, organizationId),
+    db.select().from(standingApprovals).where(eq(standingApprovals.organizationId, organizationId)),
   ]);
-  const [[head], memberRows, keyRows, grantRows, serverRows, secretRows, sharedRows, loginRows, catalogRows] = rows;
-
+  const [[head], memberRows, keyRows, grantRows, serverRows, secretRows, sharedRows, loginRows, ...rest] = rows;
+  const [catalogRows, agentRows, standingRows] = rest;
+  const agentsById = new Map(agentRows.map((row) => [row.id, boundaryOf(row)]));
   const membersById = new Map(memberRows.map(({ name: _, ...member }) => [member.id, member]));
-  const keys = keyRows.flatMap(({ hash, memberId, id, scopes, expiresAt, lastUsedAt }): [string, KnownKey][] => {
-    const member = membersById.get(memberId);
-    return member === undefined ? [] : [[hash, { id, member, scopes, expiresAt, lastUsedAt }]];
-  });
+  const keys = keyRows.flatMap(
+    ({ hash, memberId, agentId, id, scopes, expiresAt, lastUsedAt }): [string, KnownKey][] => {
+      const member = membersById.get(memberId);
+      const agent = agentId === null ? undefined : agentsById.get(agentId);
+      const isOrphan = member === undefined || (agentId !== null && agent === undefined);
+      return isOrphan ? [] : [[hash, { id, member, agent, scopes, expiresAt, lastUsedAt }]];
+    },
+  );
   const knownGrants = grantRows.flatMap(({ memberId, id, endpoint, lastUsedAt }): [string, KnownGrant][] => {
     const member = membersById.get(memberId);
     return member === undefined ? [] : [[id, { id, member, endpoint, lastUsedAt }]];
@@ -103,6 +128,13 @@ export async function readSnapshot(env: Env, organizationId: string): Promise<Sn
       logins: loginRows,
       catalogs: catalogRows,
     }),
+    agents: new Map(agentsById.values().map((agent) => [agent.name, agent])),
+    standingApprovals: new Map(
+      standingRows.map((row) => [
+        standingKey(row.memberId, row.serverId ?? BUILT_IN.id, row.toolName),
+        row.definitionKey,
+      ]),
+    ),
     memberNames: new Map(memberRows.map(({ id, name }) => [id, name])),
     waysIn: new Map([
       ...keyRows.map(({ id, name }): [string, WayIn] => [id, { via: "key", name }]),

@@ -30,6 +30,8 @@ export function prepareKey(
     prefix: key.slice(0, 9),
     hash: digest(key),
     scopes: [...new Set(input.scopes)],
+    agentId: null,
+    agentName: null,
     expiresAt: input.expiresAt ? new Date(input.expiresAt) : null,
     lastUsedAt: null,
     createdAt: new Date(),

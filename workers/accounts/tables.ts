@@ -135,6 +135,9 @@ export const apiKeys = sqliteTable(
     prefix: text("prefix").notNull(),
     hash: text("hash").notNull().unique(),
     scopes: text("scopes", { mode: "json" }).$type<(typeof SCOPES)[number][]>().notNull(),
+    /** The agent whose boundary it keeps to. Deleting that agent deletes the key. */
+    agentId: text("agent_id"),
+    agentName: text("agent_name"),
     expiresAt: integer("expires_at", { mode: "timestamp_ms" }),
     lastUsedAt: integer("last_used_at", { mode: "timestamp_ms" }),
     createdAt: integer("created_at", { mode: "timestamp_ms" }).notNull(),

@@ -33,6 +33,7 @@ export function loginTool({ name }: KnownServer): Entry {
     problem: null,
     isHeld: false,
     mirrored: [],
+    role: "logsIn",
   };
 }
 

@@ -43,7 +43,7 @@ export class CallRecord {
       via: way?.via ?? (keyId === undefined ? "dashboard" : "key"),
       viaId: keyId ?? null,
       viaName: way?.name ?? null,
-      agentName: null,
+      agentName: access.agent?.name ?? null,
       method: method ?? "tools/call",
       serverId: null,
       serverName: null,

@@ -1,4 +1,4 @@
-import { type Access, allServers, decideFor } from "../access/index.ts";
+import { type Access, allServers, decideFor, EXPLANATIONS } from "../access/index.ts";
 import { findOwn, loadCatalog } from "../catalog/index.ts";
 import type { Runtime } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
@@ -8,14 +8,6 @@ import { callServer } from "./call.ts";
 import { standInFor } from "./login-tool.ts";
 import { CallRecord } from "./record.ts";
 import type { ToolRunOutcome } from "./schemas.ts";
-
-const DENIALS = {
-  not_shared: "The server is not shared with you.",
-  server_disabled: "The server is switched off.",
-  tool_disabled: "The tool is switched off.",
-  held: "The tool is new or has changed, and waits for the server's owner or an admin to accept it.",
-  withheld: "The tool is withheld. The server's page says why.",
-};
 
 type Run = { serverId: string; name: string; arguments: unknown; requestBytes: number; signal: AbortSignal };
 
@@ -55,10 +47,10 @@ async function decideAndCall(runtime: Runtime, access: Access, run: Run, record:
     record.deny({ reason: "unknown", server, asked, isConcealed: false });
     throw new ApiError(404, "not_found", "name: the server has no such tool.", "name");
   }
-  const { verdict, reason } = decideFor(access.member, server, "tools", tool);
+  const { verdict, reason } = decideFor(access, server, "tools", tool);
   if (verdict === "deny") {
     record.deny({ reason, server, asked, isConcealed: false });
-    throw new ApiError(403, reason, DENIALS[reason]);
+    throw new ApiError(403, reason, EXPLANATIONS[reason]);
   }
   record.allow(server, asked.toolName);
 

@@ -19,8 +19,8 @@ export async function listToolGroups(env: Env, access: Access): Promise<ToolGrou
   const groups = catalogs.map(([server, catalog]) => ({
     serverName: server.name,
     builtIn: false,
-    enabled: mayUse(member, server),
-    tools: usableEntries(member, server, catalog, "tools").map((tool) => ({
+    enabled: mayUse(access, server),
+    tools: usableEntries(access, server, catalog, "tools").map((tool) => ({
       name: tool.name,
       fullName: fullName(server.name, tool.name),
       description: descriptionOf(tool),

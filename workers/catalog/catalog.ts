@@ -14,6 +14,10 @@ export type Entry = {
   /** A tool that is new or changed, and waits to be accepted. */
   isHeld: boolean;
   mirrored: MirroredArgument[];
+  /** What a tool of Patchbay's own does. A server's never has this. */
+  role?: "logsIn" | "reads" | "changes" | "changesAgents";
+  /** Kept by `fingerprintOf`. */
+  fingerprint?: string;
 };
 
 export type NamedKind = "tools" | "prompts";
@@ -48,6 +52,11 @@ export function buildCatalog(
   }
   const index = { tools: indexOf(serverName, entries.tools), prompts: indexOf(serverName, entries.prompts) };
   return { serverName, overview, entries, index };
+}
+
+export function fingerprintOf(tool: Entry): string {
+  tool.fingerprint ??= versionOf(tool.name, tool.definition).fingerprint;
+  return tool.fingerprint;
 }
 
 /** Finds an entry by its wire name, its full name, or the server's name joined to its own. */

@@ -17,7 +17,7 @@ import { applyPreset } from "./presets/apply.ts";
 import { readServer } from "./server-views.ts";
 import { testWithPatience } from "./startups.ts";
 import { NEVER_LISTED, UNTESTED } from "./test-server.ts";
-import { ownToolNames } from "./tool-switches.ts";
+import { NO_TOOL_RULES, toolRulesIn } from "./tool-rules.ts";
 
 /** A record that has passed every check, and is not stored yet. */
 export type PlannedServer = { row: ServerRow; values: ConnectionPlan["values"] };
@@ -40,7 +40,7 @@ export async function planServer(
 ): Promise<PlannedServer> {
   const { name } = request;
   const input = applyPreset(env, request);
-  const sharing = await applyPolicy(env, member, input);
+  const people = await applyPolicy(env, member, input);
   const { columns, values } = await planConnection(env, member, input);
   if (!allowMissing) requireValues(keyOrigins(env, columns.keys, await sharedValuesOf(env, member)));
 
@@ -57,10 +57,13 @@ export async function planServer(
     title: input.title ?? null,
     description: input.description ?? null,
     enabled: input.enabled ?? true,
-    sharing,
+    ...people,
     protection: input.protection ?? "external",
     approval: input.approval ?? null,
-    disabledTools: await ownToolNames(env, { id, name }, input.disabledTools ?? []),
+    approvalNeedsBrowser: input.approvalNeedsBrowser ?? false,
+    mayAlwaysAllow: input.mayAlwaysAllow ?? true,
+    ...NO_TOOL_RULES,
+    ...(await toolRulesIn(env, { id, name }, input)),
     timeoutSeconds: input.timeoutSeconds ?? null,
     toolChanges: input.toolChanges ?? "accept",
     logPayloads: input.logPayloads ?? false,

@@ -1,7 +1,7 @@
 import { and, eq, sql } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
 import { audit, CHANGED_A_ROW } from "../activity/index.ts";
-import { findOwn, readUnion, splitName } from "../catalog/index.ts";
+import { ownToolNames } from "../catalog/index.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { invalidField } from "../platform/errors.ts";
@@ -12,9 +12,6 @@ import type { Server } from "../servers/schemas.ts";
 import { servers } from "../servers/tables.ts";
 import type { ToolSwitches } from "./schemas.ts";
 import { readServer } from "./server-views.ts";
-
-/** A wire name that ends in a hash does not tell which name it was made from. */
-const ALTERED = /_[0-9a-f]{8}$/;
 
 /** Switches some tools and leaves the rest. One statement, so that two people's switches never undo each other. */
 export async function switchTools(env: Env, member: Member, id: string, input: ToolSwitches): Promise<Server> {
@@ -36,23 +33,4 @@ export async function switchTools(env: Env, member: Member, id: string, input: T
     audit(env, member, { action: "server.updated", target: server, fields: ["disabledTools"], onlyIf: CHANGED_A_ROW }),
   ]);
   return readServer(env, member, id);
-}
-
-/** Rules follow the tool, not its spelling: a wire name or a full name is stored as the server's own. */
-export async function ownToolNames(
-  env: Env,
-  server: { id: string; name: string },
-  names: string[],
-  field = "disabledTools",
-): Promise<string[]> {
-  if (names.length === 0) return [];
-  const catalog = await readUnion(env, server);
-  const ownName = (name: string): string => {
-    const listed = findOwn(catalog, "tools", name);
-    const parts = splitName(name);
-    if (listed !== undefined || parts?.serverName !== server.name) return listed?.name ?? name;
-    if (parts.isFull || !ALTERED.test(name)) return parts.rest;
-    throw invalidField(field, `"${name}" stands for no tool that has been listed. Give the server's own name for it.`);
-  };
-  return [...new Set(names.map(ownName))];
 }

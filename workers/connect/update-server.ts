@@ -28,7 +28,7 @@ import { readServer } from "./server-views.ts";
 import { dropTests, testWithPatience } from "./startups.ts";
 import { NEVER_LISTED, UNTESTED } from "./test-server.ts";
 import { tidyRunner } from "./tidy-runner.ts";
-import { ownToolNames } from "./tool-switches.ts";
+import { toolRulesIn } from "./tool-rules.ts";
 
 /** Changes the fields that are given. A server that is switched on, or reached in a new way, is tested again. */
 export async function updateServer(
@@ -41,10 +41,10 @@ export async function updateServer(
   const server = await serverToManage(env, member, id);
   const input = applyPreset(env, request, server);
   const { name = server.name, title, description, enabled, protection, approval, timeoutSeconds, auth } = input;
-  const { toolChanges, logPayloads, checkIntervalSeconds } = input;
+  const { toolChanges, logPayloads, checkIntervalSeconds, approvalNeedsBrowser, mayAlwaysAllow } = input;
   if (name !== server.name) throw invalidField("name", "never changes, because clients know the tools by it.");
 
-  const sharing = await applyPolicy(env, member, input, server);
+  const { sharing, approvers } = await applyPolicy(env, member, input, server);
   const plan = await planConnection(env, member, input, server);
   const { columns, values, hasMoved, endsLogins, reconnects } = plan;
   if (reconnects) await requireNoNewGaps(env, member, server.keys, columns.keys);
@@ -54,8 +54,9 @@ export async function updateServer(
 
   const settings = {
     ...{ title, description, enabled, protection, approval, timeoutSeconds, toolChanges, logPayloads },
-    checkIntervalSeconds,
-    ...(input.disabledTools && { disabledTools: await ownToolNames(env, server, input.disabledTools) }),
+    ...{ checkIntervalSeconds, approvalNeedsBrowser, mayAlwaysAllow },
+    ...(await toolRulesIn(env, server, input)),
+    ...(input.approvers && { approvers }),
     ...(input.sharing && { sharing }),
   };
   const update = database(env)

@@ -17,11 +17,11 @@ export function askedFor(name: string, only: string | undefined): Asked {
 /** The caller hears that there is no such thing, and the log has the true reason for admins. */
 export function noteDenial(
   record: CallRecord,
-  { member }: KeyAccess,
+  access: KeyAccess,
   asked: Asked,
   { server, kind, entry }: { server?: KnownServer; kind?: NamedKind; entry?: Entry },
 ): void {
-  const decision = server && decideFor(member, server, kind, entry);
+  const decision = server && decideFor(access, server, kind, entry);
   record.deny({ reason: decision?.verdict === "deny" ? decision.reason : "unknown", server, asked, isConcealed: true });
 }
 

@@ -1,4 +1,4 @@
-import { allServers, type KeyAccess, type KnownServer, mayUse, serverNamed, verifyMcpCaller } from "../access/index.ts";
+import { type KeyAccess, type KnownServer, mayUse, serverNamed, verifyMcpCaller } from "../access/index.ts";
 import { standInFor } from "../calls/index.ts";
 import {
   type Entry,
@@ -16,25 +16,31 @@ import { logCallToClosedEndpoint } from "./denials.ts";
 /** What one request can reach. With `only`, that is one server under its own names; without, all under qualified ones. */
 export type Endpoint = { runtime: Runtime; access: KeyAccess; only: KnownServer | undefined };
 
-const PATH = /^\/mcp(?:\/servers\/([^/]+))?\/?$/;
+const PATH = /^\/mcp(?:\/servers\/([^/]+)|\/agents\/([^/]+))?\/?$/;
 
 export async function openEndpoint(runtime: Runtime, request: Request, pathname: string): Promise<Endpoint> {
   const access = await verifyMcpCaller(runtime, request, pathname);
   const match = PATH.exec(pathname);
   if (match === null) throw notFound("MCP endpoint");
-  const name = match[1];
+  const [, name, agentName] = match;
+  if (agentName !== undefined) return { runtime, access: asAgent(access, agentName), only: undefined };
   if (name === undefined) return { runtime, access, only: undefined };
 
   const only = serverNamed(access, name);
-  if (only === undefined || !mayUse(access.member, only)) {
+  if (only === undefined || !mayUse(access, only)) {
     await logCallToClosedEndpoint(runtime, access, request, { name, server: only });
     throw new ApiError(404, "not_found", "There is no such server, or it is switched off.");
   }
   return { runtime, access, only };
 }
 
-export function serversOf({ access, only }: Endpoint): KnownServer[] {
-  return only ? [only] : allServers(access).filter((server) => mayUse(access.member, server));
+function asAgent(access: KeyAccess, name: string): KeyAccess {
+  if (access.agent !== undefined && access.agent.name !== name) {
+    throw new ApiError(403, "other_agent", `This key is bound to the agent "${access.agent.name}".`);
+  }
+  const agent = access.snapshot.agents.get(name);
+  if (agent === undefined) throw notFound("agent");
+  return { ...access, agent };
 }
 
 function serverMeantBy({ access, only }: Endpoint, name: string): KnownServer | undefined {

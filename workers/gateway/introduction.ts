@@ -1,10 +1,10 @@
 import type { KnownServer } from "../access/index.ts";
-import { awaitsLogin } from "../calls/index.ts";
+import { awaitsLogin, usableServers } from "../calls/index.ts";
 import { loadCatalog, loadCatalogs } from "../catalog/index.ts";
 import { loginLink } from "../credentials/index.ts";
 import type { JsonObject } from "../platform/json.ts";
 import { product } from "../platform/product.ts";
-import { type Endpoint, serversOf } from "./endpoint.ts";
+import type { Endpoint } from "./endpoint.ts";
 
 export type Introduction = { serverInfo: JsonObject; capabilities: JsonObject; instructions?: string };
 
@@ -32,7 +32,7 @@ export async function introduce(endpoint: Endpoint): Promise<Introduction> {
     };
   }
 
-  const catalogs = await loadCatalogs(runtime.env, serversOf(endpoint));
+  const catalogs = await loadCatalogs(runtime.env, usableServers(endpoint.access));
   const sections = catalogs.flatMap(([server, { overview }]) => {
     const instructions = loginNotice(endpoint, server) ?? overview?.instructions;
     return instructions

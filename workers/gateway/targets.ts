@@ -1,5 +1,5 @@
 import { type KnownServer, mayUse } from "../access/index.ts";
-import { type CallRecord, hasNeverStarted, LOGIN_TOOL } from "../calls/index.ts";
+import { type CallRecord, hasNeverStarted } from "../calls/index.ts";
 import type { Entry, NamedKind } from "../catalog/index.ts";
 import { asObject, isObject, type JsonObject } from "../platform/json.ts";
 import { ErrorCode, type RpcRequest } from "../upstream/index.ts";
@@ -42,13 +42,13 @@ async function namedTarget(
   if (typeof name !== "string") throw invalidParams(`params.${field} must be a string.`);
   const { access, only } = endpoint;
   const { server, entry } = await lookUpName(endpoint, kind, name);
-  if (server && entry && mayUse(access.member, server, kind, entry)) {
+  if (server && entry && mayUse(access, server, kind, entry)) {
     // The login tool stands in for whatever was asked for.
-    record.allow(server, entry.name === LOGIN_TOOL ? askedFor(name, only?.name).toolName : entry.name);
+    record.allow(server, entry.role === "logsIn" ? askedFor(name, only?.name).toolName : entry.name);
     return { server, entry, renamed: { name: entry.name } };
   }
   const asked = askedFor(name, only?.name);
-  if (server && hasNeverStarted(server) && mayUse(access.member, server)) {
+  if (server && hasNeverStarted(server) && mayUse(access, server, kind)) {
     record.allow(server, asked.toolName);
     return { unstarted: server };
   }
@@ -64,7 +64,7 @@ function unknown(kind: NamedKind, name: string): Refusal {
 function resourceTarget({ endpoint, client, record }: Search, uri: unknown, field: string): Target {
   if (typeof uri !== "string") throw invalidParams(`params.${field} must be a string.`);
   const { serverName, server, uri: ownUri } = lookUpUri(endpoint, uri);
-  if (server && mayUse(endpoint.access.member, server)) {
+  if (server && mayUse(endpoint.access, server, "resources")) {
     record.allow(server, undefined);
     return { server, renamed: { uri: ownUri } };
   }

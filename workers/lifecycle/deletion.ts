@@ -5,10 +5,11 @@ import { database } from "../platform/database.ts";
 import type { Runtime } from "../platform/env.ts";
 import { ApiError, invalidField } from "../platform/errors.ts";
 import { log } from "../platform/log.ts";
+import { commitIf } from "../platform/revisions.ts";
 import { features, finishOutsideDatabase } from "./features.ts";
 import { belongsElsewhere } from "./members.ts";
 import { readOrganization } from "./organization.ts";
-import { commitIf, stillHoldsRole } from "./precondition.ts";
+import { stillHoldsRole } from "./precondition.ts";
 import { requireRank } from "./ranks.ts";
 
 /** Deletes the caller's organization in one transaction, with the users who belong to no other. */

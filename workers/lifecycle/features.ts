@@ -1,4 +1,5 @@
 import { eq, sql } from "drizzle-orm";
+import { standingApprovals } from "../access/tables.ts";
 import { endSignIns } from "../accounts/index.ts";
 import {
   accounts,
@@ -14,6 +15,7 @@ import {
 } from "../accounts/tables.ts";
 import { scheduleSweep, sweepLog } from "../activity/index.ts";
 import { activityLogs, auditEvents } from "../activity/tables.ts";
+import { approvals } from "../calls/tables.ts";
 import { dropDefinitionsOf } from "../catalog/index.ts";
 import { catalogs, definitions, toolBaselines, toolChanges, toolVersions } from "../catalog/tables.ts";
 import { endGrants } from "../clients/index.ts";
@@ -29,7 +31,7 @@ import { logFault } from "../platform/errors.ts";
 import { revisions } from "../platform/tables.ts";
 import { expireBundles, sweepBundles } from "../repositories/index.ts";
 import { bundles, repositories } from "../repositories/tables.ts";
-import { unshareWith } from "../servers/index.ts";
+import { forgetMember } from "../servers/index.ts";
 import { installLocks, servers, startups } from "../servers/tables.ts";
 import { exportRepositories, exportSecrets, exportServers, exportSso, exportWebhooks } from "./export-sections.ts";
 import type { Feature } from "./feature.ts";
@@ -115,7 +117,7 @@ export const features: Feature[] = [
       sealed: serverSecrets.sealed,
     },
     export: exportServers,
-    removeMember: (env, member) => [unshareWith(env, member)],
+    removeMember: forgetMember,
     afterwards: tidyRunnerOf,
   },
   {
@@ -131,6 +133,7 @@ export const features: Feature[] = [
     afterwards: (env) => emptyRetiredVaults(env),
   },
   { tables: [toolVersions, toolBaselines, toolChanges, incidents], export: null },
+  { tables: [approvals, standingApprovals], export: null },
   { tables: [auditEvents], export: null },
   {
     tables: [activityLogs],

@@ -5,7 +5,8 @@ import { audit } from "../activity/index.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
-import { commitIf, stillHoldsRole } from "./precondition.ts";
+import { commitIf } from "../platform/revisions.ts";
+import { stillHoldsRole } from "./precondition.ts";
 import { outranks, requireRank } from "./ranks.ts";
 import type { MemberChanges, MemberRecord, Role } from "./schemas.ts";
 

@@ -5,7 +5,8 @@ import { audit, changedFields } from "../activity/index.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { notFound } from "../platform/errors.ts";
-import { commitIf, stillHoldsRole } from "./precondition.ts";
+import { commitIf } from "../platform/revisions.ts";
+import { stillHoldsRole } from "./precondition.ts";
 import { requireRank } from "./ranks.ts";
 import type { Organization, OrganizationChanges } from "./schemas.ts";
 

@@ -52,6 +52,15 @@ export const limits = {
   /** How long a server's question waits for a person. */
   answerSeconds: 600,
   inputRounds: 10,
+  /** How long a call can be approved, and then how long the approval can be used. */
+  approvalSeconds: 60 * 60,
+  approvalHistorySeconds: 30 * DAY_SECONDS,
+  /** An approver has to be able to read them, and a row of D1 to hold them. */
+  approvalArgumentBytes: MEBIBYTE,
+  pendingApprovalsPerMember: 100,
+  approversPerServer: 20,
+  /** For one server or agent, and in one deferred list. */
+  pinnedTools: 20,
   /** Cron ticks no faster. */
   minCheckSeconds: 60,
   maxCheckSeconds: DAY_SECONDS,

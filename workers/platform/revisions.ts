@@ -1,7 +1,8 @@
-import { eq, sql } from "drizzle-orm";
+import { and, eq, type SQL, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
-import { database, type Query, type Statement } from "./database.ts";
+import { database, type Query, type Statement, violates } from "./database.ts";
 import type { Env } from "./env.ts";
+import { ApiError } from "./errors.ts";
 import { revisions } from "./tables.ts";
 
 const committedHere = new LRUCache<string, number>({ max: 10_000 });
@@ -19,6 +20,28 @@ export async function commitChange(env: Env, organizationId: string, statements:
   committedHere.set(organizationId, Math.max(raised?.revision ?? 0, lastCommittedHere(organizationId)));
 }
 
+/**
+ * `commitChange`, provided that what was checked beforehand still holds inside the transaction. A batch cannot branch,
+ * so its first statement aborts it by writing a NULL into the revision, the one row that is sure to exist.
+ */
+export async function commitIf(
+  env: Env,
+  organizationId: string,
+  conditions: SQL[],
+  statements: Statement[],
+  refusal: ApiError = changedMeanwhile(),
+): Promise<void> {
+  const check = database(env)
+    .update(revisions)
+    .set({ revision: sql`case when ${and(...conditions)} then ${revisions.revision} end` })
+    .where(eq(revisions.organizationId, organizationId));
+  try {
+    await commitChange(env, organizationId, [check, ...statements]);
+  } catch (error) {
+    throw violates(error, "NOT NULL", "revisions.revision") ? refusal : error;
+  }
+}
+
 /** The newest revision that this isolate wrote. Anything older is stale, with no need to ask the database. */
 export function lastCommittedHere(organizationId: string): number {
   return committedHere.peek(organizationId) ?? 0;
@@ -29,4 +52,12 @@ export function selectRevision(env: Env, organizationId: string): Query<{ revisi
     .select({ revision: revisions.revision })
     .from(revisions)
     .where(eq(revisions.organizationId, organizationId));
+}
+
+function changedMeanwhile(): ApiError {
+  return new ApiError(
+    409,
+    "changed_meanwhile",
+    "Someone else made a change at the same moment. Check it and try again.",
+  );
 }

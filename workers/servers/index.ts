@@ -1,6 +1,7 @@
 export { checkIntervalMs, nextCheckAt, phaseOf } from "./check-schedule.ts";
 export { isOutdated, isUnchanged, requireConnectionVersion } from "./connection-version.ts";
 export { fillIn, placeholdersIn } from "./placeholders.ts";
+export { applyPolicy, effectiveApproval } from "./policy.ts";
 export { findLookalikes, keyFor, withoutLookalikes } from "./secret-lookalikes.ts";
 export {
   declaredKeys,
@@ -10,4 +11,4 @@ export {
   visibleServer,
   visibleServers,
 } from "./servers.ts";
-export { applyPolicy, canManage, canSee, effectiveApproval, isSharedWith, sharedWith, unshareWith } from "./sharing.ts";
+export { canManage, canSee, forgetMember, isSharedWith, sharedWith } from "./sharing.ts";

@@ -53,6 +53,17 @@ const settings = z.strictObject({
   protection: z.enum(PROTECTIONS).optional(),
   approval: z.enum(APPROVALS).nullish().describe("Unset, it follows `protection`"),
   disabledTools: ToolNames.optional().describe("The server's own names of tools that nobody may use"),
+  pinnedTools: ToolNames.max(limits.pinnedTools).optional().describe("Tools that deferred mode lists in full"),
+  autoTools: ToolNames.optional().describe("Tools that need no approval, whatever `approval` says"),
+  manualTools: ToolNames.optional().describe("Tools that need approval, whatever `approval` and `autoTools` say"),
+  readOnlyTools: ToolNames.optional().describe("The tools that you confirm as read-only, for `approval: writes`"),
+  approvers: z
+    .array(z.string().max(64))
+    .max(limits.approversPerServer)
+    .optional()
+    .describe("The ids of the members who approve its calls. With none, each member approves their own"),
+  approvalNeedsBrowser: z.boolean().optional().describe("Whether only a signed-in browser can approve a call"),
+  mayAlwaysAllow: z.boolean().optional().describe("Whether members may always allow a tool for themselves"),
   sharing: Sharing.optional(),
   timeoutSeconds: z.int().min(1).max(limits.maxTimeoutSeconds).nullish().describe("For one call; progress restarts it"),
   toolChanges: z.enum(TOOL_CHANGES).optional().describe("With `hold`, a new or changed tool waits to be accepted"),
@@ -93,6 +104,13 @@ export const Server = z
     approval: z.enum(APPROVALS).nullable(),
     effectiveApproval: z.enum(APPROVALS).describe("`approval`, or the default that `protection` gives"),
     disabledTools: z.array(z.string()),
+    pinnedTools: z.array(z.string()),
+    autoTools: z.array(z.string()),
+    manualTools: z.array(z.string()),
+    readOnlyTools: z.array(z.string()),
+    approvers: z.array(z.string()),
+    approvalNeedsBrowser: z.boolean(),
+    mayAlwaysAllow: z.boolean(),
     timeoutSeconds: z.int().nullable(),
     toolChanges: z.enum(TOOL_CHANGES),
     logPayloads: z.boolean(),

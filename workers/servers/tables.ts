@@ -89,6 +89,14 @@ export const servers = sqliteTable(
     protection: text("protection", { enum: PROTECTIONS }).notNull(),
     approval: text("approval", { enum: APPROVALS }),
     disabledTools: text("disabled_tools", { mode: "json" }).$type<string[]>().notNull(),
+    pinnedTools: text("pinned_tools", { mode: "json" }).$type<string[]>().notNull().default([]),
+    autoTools: text("auto_tools", { mode: "json" }).$type<string[]>().notNull().default([]),
+    manualTools: text("manual_tools", { mode: "json" }).$type<string[]>().notNull().default([]),
+    readOnlyTools: text("read_only_tools", { mode: "json" }).$type<string[]>().notNull().default([]),
+    /** Members' ids. With none, each member approves their own calls. */
+    approvers: text("approvers", { mode: "json" }).$type<string[]>().notNull().default([]),
+    approvalNeedsBrowser: integer("approval_needs_browser", { mode: "boolean" }).notNull().default(false),
+    mayAlwaysAllow: integer("may_always_allow", { mode: "boolean" }).notNull().default(true),
     timeoutSeconds: integer("timeout_seconds"),
     sharing: text("sharing", { mode: "json" }).$type<Sharing>().notNull(),
     toolChanges: text("tool_changes", { enum: TOOL_CHANGES }).notNull().default("accept"),
@@ -122,6 +130,18 @@ export const servers = sqliteTable(
 );
 
 export type ServerRow = typeof servers.$inferSelect;
+
+export type ApprovalRules = Pick<
+  ServerRow,
+  | "protection"
+  | "approval"
+  | "autoTools"
+  | "manualTools"
+  | "readOnlyTools"
+  | "approvers"
+  | "approvalNeedsBrowser"
+  | "mayAlwaysAllow"
+>;
 
 /** The columns of a table whose rows belong to one server and go with it. */
 export const ofServer = {

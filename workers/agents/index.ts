@@ -1,0 +1,1 @@
+export { type Boundary, boundaryOf, selectBoundaries } from "./boundary.ts";
