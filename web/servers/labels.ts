@@ -7,7 +7,7 @@ export const transportLabels: Record<Server["type"], string> = { http: "Streamab
 export const approvalLabels: Record<Server["effectiveApproval"], string> = {
   auto: "Automatic",
   manual: "Manual",
-  writes: "Manual, except read-only tools",
+  writes: "Only for writes",
 };
 
 export const protectionLabels: Record<Server["protection"], string> = { secure: "Secure", external: "External" };

@@ -7,8 +7,8 @@ import type { Server } from "./queries.ts";
 type Protection = Server["protection"];
 
 const options: { value: Protection; description: string }[] = [
-  { value: "external", description: "Someone else runs it. The default approval is manual." },
-  { value: "secure", description: "You trust it with your data. The default approval is automatic." },
+  { value: "external", description: "Someone else runs it. By default, each call waits for approval." },
+  { value: "secure", description: "You trust it with your data. By default, calls run without asking." },
 ];
 
 export function ProtectionField({
@@ -36,10 +36,7 @@ export function ProtectionField({
           />
         ))}
       </ChoiceGroup>
-      <p className="text-muted text-xs/4.5">
-        Approval is recorded, but not enforced yet: every call runs without asking.
-        {!mayMarkSecure && " Here only admins may mark servers secure."}
-      </p>
+      {!mayMarkSecure && <p className="text-muted text-xs/4.5">Here only admins may mark servers secure.</p>}
     </div>
   );
 }

@@ -33,7 +33,7 @@ export function ServerEvidence({ server }: { server: Server }): ReactNode {
       <Fact label="Protection">
         {protectionLabels[server.protection]}
         <span className="block text-muted text-xs">
-          Approval: {approvalLabels[server.effectiveApproval].toLowerCase()}, not enforced yet
+          Approval: {approvalLabels[server.effectiveApproval].toLowerCase()}
         </span>
       </Fact>
       <Fact label="Owner">

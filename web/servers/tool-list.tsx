@@ -10,6 +10,8 @@ import { EmptyState, NoMatch } from "../ui/empty-state.tsx";
 import { FilterInput } from "../ui/filter-input.tsx";
 import { Rows } from "../ui/rows.tsx";
 import { Switch } from "../ui/switch.tsx";
+import { ApprovalSummary } from "./approval/approval-summary.tsx";
+import { ToolApproval } from "./approval/tool-rule.tsx";
 import { Withheld } from "./entry-list.tsx";
 import { useSwitchTools } from "./mutations.ts";
 import { lacksLogin, type Server, type Tool } from "./queries.ts";
@@ -56,6 +58,7 @@ function ToolRow({ server, tool, onSwitch }: { server: Server; tool: Tool; onSwi
       <span className="whitespace-nowrap text-muted text-xs tabular-nums max-sm:flex-1">
         {approximateTokens(tool.tokens)}
       </span>
+      <ToolApproval server={server} name={tool.name} />
       <Link
         to="/o/$organizationId/tools"
         params={params}
@@ -111,6 +114,7 @@ export function ToolList({ server, tools, filter, onFilter }: Props): ReactNode 
           </Button>
         )}
       </div>
+      <ApprovalSummary server={server} tools={offered} />
       {shown.length > 0 ? (
         <Rows label="Tools" items={shown}>
           {(tool, index) => (

@@ -64,7 +64,12 @@ function decideApproval(facts: ApprovalFacts): Decision {
   return byRule.verdict === "ask" && facts.alwaysAllowed ? { verdict: "allow", reason: "always_allowed" } : byRule;
 }
 
-function followRules({ toolRule, serverRule, confirmedReadOnly }: ApprovalFacts): Decision {
+/** What the server's own rules say, whoever calls. */
+export function followRules({
+  toolRule,
+  serverRule,
+  confirmedReadOnly,
+}: Omit<ApprovalFacts, "changesAgents" | "alwaysAllowed">): Decision {
   if (toolRule === "manual") return { verdict: "ask", reason: "tool_manual" };
   if (toolRule === "auto") return { verdict: "allow", reason: "tool_auto" };
   if (serverRule === "auto") return { verdict: "allow", reason: "permitted" };

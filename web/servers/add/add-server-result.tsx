@@ -7,6 +7,7 @@ import { Button, buttonClass, Spinner } from "../../ui/button.tsx";
 import { DialogActions, DialogClose } from "../../ui/dialog.tsx";
 import { FormError } from "../../ui/form.tsx";
 import { Notice } from "../../ui/notice.tsx";
+import { WritesOffer } from "../approval/writes-offer.tsx";
 import { StoredLookalikes } from "../credentials/lookalike-warnings.tsx";
 import { MissingCredentials } from "../credentials/missing-credentials.tsx";
 import { showsFailure } from "../failures.ts";
@@ -34,6 +35,7 @@ function Connected({ server }: { server: Server }): ReactNode {
         ))}
         {tools.length > previewed && <li className="px-1 py-px">and {tools.length - previewed} more</li>}
       </ul>
+      <WritesOffer server={server} />
     </>
   );
 }

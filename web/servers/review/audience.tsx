@@ -3,7 +3,6 @@ import { count } from "../../lib/format.ts";
 import { type Member, useMembers } from "../../organization/queries.ts";
 import { Fact, Facts } from "../../ui/facts.tsx";
 import { QueryView } from "../../ui/query-view.tsx";
-import { approvalLabels } from "../labels.ts";
 import type { Server } from "../queries.ts";
 import { Answer } from "./answer.tsx";
 
@@ -28,9 +27,6 @@ function Users({ server, members }: { server: Server; members: Member[] }): Reac
           {users.length > NAMED && ` and ${users.length - NAMED} more`}, with any of their clients and MCP keys
         </Fact>
         <Fact label="Can change it">{server.type === "stdio" ? "Admins" : `Admins, and ${server.ownerName}`}</Fact>
-        <Fact label="Approval">
-          {approvalLabels[server.effectiveApproval]}, but not enforced yet: every call runs without asking
-        </Fact>
       </Facts>
     </>
   );

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Section } from "../../ui/page.tsx";
 import type { Server } from "../queries.ts";
+import { ApprovalRules } from "./approval-rules.tsx";
 import { Audience } from "./audience.tsx";
 import { CredentialsReview } from "./credentials-review.tsx";
 import { DataFlow, Retention } from "./data-flow.tsx";
@@ -14,6 +15,7 @@ const questions = [
   { title: "Reach", description: "What does it run, and what can that reach?", Reply: Reach },
   { title: "Credentials", description: "Which does it get, and whose are they?", Reply: CredentialsReview },
   { title: "Side effects", description: "Which tools can change data, or are unsafe to repeat?", Reply: SideEffects },
+  { title: "Approval", description: "Which calls wait for a person, and for whom?", Reply: ApprovalRules },
   { title: "Changes", description: "What if the server changes a tool?", Reply: ToolChanges },
   { title: "Access", description: "Who can use it?", Reply: Audience },
   { title: "Data", description: "Does data leave the organization?", Reply: DataFlow },

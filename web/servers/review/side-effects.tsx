@@ -7,7 +7,7 @@ import { type Server, type Tool, useCatalog } from "../queries.ts";
 import { isOffered, whyNoTools } from "../tool-list.tsx";
 import { Answer } from "./answer.tsx";
 
-function Group({ label, tools }: { label: string; tools: Tool[] }): ReactNode {
+export function ToolGroup({ label, tools }: { label: string; tools: Tool[] }): ReactNode {
   const { shown, more } = usePaged(tools);
   if (tools.length === 0) return null;
   return (
@@ -42,12 +42,12 @@ function Tools({ server, tools }: { server: Server; tools: Tool[] }): ReactNode 
       </Answer>
       {writing.length > 0 && (
         <Facts>
-          <Group label="Delete or overwrite" tools={writing.filter(({ destructive }) => destructive)} />
-          <Group label="Only add" tools={writing.filter(({ destructive }) => !destructive)} />
+          <ToolGroup label="Delete or overwrite" tools={writing.filter(({ destructive }) => destructive)} />
+          <ToolGroup label="Only add" tools={writing.filter(({ destructive }) => !destructive)} />
           {unsafe.length === writing.length ? (
             <Fact label="Unsafe to repeat">Assume it of all these: a second call may act a second time</Fact>
           ) : (
-            <Group label="Unsafe to repeat" tools={unsafe} />
+            <ToolGroup label="Unsafe to repeat" tools={unsafe} />
           )}
         </Facts>
       )}

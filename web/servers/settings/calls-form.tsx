@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { fieldError } from "../../api/errors.ts";
-import { SelectField, TextField } from "../../ui/field.tsx";
-import { approvalLabels } from "../labels.ts";
+import { TextField } from "../../ui/field.tsx";
 import { type ServerChange, useUpdateServer } from "../mutations.ts";
 import { ProtectionField } from "../protection-field.tsx";
 import type { Server } from "../queries.ts";
@@ -10,7 +9,7 @@ import { SettingsForm } from "./settings-form.tsx";
 export function CallsForm({ server }: { server: Server }): ReactNode {
   const update = useUpdateServer(server.id);
   const [change, setChange] = useState<ServerChange>({});
-  const { protection, approval, timeoutSeconds } = { ...server, ...change };
+  const { protection, timeoutSeconds } = { ...server, ...change };
 
   return (
     <SettingsForm
@@ -21,18 +20,6 @@ export function CallsForm({ server }: { server: Server }): ReactNode {
       onSaved={() => setChange({})}
     >
       <ProtectionField value={protection} onValue={(protection) => setChange({ ...change, protection })} />
-      <SelectField
-        label="Approval"
-        value={approval ?? ""}
-        onValue={(value) => setChange({ ...change, approval: (value || null) as Server["approval"] })}
-      >
-        <option value="">Default ({protection === "secure" ? "automatic" : "manual"})</option>
-        {Object.entries(approvalLabels).map(([value, label]) => (
-          <option key={value} value={value}>
-            {label}
-          </option>
-        ))}
-      </SelectField>
       <TextField
         label="Time-out in seconds"
         hint="For one call. It starts again whenever the server reports progress."

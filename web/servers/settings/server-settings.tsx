@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Section } from "../../ui/page.tsx";
+import { ApprovalForm, ApproversForm } from "../approval/approval-forms.tsx";
 import type { Server } from "../queries.ts";
 import { CallsForm } from "./calls-form.tsx";
 import { ConnectionForm } from "./connection-form.tsx";
@@ -56,6 +57,15 @@ export function ServerSettings({ server }: { server: Server }): ReactNode {
       </Section>
       <Section title="Calls" description="How far this server is trusted, and how long a call to it may take.">
         <CallsForm server={server} />
+      </Section>
+      <Section
+        title="Approval"
+        description="A call that needs approval does not reach the server until a person says so."
+      >
+        <ApprovalForm server={server} />
+      </Section>
+      <Section title="Approvers" description="Who decides on this server's calls, and where.">
+        <ApproversForm server={server} />
       </Section>
       <Section
         title="Monitoring"

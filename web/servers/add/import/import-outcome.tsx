@@ -4,6 +4,7 @@ import { count } from "../../../lib/format.ts";
 import { Progress } from "../../../runner/progress.tsx";
 import { Button } from "../../../ui/button.tsx";
 import { DialogActions, DialogClose } from "../../../ui/dialog.tsx";
+import { WritesOffer } from "../../approval/writes-offer.tsx";
 import { StoredLookalikes } from "../../credentials/lookalike-warnings.tsx";
 import { MissingCredentials } from "../../credentials/missing-credentials.tsx";
 import { showsFailure } from "../../failures.ts";
@@ -25,6 +26,7 @@ function OutcomeRow({ server }: { server: Server }): ReactNode {
         {server.status === "connected" && <p className="text-muted">{count(server.toolCount, "tool")}</p>}
         <ServerStatus server={server} />
       </div>
+      {server.status === "connected" && <WritesOffer server={server} />}
       <MissingCredentials server={server} />
       {showsFailure(server) && <ServerFailure server={server} />}
       {server.starting && <Progress server={server} />}
