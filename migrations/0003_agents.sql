@@ -81,6 +81,7 @@ CREATE TABLE `approvals` (
 	`tool_name` text NOT NULL,
 	`definition_key` text NOT NULL,
 	`created_at` integer NOT NULL,
+	`via` text NOT NULL,
 	`via_id` text,
 	`via_name` text,
 	`agent_name` text,

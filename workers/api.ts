@@ -5,6 +5,7 @@ import type { MemberEnv } from "./accounts/index.ts";
 import { accountRoutes } from "./accounts/routes.ts";
 import { signInRoutes } from "./accounts/sign-in-routes.ts";
 import { activityRoutes } from "./calls/activity-routes.ts";
+import { approvalRoutes } from "./calls/approvals/routes.ts";
 import { toolRoutes } from "./calls/routes.ts";
 import { oauthRoutes } from "./clients/oauth-routes.ts";
 import { clientRoutes } from "./clients/routes.ts";
@@ -71,6 +72,7 @@ const routes = open
   .route("/api", importRoutes)
   .route("/api", loginRoutes)
   .route("/api", toolRoutes)
+  .route("/api", approvalRoutes)
   .route("/api", activityRoutes)
   .route("/api", notificationRoutes)
   .route("/api", changeRoutes)

@@ -1,6 +1,6 @@
 import { getPath } from "hono/utils/url";
 import { flushLeftovers, sweepOverdueLogs } from "./activity/index.ts";
-import { callHooks } from "./calls/index.ts";
+import { callHooks, pruneApprovals } from "./calls/index.ts";
 import { pruneClients } from "./clients/index.ts";
 import { connectHooks, recordListing, tidyOperatorsRunner, wakeDueStartups } from "./connect/index.ts";
 import { tendLogins } from "./credentials/index.ts";
@@ -38,6 +38,7 @@ const CHORES: Record<string, (env: Env) => Promise<unknown>> = {
   "waking webhooks": wakeLateSenders,
   "noticing expiring keys": noticeExpiringKeys,
   "pruning notifications": pruneNotifications,
+  "pruning approvals": pruneApprovals,
   "pruning clients": pruneClients,
   "tidying the runner": tidyOperatorsRunner,
   "sweeping bundles": sweepBundles,

@@ -48,6 +48,7 @@ export async function startRuntime(
       RUNNER_URL: runnerUrl,
       CREDENTIAL_PREFIX: settings.credentialPrefix,
       HEALTH_INTERVAL_SECONDS: String(settings.healthIntervalSeconds),
+      ...(settings.approvalWaitSeconds && { APPROVAL_WAIT_SECONDS: settings.approvalWaitSeconds }),
       ...(settings.rateLimitPerMinute && { RATE_LIMIT_PER_MINUTE: settings.rateLimitPerMinute }),
     },
     serviceBindings: {

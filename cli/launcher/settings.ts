@@ -20,6 +20,8 @@ export type Settings = {
   signup: "invite" | "open";
   /** Unset, the Worker's default holds. */
   rateLimitPerMinute: string | undefined;
+  /** The same. */
+  approvalWaitSeconds: string | undefined;
   healthIntervalSeconds: number;
   /** Unset, the launcher starts a runner itself. */
   runnerUrl: string | undefined;
@@ -81,6 +83,13 @@ const Environment = z.object({
     .string()
     .refine(isInterval, `a whole number from ${SHORTEST_INTERVAL} to ${limits.maxCheckSeconds}`)
     .optional(),
+  APPROVAL_WAIT_SECONDS: z
+    .string()
+    .refine(
+      (text) => /^\d+$/.test(text) && Number(text) <= limits.maxApprovalWaitSeconds,
+      `a whole number from 0 to ${limits.maxApprovalWaitSeconds}`,
+    )
+    .optional(),
   RUNNER_URL: z
     .string()
     .refine(isOrigin, "an http or https address with no path, such as https://runner.example.com")
@@ -116,6 +125,7 @@ export function readSettings(environment: NodeJS.ProcessEnv): Settings {
     allowPrivateUrls: data.ALLOW_PRIVATE_URLS ?? String(onlyThisMachine),
     signup: data.SIGNUP,
     rateLimitPerMinute: data.RATE_LIMIT_PER_MINUTE,
+    approvalWaitSeconds: data.APPROVAL_WAIT_SECONDS,
     healthIntervalSeconds: healthIntervalSeconds(data),
     runnerUrl: data.RUNNER_URL,
     credentialPrefix: prefix,

@@ -64,13 +64,11 @@ test("exceptions for single tools add up, and undo nothing that a colleague has 
   await field(page, "Approval for list_notes").selectOption("Runs (read-only)");
   await field(page, "Approval for send_note").selectOption("Never asks");
   await field(page, "Approval for delete_note").selectOption("Always asks");
-  await expect
-    .poll(stored(path))
-    .toMatchObject({
-      readOnlyTools: ["list_notes"],
-      autoTools: ["unlisted", "send_note"],
-      manualTools: ["delete_note"],
-    });
+  await expect.poll(stored(path)).toMatchObject({
+    readOnlyTools: ["list_notes"],
+    autoTools: ["unlisted", "send_note"],
+    manualTools: ["delete_note"],
+  });
   await expectText(page.getByRole("main"), "1 of 3 tools needs approval.");
   await expectUsable(page);
 

@@ -17,6 +17,7 @@ import { periodOf } from "./queries.ts";
 import { type ActivitySearch, from, useFilters } from "./search.ts";
 
 const kinds: Record<AuditEvent["targetKind"], string> = {
+  approval: "Approvals",
   server: "Servers",
   login: "Logins",
   secret: "Secrets",

@@ -9,6 +9,7 @@ export const outcomes: Record<Call["outcome"], { label: string; tone: Tone }> = 
   cancelled: { label: "Cancelled", tone: "neutral" },
   needs_login: { label: "Needs login", tone: "warn" },
   needs_input: { label: "Needs input", tone: "neutral" },
+  needs_approval: { label: "Needs approval", tone: "warn" },
 };
 
 const reasons: Record<string, string> = {

@@ -17,6 +17,7 @@ const looks: Record<Notification["kind"], { tone: Tone; action: string }> = {
   "login.expired": { tone: "bad", action: "Log in" },
   "login.expiring": { tone: "warn", action: "Log in" },
   "key.expired": { tone: "bad", action: "Create key" },
+  "approval.requested": { tone: "warn", action: "Review" },
   "key.expiring": { tone: "warn", action: "Create key" },
 };
 

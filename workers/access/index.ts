@@ -4,6 +4,13 @@ export type { KeyAccess } from "./key-check.ts";
 export { allServers, type KnownServer, serverNamed } from "./known-servers.ts";
 export { type Access, decideFor, mayUse, usableEntries } from "./permissions.ts";
 export { requireMember } from "./require-member.ts";
-export { freshSnapshot } from "./snapshots.ts";
+export { freshAccess, freshSnapshot } from "./snapshots.ts";
 export { verifyMcpCaller } from "./token-check.ts";
-export { approvesOwnCalls, BUILT_IN, definitionKeyOf, mayAlwaysAllow, type ToolSource } from "./tool-source.ts";
+export {
+  approvesOwnCalls,
+  BUILT_IN,
+  definitionKeyOf,
+  isKnownServer,
+  mayAlwaysAllow,
+  type ToolSource,
+} from "./tool-source.ts";

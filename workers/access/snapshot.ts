@@ -25,7 +25,7 @@ type KnownKey = {
 
 type KnownGrant = { id: string; member: Member; endpoint: string; lastUsedAt: Date | null };
 
-type WayIn = { via: "key" | "client"; name: string };
+type WayIn = { via: "key" | "client"; name: string; isAgentsKey: boolean };
 
 /** All that an organization's calls need, as of one revision. Plain data, since it outlives the request that read it. */
 export type Snapshot = {
@@ -137,8 +137,14 @@ export async function readSnapshot(env: Env, organizationId: string): Promise<Sn
     ),
     memberNames: new Map(memberRows.map(({ id, name }) => [id, name])),
     waysIn: new Map([
-      ...keyRows.map(({ id, name }): [string, WayIn] => [id, { via: "key", name }]),
-      ...grantRows.map((grant): [string, WayIn] => [grant.id, { via: "client", name: describeClient(grant).name }]),
+      ...keyRows.map(({ id, name, agentId }): [string, WayIn] => [
+        id,
+        { via: "key", name, isAgentsKey: agentId !== null },
+      ]),
+      ...grantRows.map((grant): [string, WayIn] => [
+        grant.id,
+        { via: "client", name: describeClient(grant).name, isAgentsKey: false },
+      ]),
     ]),
     approximateBytes: JSON.stringify(rows).length,
   };

@@ -1,8 +1,10 @@
 import { LRUCache } from "lru-cache";
+import type { Member } from "../accounts/index.ts";
 import type { Env, Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
 import { MEBIBYTE } from "../platform/limits.ts";
 import { lastCommittedHere, selectRevision } from "../platform/revisions.ts";
+import type { Access } from "./permissions.ts";
 import { readSnapshot, type Snapshot } from "./snapshot.ts";
 
 /** From this age a request revalidates the snapshot behind its own back. */
@@ -41,4 +43,9 @@ export async function freshSnapshot(env: Env, organizationId: string): Promise<S
     held.set(organizationId, { snapshot, validAt, revalidating: false });
   }
   return snapshot;
+}
+
+/** For the API: a person expects to see their own last change, whichever isolate made it. */
+export async function freshAccess(env: Env, member: Member): Promise<Access> {
+  return { member, snapshot: await freshSnapshot(env, member.organizationId) };
 }

@@ -3,6 +3,7 @@ import { type Entry, fingerprintOf } from "../catalog/index.ts";
 import { digest } from "../platform/digest.ts";
 import { product } from "../platform/product.ts";
 import type { ApprovalRules, ServerRow } from "../servers/tables.ts";
+import type { KnownServer } from "./known-servers.ts";
 
 type Rules = ApprovalRules & Pick<ServerRow, "ownerId" | "sharing" | "enabled" | "url" | "pinnedTools">;
 
@@ -29,6 +30,10 @@ export const BUILT_IN: ToolSource = {
     mayAlwaysAllow: true,
   },
 };
+
+export function isKnownServer(source: ToolSource): source is KnownServer {
+  return source !== BUILT_IN;
+}
 
 /** What an approval holds for: this definition of a tool, at this address. */
 export function definitionKeyOf({ row }: ToolSource, tool: Entry): string {

@@ -55,7 +55,7 @@ export async function summarizeCalls(reader: LogReader, range: SummaryRange): Pr
     ...countsOf(byBucket.get(index) ?? []),
   }));
   const counts = countsOf(hours);
-  const allowed = counts.calls - counts.denied;
+  const allowed = sum(hours, "allowed");
   const totals = { ...counts, averageMs: allowed > 0 ? Math.round(sum(hours, "totalMs") / allowed) : null };
   return { range, bucketSeconds: (width * HOUR_MS) / 1000, totals, buckets, slowest, mostUsed };
 }

@@ -1,6 +1,15 @@
 export const METHODS = ["tools/call", "prompts/get", "resources/read"] as const;
 export const VIAS = ["key", "client", "dashboard"] as const;
-export const OUTCOMES = ["ok", "tool_error", "failed", "denied", "cancelled", "needs_login", "needs_input"] as const;
+export const OUTCOMES = [
+  "ok",
+  "tool_error",
+  "failed",
+  "denied",
+  "cancelled",
+  "needs_login",
+  "needs_input",
+  "needs_approval",
+] as const;
 
 type Method = (typeof METHODS)[number];
 export type Outcome = (typeof OUTCOMES)[number];
@@ -17,7 +26,7 @@ export type Series = {
   serverId: string | null;
   serverName: string | null;
   toolName: string | null;
-  decision: "allow" | "deny";
+  decision: "allow" | "ask" | "deny";
   reason: string;
   /** The caller was told only that there is no such thing, so `serverId` and `reason` are for admins. */
   isConcealed: 0 | 1;

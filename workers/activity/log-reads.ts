@@ -52,7 +52,7 @@ export function readEntry(sql: SqlStorage, id: number): { entry: StoredEntry; pa
 
 export type SumsQuery = { memberId: string | undefined; fromHour: number };
 type Counts = { calls: number; errors: number };
-export type HourSums = Counts & { hour: number; denied: number; totalMs: number };
+export type HourSums = Counts & { hour: number; denied: number; allowed: number; totalMs: number };
 type ToolSums = Counts & { serverName: string; toolName: string; averageMs: number; maxMs: number };
 export type Sums = { hours: HourSums[]; slowest: ToolSums[]; mostUsed: ToolSums[] };
 
@@ -65,7 +65,7 @@ export function readSums(sql: SqlStorage, { memberId, fromHour }: SumsQuery): Su
   const values = memberId ? [fromHour, memberId] : [fromHour];
   const hours = sql.exec<HourSums>(
     `select hour, ${COUNTS}, sum(iif(decision = 'deny', calls, 0)) as denied,
-       sum(iif(decision = 'deny', 0, totalMs)) as totalMs
+       sum(iif(decision = 'allow', calls, 0)) as allowed, sum(iif(decision = 'allow', totalMs, 0)) as totalMs
      from ${source} group by hour`,
     ...values,
   );

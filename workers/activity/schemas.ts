@@ -19,7 +19,7 @@ export const CallEntry = z
     serverId: z.string().nullable(),
     serverName: z.string().nullable().describe("For a denied call, as the caller wrote it"),
     toolName: z.string().nullable().describe("The server's own name of the tool or prompt. Null for a resource"),
-    decision: z.enum(["allow", "deny"]),
+    decision: z.enum(["allow", "ask", "deny"]),
     reason: z.string().describe("Of the decision. A member reads `unknown` where their client was told no more"),
     outcome: z.enum(OUTCOMES),
     errorCode: z.string().nullable().describe("Why it failed: a cause such as `timed_out`, or a JSON-RPC code"),

@@ -14,18 +14,20 @@ import {
   requestUpstream,
   type Session,
   sessionOf,
+  toolError,
   UpstreamFailure,
   type UpstreamRequest,
 } from "../upstream/index.ts";
+import type { Pass } from "./approvals/store.ts";
 import { callHooks } from "./hooks.ts";
 import { answerInputRounds } from "./input-rounds.ts";
 import { askToLogIn } from "./login-request.ts";
 import { confirmLogin, LOGIN_TOOL } from "./login-tool.ts";
 import type { CallRecord } from "./record.ts";
 import { callThroughRelay } from "./relayed-call.ts";
-import { openRequestState, sealRequestState } from "./request-state.ts";
+import { INVALID_STATE, openRequestState, sealRequestState } from "./request-state.ts";
 
-/** A request that `decide` has allowed, in the server's own names. */
+/** A request that is allowed or approved, in the server's own names. */
 export type Call = {
   access: Access;
   server: KnownServer;
@@ -35,21 +37,21 @@ export type Call = {
   record: CallRecord;
   /** In an earlier round of this call, so that asking again would only loop. */
   hasAskedToLogIn?: boolean;
+  /** The approval that it runs on. */
+  pass?: Pass;
 };
 
 /** Only these may ask the caller for input. */
 const INTERACTIVE_METHODS = ["tools/call", "prompts/get", "resources/read"];
 const UNKNOWN_TOOL = /unknown tool|no such tool|tool\b.{0,300}\bnot found/i;
 
-/** The one path to a server, for every kind of caller. What goes wrong on the way is a reply too. */
+/** What goes wrong on the way is a reply too. */
 export async function callServer(runtime: Runtime, call: Call): Promise<Reply> {
   const { access, server, request, record } = call;
   try {
     const session = await sessionWith(runtime, access, server);
     if (server.login && request.method === "tools/call" && request.params.name === LOGIN_TOOL) {
-      const confirmation = await confirmLogin(runtime, server, session.connection);
-      record.replied(confirmation);
-      return confirmation;
+      return record.replied(await confirmLogin(runtime, server, session.connection));
     }
     const reply = await (call.era === "modern"
       ? callForModernCaller(runtime, session, call)
@@ -83,9 +85,7 @@ async function callForModernCaller(runtime: Runtime, session: Session, call: Cal
   const { server, request, caller } = call;
   const { requestState, ...params } = request.params;
   const state = requestState === undefined ? {} : await openRequestState(runtime.env, call, requestState);
-  if (state === undefined) {
-    return errorReply(ErrorCode.invalidParams, "requestState is not valid for this request, or has expired.");
-  }
+  if (state === undefined) return INVALID_STATE;
 
   const mayBeAsked = INTERACTIVE_METHODS.includes(request.method) && caller.abilities.some((each) => each !== "roots");
   if (state.parkedCallId !== undefined || (server.era === "legacy" && mayBeAsked)) {
@@ -95,7 +95,7 @@ async function callForModernCaller(runtime: Runtime, session: Session, call: Cal
   const passed = { ...request, params: { ...params, requestState: state.upstream } };
   const reply = await requestUpstream(runtime, session, passed, caller);
   if (reply.result?.resultType !== "input_required") return reply;
-  const sealed = await sealRequestState(runtime.env, call, { upstream: reply.result.requestState });
+  const sealed = await sealRequestState(runtime.env, call, { upstream: reply.result.requestState, pass: call.pass });
   return { result: { ...reply.result, requestState: sealed } };
 }
 
@@ -105,12 +105,11 @@ function saysUnknownTool({ result, error }: Reply): boolean {
   return typeof text === "string" && UNKNOWN_TOOL.test(text.slice(0, 500));
 }
 
-/** For a tool it is a result, because clients show those to the model and may hide protocol errors from it. */
 export function failureReply({ server, request }: Pick<Call, "server" | "request">, failure: UpstreamFailure): Reply {
   const text = `The call to the server "${server.name}" failed. ${failure.message}`;
   if (request.method !== "tools/call") return errorReply(ErrorCode.internal, citingRequestId(text));
   const outcome = failure.mayHaveRun
     ? "The outcome is unknown: the tool may have run, so the call was not repeated."
     : "The tool did not run.";
-  return { result: { content: [{ type: "text", text: citingRequestId(`${text} ${outcome}`) }], isError: true } };
+  return toolError(citingRequestId(`${text} ${outcome}`));
 }

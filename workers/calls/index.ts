@@ -1,5 +1,8 @@
+export { approvalWaitSeconds } from "./approvals/gate.ts";
+export { pruneApprovals } from "./approvals/store.ts";
+export { attemptCall } from "./attempt.ts";
 export { type BuiltInTool, loadBuiltIns } from "./built-in.ts";
-export { callServer, sessionWith } from "./call.ts";
+export { sessionWith } from "./call.ts";
 export { awaitFirstStart, hasNeverStarted } from "./first-start.ts";
 export { callHooks } from "./hooks.ts";
 export { loginAnswerIn } from "./login-request.ts";

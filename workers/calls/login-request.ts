@@ -1,7 +1,7 @@
 import { loginLink } from "../credentials/index.ts";
 import type { Env } from "../platform/env.ts";
 import { asObject, type JsonObject } from "../platform/json.ts";
-import { ErrorCode, errorReply, type Reply, type UpstreamFailure } from "../upstream/index.ts";
+import { ErrorCode, errorReply, type Reply, toolError, type UpstreamFailure } from "../upstream/index.ts";
 import type { Call } from "./call.ts";
 
 /** The key of the question put to a modern client. The id of the login that did not do follows it. */
@@ -24,7 +24,7 @@ export function askToLogIn(env: Env, call: Call, failure: UpstreamFailure): Repl
     return { result: { resultType: "input_required", inputRequests } };
   }
   if (request.method !== "tools/call") return errorReply(ErrorCode.internal, text);
-  return { result: { content: [{ type: "text", text }], isError: true } };
+  return toolError(text);
 }
 
 /** A modern client's answer to that question, if this request carries one. */

@@ -1,4 +1,4 @@
-import type { Access, KnownServer } from "../access/index.ts";
+import { type Access, isKnownServer, type KnownServer, type ToolSource } from "../access/index.ts";
 import { logCall, METHODS, type NewEntry, type Outcome, type Series } from "../activity/index.ts";
 import type { Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
@@ -10,7 +10,7 @@ import { keepPayloads, maskOwnSecrets } from "./payloads.ts";
 /** A server and a tool or prompt, as the caller wrote them. */
 export type Asked = { serverName?: string; toolName?: string };
 
-type Denial = { reason: string; server?: KnownServer; asked: Asked; isConcealed: boolean };
+type Denial = { reason: string; server?: ToolSource; asked: Asked; isConcealed: boolean };
 
 const UNDECIDED = "undecided";
 
@@ -21,7 +21,7 @@ export class CallRecord {
   readonly #request: Invocation;
   readonly #requestBytes: number;
   readonly #requestId = currentRequestId() ?? null;
-  readonly #startedAt = Date.now();
+  #startedAt = Date.now();
   readonly #series: Series;
   #server: KnownServer | undefined;
   #reply: Reply | undefined;
@@ -56,8 +56,23 @@ export class CallRecord {
     };
   }
 
-  allow(server: KnownServer, toolName: string | undefined): void {
-    this.#update(server, server.name, toolName, "allow", "permitted");
+  allow(server: ToolSource, toolName: string | undefined, reason = "permitted"): void {
+    this.#update(server, server.name, toolName, "allow", reason);
+  }
+
+  /** Until `approved` or `refuse` says otherwise, this is how the call ends. */
+  awaitApproval(rule: string): void {
+    Object.assign(this.#series, { decision: "ask", reason: rule, outcome: "needs_approval" });
+  }
+
+  /** The time that a person took is not the tool's. */
+  approved(): void {
+    this.#startedAt = Date.now();
+    Object.assign(this.#series, { decision: "allow", reason: "approved" });
+  }
+
+  refuse(reason: string): void {
+    Object.assign(this.#series, { decision: "deny", reason, outcome: "denied" });
   }
 
   /** The names are the caller's own, so that their log tells them no more than the answer did. */
@@ -66,12 +81,13 @@ export class CallRecord {
     this.#series.isConcealed = isConcealed ? 1 : 0;
   }
 
-  replied(reply: Reply): void {
+  replied(reply: Reply): Reply {
     const { result, error } = reply;
     this.#reply = reply;
     if (error) this.#end("failed", `rpc:${Number(error.code)}`);
     else if (result.resultType === "input_required") this.#end("needs_input");
     else this.#end(result.isError === true ? "tool_error" : "ok");
+    return reply;
   }
 
   /** Only the code is logged: a failure's message may quote the server, and the server the arguments. */
@@ -82,7 +98,7 @@ export class CallRecord {
 
   /** Patchbay itself ended the call, whether before the decision or after it. */
   broke(code: "invalid_request" | "internal"): void {
-    if (this.#series.decision === "allow") this.#end("failed", code);
+    if (this.#series.decision !== "deny") this.#end("failed", code);
     else if (this.#series.reason === UNDECIDED) this.#series.reason = code;
   }
 
@@ -125,17 +141,18 @@ export class CallRecord {
   }
 
   #update(
-    server: KnownServer | undefined,
+    server: ToolSource | undefined,
     serverName: string | undefined,
     toolName: string | undefined,
     decision: Series["decision"],
     reason: string,
   ): void {
     const series = this.#series;
-    this.#server = server;
-    series.serverId = server?.id ?? null;
+    this.#server = server && isKnownServer(server) ? server : undefined;
+    series.serverId = this.#server?.id ?? null;
     series.serverName = serverName ?? null;
     series.toolName = toolName === undefined ? null : fitName(toolName);
+    series.outcome = "denied";
     series.decision = decision;
     series.reason = reason;
   }

@@ -3,11 +3,17 @@ import { digest } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
 import { limits } from "../platform/limits.ts";
 import { type SealContext, seal, unseal } from "../platform/sealing.ts";
-import type { Invocation } from "../upstream/index.ts";
+import { ErrorCode, errorReply, type Invocation } from "../upstream/index.ts";
+import type { Pass } from "./approvals/store.ts";
 
 /** What a modern caller carries between rounds: a modern server's own state, or the call that waits in `CallRelay`. */
-type RequestState = { upstream?: unknown; parkedCallId?: string };
+type RequestState = { upstream?: unknown; parkedCallId?: string; pass?: Pass };
 type Subject = { access: Access; server: KnownServer; request: Invocation };
+
+export const INVALID_STATE = errorReply(
+  ErrorCode.invalidParams,
+  "requestState is not valid for this request, or has expired.",
+);
 
 export function sealRequestState(env: Env, subject: Subject, state: RequestState): Promise<string> {
   return seal(env, contextOf(subject), JSON.stringify({ state, expiresAt: Date.now() + limits.answerSeconds * 1000 }));

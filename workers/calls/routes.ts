@@ -1,6 +1,5 @@
 import { createRoute, z } from "@hono/zod-openapi";
-import type { Context } from "hono";
-import { type Access, allServers, freshSnapshot, type KnownServer } from "../access/index.ts";
+import { type Access, allServers, freshAccess, type KnownServer } from "../access/index.ts";
 import type { MemberEnv } from "../accounts/index.ts";
 import { runtimeOf } from "../platform/env.ts";
 import { notFound } from "../platform/errors.ts";
@@ -43,13 +42,13 @@ const run = createRoute({
 });
 
 export const toolRoutes = router<MemberEnv>()
-  .openapi(list, async (c) => c.json(await listToolGroups(c.env, await accessOf(c)), 200))
+  .openapi(list, async (c) => c.json(await listToolGroups(c.env, await freshAccess(c.env, c.var.member)), 200))
   .openapi(catalog, async (c) => {
-    const server = serverWithId(await accessOf(c), c.req.valid("param").id);
+    const server = serverWithId(await freshAccess(c.env, c.var.member), c.req.valid("param").id);
     return c.json(await viewCatalog(c.env, c.var.member, server), 200);
   })
   .openapi(run, async (c) => {
-    const outcome = await runTool(runtimeOf(c), await accessOf(c), {
+    const outcome = await runTool(runtimeOf(c), await freshAccess(c.env, c.var.member), {
       serverId: c.req.valid("param").id,
       name: c.req.valid("json").name,
       arguments: asObject(c.var.body).arguments,
@@ -58,11 +57,6 @@ export const toolRoutes = router<MemberEnv>()
     });
     return c.json(outcome, 200);
   });
-
-/** A person expects to see their own last change, whichever isolate made it. */
-async function accessOf({ env, var: { member } }: Context<MemberEnv>): Promise<Access> {
-  return { member, snapshot: await freshSnapshot(env, member.organizationId) };
-}
 
 function serverWithId(access: Access, id: string): KnownServer {
   const server = allServers(access).find((each) => each.id === id);

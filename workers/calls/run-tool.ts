@@ -1,13 +1,15 @@
-import { type Access, allServers, decideFor, EXPLANATIONS } from "../access/index.ts";
+import { type Access, allServers, approvesOwnCalls, type Decision, decideFor, EXPLANATIONS } from "../access/index.ts";
 import { findOwn, loadCatalog } from "../catalog/index.ts";
 import type { Runtime } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
 import { canSee } from "../servers/index.ts";
 import { type Caller, cancelled, ErrorCode, errorReply } from "../upstream/index.ts";
-import { callServer } from "./call.ts";
+import { attemptCall } from "./attempt.ts";
 import { standInFor } from "./login-tool.ts";
 import { CallRecord } from "./record.ts";
 import type { ToolRunOutcome } from "./schemas.ts";
+
+const ALLOWED: Decision = { verdict: "allow", reason: "permitted" };
 
 type Run = { serverId: string; name: string; arguments: unknown; requestBytes: number; signal: AbortSignal };
 
@@ -47,12 +49,16 @@ async function decideAndCall(runtime: Runtime, access: Access, run: Run, record:
     record.deny({ reason: "unknown", server, asked, isConcealed: false });
     throw new ApiError(404, "not_found", "name: the server has no such tool.", "name");
   }
-  const { verdict, reason } = decideFor(access, server, "tools", tool);
+  const decision = decideFor(access, server, "tools", tool);
+  const { verdict, reason } = decision;
   if (verdict === "deny") {
     record.deny({ reason, server, asked, isConcealed: false });
     throw new ApiError(403, reason, EXPLANATIONS[reason]);
   }
-  record.allow(server, asked.toolName);
+  // Running a tool by hand is the member's own approval. A program with their key is not the member.
+  const { keyId } = access.member;
+  const isApproved = verdict === "ask" && keyId === undefined && approvesOwnCalls(access.member, server);
+  record.allow(server, asked.toolName, isApproved ? "by_hand" : reason);
 
   const caller: Caller = {
     abilities: [],
@@ -65,7 +71,15 @@ async function decideAndCall(runtime: Runtime, access: Access, run: Run, record:
   const params = { name: tool.name, arguments: run.arguments ?? {} };
   const request = { method: "tools/call", params, mirrored: tool.mirrored };
   const startedAt = Date.now();
-  const { result, error } = await callServer(runtime, { access, server, request, caller, era: "legacy", record });
+  const reply = await attemptCall(runtime, {
+    ...{ source: server, entry: tool, request, caller, record },
+    access: { ...access, keyId },
+    era: "legacy",
+    decision: isApproved ? ALLOWED : decision,
+    waiting: { seconds: 0, hasLeft: () => run.signal.aborted },
+  });
+  if ("awaitedId" in reply) throw new Error("A call that does not wait has waited.");
+  const { result, error } = reply;
   const durationMs = Date.now() - startedAt;
   return error ? { durationMs, error: `${error.message} (code ${error.code})` } : { durationMs, result };
 }

@@ -1,5 +1,7 @@
 import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import type { Decision } from "../access/index.ts";
 import { forMembersTool } from "../access/tables.ts";
+import type { Series } from "../activity/index.ts";
 
 export const APPROVAL_STATES = ["pending", "approved", "denied"] as const;
 
@@ -8,13 +10,14 @@ export const approvals = sqliteTable(
   "approvals",
   {
     ...forMembersTool,
-    /** The key or the client's grant that made the call. Null from the dashboard. */
+    via: text("via").$type<Series["via"]>().notNull(),
+    /** The key or the client's grant that made the call. */
     viaId: text("via_id"),
     viaName: text("via_name"),
     agentName: text("agent_name"),
     toolDescription: text("tool_description").notNull(),
     /** Why it had to be asked for. */
-    rule: text("rule").notNull(),
+    rule: text("rule").$type<Decision["reason"]>().notNull(),
     /** A hash of all that it covers: caller, server, the tool's definition, and arguments. */
     callKey: text("call_key").notNull(),
     /** The same, for as long as a repeat of the call belongs to it. Being unique, it makes racing repeats share one. */

@@ -1,5 +1,5 @@
 import { serverNamed } from "../access/index.ts";
-import { type Endpoint, openEndpoint } from "./endpoint.ts";
+import { type Endpoint, reopen } from "./endpoint.ts";
 
 const LOOKS = 25;
 const LOOK_EVERY_MS = 1000;
@@ -21,7 +21,7 @@ export async function awaitLogin(
     if (server?.login?.state === "signed_in" && server.login.id !== earlierLoginId && server.catalogHash !== null)
       break;
     await scheduler.wait(LOOK_EVERY_MS);
-    endpoint = await openEndpoint(first.runtime, request, new URL(request.url).pathname);
+    endpoint = await reopen(first, request);
   }
   return endpoint;
 }

@@ -19,7 +19,7 @@ import { Refusal } from "./refusal.ts";
 import { readSessionNote } from "./session-note.ts";
 
 /** What a request says about the client that sent it. */
-export type Client = { request: Request; abilities: Ability[]; canStream: boolean } & (
+export type Client = { request: Request; abilities: Ability[]; canStream: boolean; isInBatch?: boolean } & (
   | { era: "modern"; logLevel: string | undefined }
   | { era: "legacy"; mailbox: Mailbox }
 );

@@ -79,6 +79,10 @@ export class Conversation implements Caller {
     return this.#response.promise;
   }
 
+  hasLeft(): boolean {
+    return this.#isCancelled || this.#abandoning !== undefined;
+  }
+
   whenSlow(callback: () => void): boolean {
     return this.#whenSlow?.push(callback) !== undefined;
   }

@@ -1,11 +1,11 @@
-import { decideFor, type KeyAccess, type KnownServer } from "../access/index.ts";
+import { decideFor, type KeyAccess, type KnownServer, type ToolSource } from "../access/index.ts";
 import { type Asked, CallRecord } from "../calls/index.ts";
-import { type Entry, type NamedKind, splitName } from "../catalog/index.ts";
+import { type Entry, splitName } from "../catalog/index.ts";
 import { readRequestText } from "../platform/body.ts";
 import type { Runtime } from "../platform/env.ts";
 import { parseJson } from "../platform/json.ts";
 import { countRequest } from "../platform/request-rate.ts";
-import { readMessage } from "../upstream/index.ts";
+import { type ListKind, readMessage } from "../upstream/index.ts";
 
 /** From the caller's words alone. `only` is the server of a single-server endpoint. */
 export function askedFor(name: string, only: string | undefined): Asked {
@@ -19,7 +19,7 @@ export function noteDenial(
   record: CallRecord,
   access: KeyAccess,
   asked: Asked,
-  { server, kind, entry }: { server?: KnownServer; kind?: NamedKind; entry?: Entry },
+  { server, kind, entry }: { server?: ToolSource; kind?: ListKind; entry?: Entry },
 ): void {
   const decision = server && decideFor(access, server, kind, entry);
   record.deny({ reason: decision?.verdict === "deny" ? decision.reason : "unknown", server, asked, isConcealed: true });

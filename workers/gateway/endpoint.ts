@@ -1,5 +1,13 @@
-import { type KeyAccess, type KnownServer, mayUse, serverNamed, verifyMcpCaller } from "../access/index.ts";
-import { standInFor } from "../calls/index.ts";
+import {
+  BUILT_IN,
+  type KeyAccess,
+  type KnownServer,
+  mayUse,
+  serverNamed,
+  type ToolSource,
+  verifyMcpCaller,
+} from "../access/index.ts";
+import { loadBuiltIns, standInFor } from "../calls/index.ts";
 import {
   type Entry,
   findOwn,
@@ -34,6 +42,11 @@ export async function openEndpoint(runtime: Runtime, request: Request, pathname:
   return { runtime, access, only };
 }
 
+/** The endpoint as it is now, for a request that has waited. */
+export function reopen({ runtime }: Endpoint, request: Request): Promise<Endpoint> {
+  return openEndpoint(runtime, request, new URL(request.url).pathname);
+}
+
 function asAgent(access: KeyAccess, name: string): KeyAccess {
   if (access.agent !== undefined && access.agent.name !== name) {
     throw new ApiError(403, "other_agent", `This key is bound to the agent "${access.agent.name}".`);
@@ -52,7 +65,10 @@ export async function lookUpName(
   endpoint: Endpoint,
   kind: NamedKind,
   name: string,
-): Promise<{ server?: KnownServer; entry?: Entry }> {
+): Promise<{ server?: ToolSource; entry?: Entry }> {
+  if (endpoint.only === undefined && splitName(name)?.serverName === BUILT_IN.name) {
+    return { server: BUILT_IN, entry: findQualified((await loadBuiltIns()).catalog, kind, name) };
+  }
   const server = serverMeantBy(endpoint, name);
   if (server === undefined) return {};
   const catalog = await loadCatalog(endpoint.runtime.env, server);

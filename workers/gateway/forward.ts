@@ -1,11 +1,11 @@
-import type { KnownServer } from "../access/index.ts";
-import { awaitFirstStart, CallRecord, callServer, loginAnswerIn } from "../calls/index.ts";
+import { isKnownServer, type ToolSource } from "../access/index.ts";
+import { approvalWaitSeconds, attemptCall, awaitFirstStart, CallRecord, loginAnswerIn } from "../calls/index.ts";
 import { type Entry, loadCatalog } from "../catalog/index.ts";
-import { type Caller, ErrorCode, type Reply, type RpcRequest, serialize } from "../upstream/index.ts";
+import { ErrorCode, type Reply, type RpcRequest, serialize } from "../upstream/index.ts";
 import { awaitLogin } from "./await-login.ts";
 import { type Client, checkMirroredHeaders } from "./client.ts";
 import { Conversation } from "./conversation.ts";
-import { type Endpoint, openEndpoint } from "./endpoint.ts";
+import { type Endpoint, reopen } from "./endpoint.ts";
 import { replyForClient } from "./eras.ts";
 import { type Answer, answerToError, Refusal } from "./refusal.ts";
 import { qualifyLinks } from "./resource-links.ts";
@@ -13,7 +13,15 @@ import { findTarget } from "./targets.ts";
 
 export const FORWARDED_METHODS = ["tools/call", "prompts/get", "resources/read", "completion/complete"];
 
-type Forwarding = { endpoint: Endpoint; client: Client; caller: Caller; record: CallRecord; hasAskedToLogIn?: boolean };
+type Forwarding = {
+  endpoint: Endpoint;
+  client: Client;
+  caller: Conversation;
+  record: CallRecord;
+  hasAskedToLogIn?: boolean;
+  /** The approval that it has waited for. */
+  awaitedId?: string;
+};
 
 const NO_COMPLETIONS: Reply = { result: { completion: { values: [] } } };
 
@@ -28,7 +36,7 @@ export function forward(endpoint: Endpoint, client: Client, message: RpcRequest,
 }
 
 async function passOn(forwarding: Forwarding, message: RpcRequest): Promise<Answer> {
-  const { endpoint, client, caller, record, hasAskedToLogIn } = forwarding;
+  const { endpoint, client, caller, record, hasAskedToLogIn, awaitedId } = forwarding;
   const { runtime, access } = endpoint;
   const { method } = message;
   const found = await findTarget(forwarding, message);
@@ -36,10 +44,9 @@ async function passOn(forwarding: Forwarding, message: RpcRequest): Promise<Answ
     const call = { access, server: found.unstarted, request: message, caller, record };
     const failure = await awaitFirstStart(runtime, call);
     if (failure) return answerWith(client, message, failure);
-    const reopened = await openEndpoint(runtime, client.request, new URL(client.request.url).pathname);
-    return passOn({ ...forwarding, endpoint: reopened }, message);
+    return passOn({ ...forwarding, endpoint: await reopen(endpoint, client.request) }, message);
   }
-  const { server, renamed, entry } = found;
+  const { server, renamed, entry, decision } = found;
   const loginAnswer = loginAnswerIn(message.params);
   if (loginAnswer !== undefined) {
     const awaited = { serverName: server.name, ...loginAnswer };
@@ -52,10 +59,18 @@ async function passOn(forwarding: Forwarding, message: RpcRequest): Promise<Answ
 
   // Tasks are not offered, so a request for one is answered as a plain call, as the protocol asks.
   const request = { method, params: { ...message.params, ...renamed, task: undefined }, mirrored };
-  const fromServer =
-    method === "completion/complete" && !(await offersCompletions(endpoint, server))
-      ? NO_COMPLETIONS
-      : await callServer(runtime, { access, server, request, caller, era: client.era, record, hasAskedToLogIn });
+  if (method === "completion/complete" && !(await offersCompletions(endpoint, server))) {
+    return answerWith(client, message, NO_COMPLETIONS);
+  }
+  // A batch runs in turn, so its waits would add up.
+  const seconds = client.isInBatch ? 0 : approvalWaitSeconds(runtime.env);
+  const waiting = { seconds, awaitedId, hasLeft: () => caller.hasLeft() };
+  const { era } = client;
+  const attempt = { access, source: server, entry, decision, request, caller, era, record, hasAskedToLogIn, waiting };
+  const fromServer = await attemptCall(runtime, attempt);
+  if ("awaitedId" in fromServer) {
+    return passOn({ ...forwarding, ...fromServer, endpoint: await reopen(endpoint, client.request) }, message);
+  }
   if (fromServer.result && !endpoint.only) qualifyLinks(server.name, method, fromServer.result);
   return answerWith(client, message, fromServer, entry);
 }
@@ -66,7 +81,8 @@ function answerWith(client: Client, { id, method }: RpcRequest, fromServer: Repl
   return { text: serialize({ id, ...reply }), status: lacksCapability ? 400 : 200 };
 }
 
-async function offersCompletions({ runtime }: Endpoint, server: KnownServer): Promise<boolean> {
+async function offersCompletions({ runtime }: Endpoint, server: ToolSource): Promise<boolean> {
+  if (!isKnownServer(server)) return false;
   const { overview } = await loadCatalog(runtime.env, server);
   // The capability is younger than completion itself.
   return overview?.capabilities.completions !== undefined || overview?.protocolVersion === "2024-11-05";

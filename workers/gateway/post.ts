@@ -48,7 +48,7 @@ async function handleOne(
     const client = identifyClient(endpoint, request, message);
     if (!inBatch) return await answer(endpoint, client, message, bytes);
     if (client.era === "modern" || message.method === "initialize") throw invalidRequest("This cannot be in a batch.");
-    return await answer(endpoint, { ...client, canStream: false, abilities: [] }, message, bytes);
+    return await answer(endpoint, { ...client, canStream: false, abilities: [], isInBatch: true }, message, bytes);
   } catch (error) {
     return refuse(body, error);
   }

@@ -1,4 +1,4 @@
-import { INTERNAL_FAULT, logFault } from "../platform/errors.ts";
+import { ApiError, INTERNAL_FAULT, logFault } from "../platform/errors.ts";
 import { citingRequestId } from "../platform/log.ts";
 import { ErrorCode, type RequestId, serialize } from "../upstream/index.ts";
 
@@ -32,6 +32,9 @@ export function answerToError(id: RequestId | null, error: unknown): Answer {
     const { code, message, data, status } = error;
     return { text: serialize({ id, error: { code, message, data } }), status };
   }
+  // Access is checked again after a wait, and may have ended.
+  if (error instanceof ApiError)
+    return { text: serialize({ id, error: { code: ErrorCode.invalidRequest, message: error.message } }) };
   logFault("answering an MCP request", error);
   return { text: serialize({ id, error: { code: ErrorCode.internal, message: citingRequestId(INTERNAL_FAULT) } }) };
 }

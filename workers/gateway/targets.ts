@@ -1,4 +1,4 @@
-import { type KnownServer, mayUse } from "../access/index.ts";
+import { type Decision, decideFor, isKnownServer, type KnownServer, mayUse, type ToolSource } from "../access/index.ts";
 import { type CallRecord, hasNeverStarted } from "../calls/index.ts";
 import type { Entry, NamedKind } from "../catalog/index.ts";
 import { asObject, isObject, type JsonObject } from "../platform/json.ts";
@@ -9,7 +9,7 @@ import { type Endpoint, lookUpName, lookUpUri } from "./endpoint.ts";
 import { invalidParams, Refusal } from "./refusal.ts";
 
 /** A request's server, and the parameters that take the server's own names. */
-type Target = { server: KnownServer; renamed: JsonObject; entry?: Entry };
+type Target = { server: ToolSource; decision: Decision; renamed: JsonObject; entry?: Entry };
 type Found = Target | { unstarted: KnownServer };
 type Search = { endpoint: Endpoint; client: Client; record: CallRecord };
 
@@ -25,7 +25,7 @@ export async function findTarget(search: Search, { method, params }: RpcRequest)
         ? await namedTarget(search, "prompts", ref.name, "ref.name")
         : resourceTarget(search, ref.uri, "ref.uri");
     if ("unstarted" in target) throw unknown("prompts", String(ref.name));
-    return { server: target.server, renamed: { ref: { ...ref, ...target.renamed } } };
+    return { server: target.server, decision: target.decision, renamed: { ref: { ...ref, ...target.renamed } } };
   }
   if (params.arguments !== undefined && !isObject(params.arguments)) {
     throw invalidParams("params.arguments must be an object.");
@@ -42,13 +42,14 @@ async function namedTarget(
   if (typeof name !== "string") throw invalidParams(`params.${field} must be a string.`);
   const { access, only } = endpoint;
   const { server, entry } = await lookUpName(endpoint, kind, name);
-  if (server && entry && mayUse(access, server, kind, entry)) {
+  const decision = server && entry && decideFor(access, server, kind, entry);
+  if (server && entry && decision && decision.verdict !== "deny") {
     // The login tool stands in for whatever was asked for.
-    record.allow(server, entry.role === "logsIn" ? askedFor(name, only?.name).toolName : entry.name);
-    return { server, entry, renamed: { name: entry.name } };
+    record.allow(server, entry.role === "logsIn" ? askedFor(name, only?.name).toolName : entry.name, decision.reason);
+    return { server, entry, decision, renamed: { name: entry.name } };
   }
   const asked = askedFor(name, only?.name);
-  if (server && hasNeverStarted(server) && mayUse(access, server, kind)) {
+  if (server && isKnownServer(server) && hasNeverStarted(server) && mayUse(access, server)) {
     record.allow(server, asked.toolName);
     return { unstarted: server };
   }
@@ -64,11 +65,12 @@ function unknown(kind: NamedKind, name: string): Refusal {
 function resourceTarget({ endpoint, client, record }: Search, uri: unknown, field: string): Target {
   if (typeof uri !== "string") throw invalidParams(`params.${field} must be a string.`);
   const { serverName, server, uri: ownUri } = lookUpUri(endpoint, uri);
-  if (server && mayUse(endpoint.access, server, "resources")) {
+  const decision = server && decideFor(endpoint.access, server, "resources");
+  if (server && decision?.verdict === "allow") {
     record.allow(server, undefined);
-    return { server, renamed: { uri: ownUri } };
+    return { server, decision, renamed: { uri: ownUri } };
   }
-  noteDenial(record, endpoint.access, { serverName }, { server });
+  noteDenial(record, endpoint.access, { serverName }, { server, kind: "resources" });
   const code = client.era === "modern" ? ErrorCode.invalidParams : ErrorCode.legacyResourceNotFound;
   const message = "Resource not found. On this endpoint a resource is patchbay://<server>/<its own URI>.";
   throw new Refusal(code, message, { data: { uri } });

@@ -1,6 +1,6 @@
 import { and, desc, eq, inArray, lt, type SQL, type SQLWrapper } from "drizzle-orm";
 import { isAdmin, type Member } from "../accounts/index.ts";
-import { database } from "../platform/database.ts";
+import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { notFound } from "../platform/errors.ts";
 import { nudge } from "../platform/live-updates.ts";
@@ -34,6 +34,14 @@ export async function setRead(env: Env, member: Member, id: string, isRead: bool
 
 export function markAllRead(env: Env, member: Member): Promise<void> {
   return mark(env, member, and(seenBy(member), isUnread), true);
+}
+
+/** Marks a notice as read for everybody, once what it asked for is done. */
+export function settleNotice(env: Env, organizationId: string, occasion: string): Statement {
+  const db = database(env);
+  const ofOccasion = and(eq(notifications.organizationId, organizationId), eq(notifications.occasion, occasion));
+  const numbers = db.select({ number: notifications.number }).from(notifications).where(ofOccasion);
+  return db.update(inboxEntries).set({ isRead: true }).where(inArray(inboxEntries.number, numbers));
 }
 
 async function mark(env: Env, member: Member, entries: SQL | undefined, isRead: boolean): Promise<void> {

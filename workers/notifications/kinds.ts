@@ -2,7 +2,13 @@
 export const SHARED_KINDS = ["server.failed", "server.recovered", "server.flapping", "tools.changed"] as const;
 
 /** What concerns one member alone. */
-const PERSONAL_KINDS = ["login.expired", "login.expiring", "key.expired", "key.expiring"] as const;
+const PERSONAL_KINDS = [
+  "login.expired",
+  "login.expiring",
+  "key.expired",
+  "key.expiring",
+  "approval.requested",
+] as const;
 
 export const KINDS = [...SHARED_KINDS, ...PERSONAL_KINDS] as const;
 
@@ -35,5 +41,6 @@ export const HEADLINES: Record<WebhookEvent["type"], string> = {
   "login.expiring": "Login expires soon",
   "key.expired": "API key expired",
   "key.expiring": "API key expires soon",
+  "approval.requested": "Approval needed",
   "webhook.test": "Test",
 };

@@ -14,9 +14,9 @@ export type Notice = {
   message: string;
   /** A page below `/o/<organization>/`, such as `settings/keys`, or a full link to Patchbay. */
   path: string;
-  /** A record's owner, with all admins and the webhooks; or one member alone. */
-  audience: { ownerId: string } | { memberId: string };
-  server?: { id: string; name: string };
+  /** A record's owner, with all admins and the webhooks; or certain members alone. */
+  audience: { ownerId: string } | { memberId: string } | { memberIds: string[] };
+  server?: { id: string | null; name: string };
   details?: Details;
 };
 
@@ -54,7 +54,7 @@ function pathOf(env: Env, { organizationId, path }: Notice): string {
 
 function fillInboxes(env: Env, row: Row, audience: Notice["audience"]): Statement {
   const db = database(env);
-  const isNamed = eq(members.id, "ownerId" in audience ? audience.ownerId : audience.memberId);
+  const isNamed = inArray(members.id, Object.values(audience).flat());
   const hears = "ownerId" in audience ? or(isNamed, inArray(members.role, ["owner", "admin"])) : isNamed;
   const entries = db
     .select({

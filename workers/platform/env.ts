@@ -31,6 +31,8 @@ export type Env = {
   CREDENTIAL_PREFIX?: string;
   /** Between the checks of a server that has no interval of its own. */
   HEALTH_INTERVAL_SECONDS?: string;
+  /** How long a call waits for a decision before it returns the link. */
+  APPROVAL_WAIT_SECONDS?: string;
 
   /** Local only: a network that refuses to connect to private addresses, as Cloudflare's own does. */
   PUBLIC_NETWORK?: Fetcher;

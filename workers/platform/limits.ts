@@ -54,6 +54,8 @@ export const limits = {
   inputRounds: 10,
   /** How long a call can be approved, and then how long the approval can be used. */
   approvalSeconds: 60 * 60,
+  /** Most clients have given up long before. */
+  maxApprovalWaitSeconds: 600,
   approvalHistorySeconds: 30 * DAY_SECONDS,
   /** An approver has to be able to read them, and a row of D1 to hold them. */
   approvalArgumentBytes: MEBIBYTE,

@@ -13,6 +13,7 @@ import { type Era, eraOf } from "./protocol.ts";
 export type Connection = Destination &
   Tenant & {
     serverId: string;
+    serverName: string;
     connectionVersion: number;
     transport: ServerRow["type"];
     /** Opened secrets. */
@@ -65,6 +66,7 @@ export async function connectionTo(
     organizationId,
     inOperatorOrganization,
     serverId: server.id,
+    serverName: server.name,
     connectionVersion: server.connectionVersion,
     transport: server.type,
     url,

@@ -81,6 +81,11 @@ export function errorReply(code: number, message: string, data?: unknown): Reply
   return { error: { code, message, data } };
 }
 
+/** A result, because clients show those to the model and may hide protocol errors from it. */
+export function toolError(text: string): Reply {
+  return { result: { content: [{ type: "text", text }], isError: true } };
+}
+
 /** The answer to a server's request that no caller can be asked. */
 export function replyAlone({ method }: Invocation): Reply {
   if (method === "ping") return { result: {} };

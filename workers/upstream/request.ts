@@ -8,6 +8,7 @@ import { hasCode } from "./failures.ts";
 import { maskReply } from "./masking.ts";
 import type { MirroredArgument } from "./mirrored-headers.ts";
 import { ErrorCode, errorReply, type Invocation, isListChange, META_PREFIX, type Reply } from "./protocol.ts";
+import { labelQuestion, labelQuestionsIn } from "./question-labels.ts";
 import type { Session } from "./session.ts";
 import type { Handshake } from "./session-store.ts";
 import { startReporter } from "./start-progress.ts";
@@ -38,7 +39,7 @@ export async function requestUpstream(
   let reply: Reply | undefined;
   try {
     reply = await call.run();
-    return maskReply(session.connection, reply);
+    return labelQuestionsIn(session.connection.serverName, maskReply(session.connection, reply));
   } finally {
     call.end(reply === undefined ? "abandoned" : "answered");
   }
@@ -150,7 +151,7 @@ class OpenCall {
   async #answer(question: Invocation): Promise<Reply> {
     if (question.method === "ping") return { result: {} };
     if (canAnswer(SESSION_ABILITIES, question) && canAnswer(this.#caller.abilities, question)) {
-      return this.#deadline.pausedFor(this.#caller.ask(question));
+      return this.#deadline.pausedFor(this.#caller.ask(labelQuestion(this.#session.connection.serverName, question)));
     }
     return errorReply(ErrorCode.methodNotFound, `The client that made this call does not support ${question.method}.`);
   }

@@ -1,5 +1,4 @@
-/** What a model reads and a person does not see: controls, fillers, direction marks, tags, and unusual spaces. */
-const INVISIBLE = /((?:(?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])+)/u;
+import { INVISIBLE } from "../../../workers/platform/invisible.ts";
 
 const TAG_OFFSET = 0xe0000;
 const TAGS_OR_ONE = /([\u{E0020}-\u{E007E}]+)|./gsu;

@@ -1,0 +1,61 @@
+import { and, asc, eq, isNotNull } from "drizzle-orm";
+import { standingApprovals } from "../../access/tables.ts";
+import type { Member } from "../../accounts/index.ts";
+import { audit, CHANGED_A_ROW } from "../../activity/index.ts";
+import { database } from "../../platform/database.ts";
+import type { Env } from "../../platform/env.ts";
+import { notFound } from "../../platform/errors.ts";
+import { commitChange } from "../../platform/revisions.ts";
+import { approvals } from "../tables.ts";
+import type { StandingApproval } from "./schemas.ts";
+
+type ForTool = typeof standingApprovals.$inferSelect;
+
+/** For the audit log, which never holds arguments. */
+export function targetOf({ id, serverName, toolName }: ForTool): { id: string; name: string } {
+  return { id, name: `${toolName} of ${serverName}` };
+}
+
+/** For the definition that the approval showed. It replaces the member's consent to an earlier one. */
+export async function allowAlways(env: Env, member: Member, approval: ForTool): Promise<void> {
+  const { id, organizationId, serverId, serverName, toolName, definitionKey } = approval;
+  const fresh = { id, definitionKey, createdAt: new Date() };
+  await commitChange(env, organizationId, [
+    database(env)
+      .insert(standingApprovals)
+      .values({ ...fresh, organizationId, memberId: member.id, serverId, serverName, toolName })
+      .onConflictDoUpdate({
+        target: [standingApprovals.memberId, standingApprovals.serverName, standingApprovals.toolName],
+        set: fresh,
+      }),
+    audit(env, member, { action: "approval.always_allowed", target: targetOf(approval) }),
+  ]);
+}
+
+export async function listStanding(env: Env, member: Member): Promise<StandingApproval[]> {
+  const rows = await database(env)
+    .select()
+    .from(standingApprovals)
+    .where(eq(standingApprovals.memberId, member.id))
+    .orderBy(asc(standingApprovals.serverName), asc(standingApprovals.toolName));
+  return rows.map(({ id, serverId, serverName, toolName, createdAt }) => ({
+    ...{ id, serverId, serverName, toolName },
+    createdAt: createdAt.toISOString(),
+  }));
+}
+
+export async function takeBack(env: Env, member: Member, id: string): Promise<void> {
+  const db = database(env);
+  const isMeant = and(eq(standingApprovals.id, id), eq(standingApprovals.memberId, member.id));
+  const row = await db.select().from(standingApprovals).where(isMeant).get();
+  if (row === undefined) throw notFound("always allowed tool");
+  await commitChange(env, member.organizationId, [
+    db.delete(standingApprovals).where(isMeant),
+    audit(env, member, { action: "approval.taken_back", target: targetOf(row), onlyIf: CHANGED_A_ROW }),
+    // A repeat that ran as always allowed left the approval unused, which must not let one more call through now.
+    db
+      .update(approvals)
+      .set({ expiresAt: new Date(), openKey: null })
+      .where(and(eq(approvals.id, id), isNotNull(approvals.openKey))),
+  ]);
+}
