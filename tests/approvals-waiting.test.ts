@@ -172,7 +172,10 @@ describe("what a modern client sends back", () => {
   });
 
   test("to a server's question passes once, with the approved arguments alone", async () => {
-    const question = { method: "elicitation/create", params: { message: "Sure?", requestedSchema: { type: "object" } } };
+    const question = {
+      method: "elicitation/create",
+      params: { message: "Sure?", requestedSchema: { type: "object" } },
+    };
     const on = {
       "tools/call": ({ params, reply }: Json) =>
         reply(params.inputResponses ? { content: [] } : { resultType: "input_required", inputRequests: { question } }),

@@ -103,7 +103,8 @@ describe("an approval covers", () => {
     const [ann, server] = [await addCaller(patchbay), await addGuardedServer(patchbay)];
     const send = async (digits: string) => {
       const params = `{"name":"${server.echo}","arguments":{"n":${digits}}}`;
-      return (await post(ann.endpoint, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":${params}}`)).body.result;
+      return (await post(ann.endpoint, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":${params}}`)).body
+        .result;
     };
     const id = approvalIdIn(await send("9007199254740993"));
     const { text, body } = await ann.browser("POST", `/api/approvals/${id}/approve`);
@@ -165,7 +166,10 @@ describe("who decides", () => {
   test("not the key that made the call, but another of the member's", async () => {
     const { ann, id } = await waitingCall();
     for (const how of ["approve", "deny"]) {
-      expect(await ann.api("POST", `/api/approvals/${id}/${how}`)).toMatchObject({ status: 403, body: { code: "own_call" } });
+      expect(await ann.api("POST", `/api/approvals/${id}/${how}`)).toMatchObject({
+        status: 403,
+        body: { code: "own_call" },
+      });
     }
     const { key } = created(await ann.api("POST", "/api/keys", { name: "Bot", scopes: ["manage"] }));
     const headers = { authorization: `Bearer ${key}` };
@@ -188,7 +192,10 @@ describe("who decides", () => {
     expect((await decide("approve")).body.code).toBe("not_approver");
     expect(await pendingFor(ann)).toMatchObject({ id, canDecide: false, approverNames: [bob.name] });
     expect(await pendingFor(bob)).toMatchObject({ id, canDecide: true, mayAlwaysAllow: false });
-    for (const [member, count] of [[ann, 0], [bob, 1]] as const) {
+    for (const [member, count] of [
+      [ann, 0],
+      [bob, 1],
+    ] as const) {
       expect((await member.api("GET", "/api/notifications")).body).toHaveLength(count);
       expect((await member.api("GET", "/api/approvals/waiting")).body).toEqual({ count });
     }
@@ -282,8 +289,7 @@ describe("always allow", () => {
 
 test("running a tool by hand is the member's own approval, and nobody else's", async () => {
   const [ann, server] = [await addCaller(patchbay), await addGuardedServer(patchbay)];
-  const run = async (api: typeof ann.api) =>
-    (await api("POST", `${server.path}/call`, { name: "echo" })).body.result;
+  const run = async (api: typeof ann.api) => (await api("POST", `${server.path}/call`, { name: "echo" })).body.result;
   expect(textOf(await run(ann.browser))).toBe("echo");
   expect(await loggedCalls(ann, "")).toMatchObject([{ decision: "allow", reason: "by_hand" }]);
   approvalIdIn(await run(ann.api));

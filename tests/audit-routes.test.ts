@@ -1,6 +1,7 @@
 // Walks the OpenAPI document, so that a route which changes something cannot be declared without its audit event.
 import { expect, test } from "vitest";
 import { startRawServer } from "./fixtures/raw-server.ts";
+import { approvalIdIn } from "./support/approvals.ts";
 import { uploadBundle, zipOf } from "./support/bundles.ts";
 import { addMember, apiWith, apiWithCookie, ownerOf } from "./support/members.ts";
 import { decide, leadsTo, oauthClient } from "./support/oauth.ts";
@@ -13,7 +14,7 @@ import { storedRows } from "./support/stored.ts";
 /** Every value that is sent has this in it, unless it is a record's name. */
 const VALUE = "a-value-that-stays-out";
 
-const patchbay = await patchbayForThisFile({ SIGNUP: "open" });
+const patchbay = await patchbayForThisFile({ SIGNUP: "open", APPROVAL_WAIT_SECONDS: "0" });
 const { api } = patchbay;
 const anonymous = apiWith(patchbay);
 const owner = await ownerOf(patchbay);
@@ -37,6 +38,12 @@ const addWebhook = () =>
   api("POST", "/api/webhooks", { name: fresh(), url: `${upstream.url}/${VALUE}`, enabled: false });
 const webhook = async () => `/api/webhooks/${created(await addWebhook()).id}`;
 const setSecret = (key: string) => api("PUT", `/api/secrets/${key}`, { value: VALUE });
+
+async function decideCall(how: string, always?: boolean) {
+  const run = await api("POST", `${await server({ approval: "manual" })}/call`, { name: "echo", arguments: { VALUE } });
+  const path = `/api/approvals/${approvalIdIn(run.body.result)}/${how}`;
+  return apiWithCookie(patchbay, owner.cookie)("POST", path, { reason: VALUE, always });
+}
 
 /** For each route, the events of one request to it, and how to make that request. */
 const CHANGES: Record<string, [events: string[], request: () => Promise<Reply>]> = {
@@ -66,6 +73,15 @@ const CHANGES: Record<string, [events: string[], request: () => Promise<Reply>]>
   "DELETE /api/keys/{id}": [
     ["key.revoked"],
     async () => api("DELETE", `/api/keys/${(await make("/api/keys", { name: fresh(), scopes: ["mcp"] })).id}`),
+  ],
+  "POST /api/approvals/{id}/approve": [
+    ["approval.approved", "approval.always_allowed"],
+    () => decideCall("approve", true),
+  ],
+  "POST /api/approvals/{id}/deny": [["approval.denied"], () => decideCall("deny")],
+  "DELETE /api/approvals/always/{id}": [
+    ["approval.taken_back"],
+    async () => api("DELETE", `/api/approvals/always/${(await decideCall("approve", true)).body.id}`),
   ],
   "POST /api/invitations": [["invitation.created"], invite],
   "DELETE /api/invitations/{id}": [

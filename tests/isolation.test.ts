@@ -1,6 +1,7 @@
 // Walks the OpenAPI document, so that a route is covered from the day that it is declared.
 import { describe, expect, test, vi } from "vitest";
 import { startRawServer } from "./fixtures/raw-server.ts";
+import { approvalIdIn } from "./support/approvals.ts";
 import { uploadBundle, zipOf } from "./support/bundles.ts";
 import { addMember, addOrganization, apiWith, apiWithCookie, cookieOf, ownerOf } from "./support/members.ts";
 import { addNotification } from "./support/notifications.ts";
@@ -12,7 +13,7 @@ import { startSso } from "./support/sso.ts";
 import { stdioFields } from "./support/stdio.ts";
 import { rowsNaming } from "./support/stored.ts";
 
-const patchbay = await patchbayForThisFile({ SIGNUP: "open" });
+const patchbay = await patchbayForThisFile({ SIGNUP: "open", APPROVAL_WAIT_SECONDS: "0" });
 const document = (await patchbay.api("GET", "/api/openapi.json")).body;
 const [owner, stranger] = [await ownerOf(patchbay), await addOrganization(patchbay)];
 const upstream = await forThisFile(startRawServer({ tools: ["ours-tool"] }));
@@ -31,6 +32,12 @@ const deliveryId = (await patchbay.api("POST", `/api/webhooks/${webhookId}/test`
 await bareClient("modern", endpoint(patchbay)).call("ours-tool");
 await vi.waitUntil(() => rowsNaming(patchbay, owner.organizationId).activity_logs, { timeout: 15_000 });
 
+await patchbay.addServer({ name: "guarded", url: upstream.url, protection: "external" });
+const ask = async (n: number) =>
+  approvalIdIn((await bareClient("modern", endpoint(patchbay)).call("guarded__ours-tool", { n })).result);
+const [allowedId, pendingId] = [await ask(1), await ask(2)];
+await apiWithCookie(patchbay, owner.cookie)("POST", `/api/approvals/${allowedId}/approve`, { always: true });
+
 /** The records of the operator's organization, by the collection whose routes take their ids. */
 const RECORDS: Record<string, string[]> = {
   "/api/mcp/servers": [
@@ -45,6 +52,8 @@ const RECORDS: Record<string, string[]> = {
   "/api/members": [owner.id, (await addMember(patchbay, { name: "ours-member" })).id],
   "/api/invitations": [await idOf("/api/invitations", { email: "ours-invited@example.com" })],
   "/api/keys": [await idOf("/api/keys", { name: "ours-key", scopes: ["mcp"] })],
+  "/api/approvals": [pendingId],
+  "/api/approvals/always": [allowedId],
   "/api/webhooks": [webhookId],
   "/api/notifications": [addNotification(patchbay, owner, "ours-notification")],
   "/api/activity": [(await patchbay.api("GET", "/api/activity")).body[0].id],
@@ -147,7 +156,7 @@ describe.each(routes)("$route", ({ method, paths, body, namesRecord, isOpen }) =
 test("another organization's key finds none of our servers on the MCP endpoints", async () => {
   const key = stranger.apiKey;
   const client = bareClient("modern", { ...endpoint(patchbay), key });
-  expect(await client.tools()).toEqual([]);
+  expect(await client.tools()).toEqual(await client.tools("patchbay__"));
   expect((await client.call("plain__ours-tool")).error.code).toBe(-32602);
   const list = { jsonrpc: "2.0", id: 1, method: "tools/list" };
   expect((await post({ ...endpoint(patchbay, "plain"), key }, list)).status).toBe(404);

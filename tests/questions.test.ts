@@ -9,7 +9,10 @@ import { addSdkServer, patchbayForThisFile } from "./support/setup.ts";
 const patchbay = await patchbayForThisFile();
 
 const answeringAs = (who: string) => ({
-  elicit: ({ message }: Json) => ({ action: "accept", content: { answer: `${who} on ${message}` } }),
+  elicit: ({ message }: Json) => ({
+    action: "accept",
+    content: { answer: `${who} on ${message.split(" asks: ")[1]}` },
+  }),
 });
 
 /** A refused question fails the tool, which a server may report as a result or as an error. */

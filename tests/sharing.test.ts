@@ -136,7 +136,11 @@ describe("admins can keep to themselves", () => {
   test("marking secure, and with it calls that need no approval", async () => {
     await keep("onlyAdminsMarkSecure");
     expect(await add(ann, { protection: "secure" })).toMatchObject(refused);
-    expect(await add(ann, { approval: "auto" })).toMatchObject(refused);
+    for (const looser of [{ approval: "auto" }, { autoTools: ["echo"] }, { readOnlyTools: ["echo"] }]) {
+      expect(await add(ann, looser)).toMatchObject(refused);
+    }
+    const strict = await add(ann, { manualTools: ["echo"] });
+    expect(await ann.api("PUT", strict.path, { manualTools: [] })).toMatchObject(refused);
 
     const { path } = await add(ann);
     await admin.api("PUT", path, { protection: "secure", approval: "manual" });
