@@ -4,6 +4,7 @@ import { requireMember } from "./access/index.ts";
 import type { MemberEnv } from "./accounts/index.ts";
 import { accountRoutes } from "./accounts/routes.ts";
 import { signInRoutes } from "./accounts/sign-in-routes.ts";
+import { agentRoutes } from "./agents/routes.ts";
 import { activityRoutes } from "./calls/activity-routes.ts";
 import { approvalRoutes } from "./calls/approvals/routes.ts";
 import { toolRoutes } from "./calls/routes.ts";
@@ -71,6 +72,7 @@ const routes = open
   .route("/api", presetRoutes)
   .route("/api", importRoutes)
   .route("/api", loginRoutes)
+  .route("/api", agentRoutes)
   .route("/api", toolRoutes)
   .route("/api", approvalRoutes)
   .route("/api", activityRoutes)

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { and, desc, eq } from "drizzle-orm";
 import { audit } from "../activity/index.ts";
-import { database, type Statement } from "../platform/database.ts";
+import { database, isAmong, type Statement } from "../platform/database.ts";
 import { digest } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, invalidField, notFound } from "../platform/errors.ts";
@@ -68,6 +68,15 @@ export async function revokeKey(env: Env, member: Member, id: string): Promise<v
     audit(env, member, { action: "key.revoked", forEach: apiKeys, target: apiKeys, onlyIf: theKey }),
     db.delete(apiKeys).where(theKey),
   ]);
+}
+
+/** Statements for a `commitChange` that revoke these agents' keys, whoever holds them. */
+export function revokeKeysOfAgents(env: Env, actor: Member, agentIds: string[]): Statement[] {
+  const theirs = and(eq(apiKeys.organizationId, actor.organizationId), isAmong(apiKeys.agentId, agentIds));
+  return [
+    audit(env, actor, { action: "key.revoked", forEach: apiKeys, target: apiKeys, onlyIf: theirs }),
+    database(env).delete(apiKeys).where(theirs),
+  ];
 }
 
 export async function organizationOfKey(env: Env, hash: string): Promise<string | undefined> {

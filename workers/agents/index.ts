@@ -1,1 +1,2 @@
 export { type Boundary, boundaryOf, selectBoundaries } from "./boundary.ts";
+export { seedOrganization } from "./seed/seed.ts";

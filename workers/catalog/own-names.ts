@@ -17,7 +17,7 @@ export async function ownToolNames(
   return names.length === 0 ? [] : ownNamesIn(await readUnion(env, server), names, field);
 }
 
-function ownNamesIn(catalog: Catalog, names: string[], field: string): string[] {
+export function ownNamesIn(catalog: Catalog, names: string[], field: string): string[] {
   const ownName = (name: string): string => {
     const listed = findOwn(catalog, "tools", name);
     const parts = splitName(name);

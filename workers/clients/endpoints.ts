@@ -5,7 +5,7 @@ export const ALL_SERVERS = "/mcp";
 export const RESOURCE_METADATA = "/.well-known/oauth-protected-resource";
 export const SCOPE = "mcp";
 
-const ENDPOINT = /^(\/mcp(?:\/servers\/[a-z0-9_-]{1,64})?)\/?$/;
+const ENDPOINT = /^(\/mcp(?:\/(?:servers|agents)\/[a-z0-9_-]{1,64})?)\/?$/;
 
 /** The one spelling of the MCP endpoint that a path leads to, if it leads to one. */
 export function endpointOfPath(pathname: string): string | undefined {
@@ -14,6 +14,10 @@ export function endpointOfPath(pathname: string): string | undefined {
 
 export function endpointOfServer(name: string): string {
   return `${ALL_SERVERS}/servers/${name}`;
+}
+
+export function endpointOfAgent(name: string): string {
+  return `${ALL_SERVERS}/agents/${name}`;
 }
 
 /**

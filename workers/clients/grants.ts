@@ -1,11 +1,12 @@
 import { and, desc, eq, exists, gt, type SQL, sql } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
 import { type Actor, audit, type Change } from "../activity/index.ts";
-import { database, type Statement } from "../platform/database.ts";
+import { database, isAmong, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
 import { commitChange } from "../platform/revisions.ts";
 import { describeClient, describeRedirect } from "./descriptions.ts";
+import { endpointOfAgent } from "./endpoints.ts";
 import { clientLimits } from "./limits.ts";
 import type { ConnectedClient } from "./schemas.ts";
 import { type Grant, grants, oauthClients, refreshTokens } from "./tables.ts";
@@ -82,6 +83,13 @@ export function auditEndedGrants(env: Env, actor: Actor, memberId: string): Stat
 /** Statements for a `commitChange` that end all of a member's grants, and their tokens with them. */
 export function endGrants(env: Env, memberId: string): Statement[] {
   return [database(env).delete(grants).where(eq(grants.memberId, memberId))];
+}
+
+/** As `endGrants`, for every member's grants of these agents' endpoints, and with the audit events. */
+export function endGrantsOfAgents(env: Env, actor: Actor, agentNames: string[]): Statement[] {
+  const endpoints = agentNames.map(endpointOfAgent);
+  const theirs = sql`${eq(grants.organizationId, actor.organizationId)} and ${isAmong(grants.endpoint, endpoints)}`;
+  return [auditGrants(env, actor, "client.revoked", theirs), database(env).delete(grants).where(theirs)];
 }
 
 export async function recordGrantUse(env: Env, id: string, at: Date): Promise<void> {

@@ -1,3 +1,4 @@
+import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { BatchItem } from "drizzle-orm/batch";
 import { type DrizzleD1Database, drizzle } from "drizzle-orm/d1";
 import type { RunnableQuery } from "drizzle-orm/runnable-query";
@@ -12,6 +13,11 @@ export type Query<Row> = RunnableQuery<Row[], "sqlite"> & PromiseLike<Row[]>;
 
 export function database(env: Env): DrizzleD1Database {
   return drizzle(env.DB);
+}
+
+/** `inArray` for a list of any length: D1 binds at most 100 parameters, and this takes one. */
+export function isAmong(column: SQLWrapper, values: string[]): SQL {
+  return sql`${column} in (select value from json_each(${JSON.stringify(values)}))`;
 }
 
 /** Whether a write was refused by a constraint on `column`, written as `table.column`. */

@@ -63,6 +63,15 @@ export const limits = {
   approversPerServer: 20,
   /** For one server or agent, and in one deferred list. */
   pinnedTools: 20,
+  /** Built-in ones included, here and for teams. */
+  agentsPerOrganization: 500,
+  teamsPerOrganization: 100,
+  instructionLength: 50_000,
+  /** Of an agent or a team. Agent files keep whole examples in their descriptions. */
+  agentDescriptionLength: 8000,
+  /** This and the next are counted apart for an agent's disabled, allowed and pinned tools. */
+  ruledServersPerAgent: 100,
+  toolRuleCharacters: 100_000,
   /** Cron ticks no faster. */
   minCheckSeconds: 60,
   maxCheckSeconds: DAY_SECONDS,

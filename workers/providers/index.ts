@@ -1,0 +1,1 @@
+export { DEFAULT_PROVIDER, findProvider, PROVIDER_NAMES } from "./known.ts";
