@@ -1,5 +1,7 @@
 import { getPath } from "hono/utils/url";
+import { accountHooks } from "./accounts/index.ts";
 import { flushLeftovers, sweepOverdueLogs } from "./activity/index.ts";
+import { listAgentRefs } from "./agents/index.ts";
 import { callHooks, pruneApprovals } from "./calls/index.ts";
 import { pruneClients } from "./clients/index.ts";
 import { connectHooks, recordListing, tidyOperatorsRunner, wakeDueStartups } from "./connect/index.ts";
@@ -24,6 +26,7 @@ export { LiveUpdates } from "./platform/live-updates.ts";
 export { Runner } from "./runner/index.ts";
 export { UpstreamSession } from "./upstream/index.ts";
 
+accountHooks.listAgents = listAgentRefs;
 upstreamHooks.onListing = recordListing;
 callHooks.onOutcome = reportCall;
 connectHooks.onStatusChange = reportTest;

@@ -19,6 +19,8 @@ import { type ActivitySearch, from, useFilters } from "./search.ts";
 const kinds: Record<AuditEvent["targetKind"], string> = {
   approval: "Approvals",
   server: "Servers",
+  agent: "Agents",
+  team: "Teams",
   login: "Logins",
   secret: "Secrets",
   repository: "Repositories",

@@ -104,7 +104,7 @@ function Decision({ request, asked }: { request: string; asked: Request }): Reac
         </Notice>
       )}
       {endpoint === undefined && !organization?.needsSso && (
-        <Notice tone="bad">{organization?.name} has no such server, or it is not shared with you.</Notice>
+        <Notice tone="bad">{organization?.name} has no such server or agent, or it is not shared with you.</Notice>
       )}
       <FormError error={decide.error} />
       <div className="mt-2 grid grid-cols-2 gap-2">

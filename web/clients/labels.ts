@@ -1,4 +1,6 @@
 /** What the path of an MCP endpoint opens. */
 export function reachOf(endpoint: string): string {
-  return endpoint === "/mcp" ? "All your servers" : `Only ${endpoint.split("/").at(-1)}`;
+  const [, , kind, name] = endpoint.split("/");
+  if (name === undefined) return "All your servers";
+  return kind === "agents" ? `Only those of the agent ${name}` : `Only ${name}`;
 }

@@ -1,7 +1,7 @@
 import { and, asc, eq, ne } from "drizzle-orm";
 import { type Member, memberColumns, type Scope } from "../accounts/index.ts";
 import { apiKeys, members, organizations, users } from "../accounts/tables.ts";
-import { type Boundary, boundaryOf, selectBoundaries } from "../agents/index.ts";
+import { type Boundary, boundaryOf, seedOrganization, selectBoundaries } from "../agents/index.ts";
 import { catalogs } from "../catalog/tables.ts";
 import { describeClient } from "../clients/index.ts";
 import { grants, oauthClients } from "../clients/tables.ts";
@@ -101,6 +101,7 @@ export async function readSnapshot(env: Env, organizationId: string): Promise<Sn
   ]);
   const [[head], memberRows, keyRows, grantRows, serverRows, secretRows, sharedRows, loginRows, ...rest] = rows;
   const [catalogRows, agentRows, standingRows] = rest;
+  if (agentRows.length === 0 && (await seedOrganization(env, organizationId))) return readSnapshot(env, organizationId);
   const agentsById = new Map(agentRows.map((row) => [row.id, boundaryOf(row)]));
   const membersById = new Map(memberRows.map(({ name: _, ...member }) => [member.id, member]));
   const keys = keyRows.flatMap(

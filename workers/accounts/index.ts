@@ -1,5 +1,6 @@
 export { countAttempt } from "./attempts.ts";
 export { loadAuth, setCookies } from "./cookies.ts";
+export { type AgentRef, accountHooks } from "./hooks.ts";
 export { dropDeadInvitations } from "./invitations.ts";
 export { organizationOfKey, recordKeyUse, revokeKeysOfAgents, type Scope } from "./keys.ts";
 export { isAdmin, type Member, type MemberEnv, memberColumns, requireAdmin } from "./members.ts";

@@ -6,7 +6,8 @@ import { digest } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, invalidField, notFound } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
-import { commitChange } from "../platform/revisions.ts";
+import { commitChange, commitIf } from "../platform/revisions.ts";
+import { type AgentRef, accountHooks } from "./hooks.ts";
 import type { Member } from "./members.ts";
 import type { ApiKey, CreatedApiKey, NewApiKey } from "./schemas.ts";
 import { apiKeys, type SCOPES } from "./tables.ts";
@@ -20,6 +21,7 @@ export function prepareKey(
   env: Env,
   member: Holder,
   input: NewApiKey,
+  agent?: AgentRef,
 ): { created: CreatedApiKey; statements: Statement[] } {
   const key = `pb_${randomBytes(32).toString("base64url")}`;
   const row: KeyRow = {
@@ -30,8 +32,8 @@ export function prepareKey(
     prefix: key.slice(0, 9),
     hash: digest(key),
     scopes: [...new Set(input.scopes)],
-    agentId: null,
-    agentName: null,
+    agentId: agent?.id ?? null,
+    agentName: agent?.name ?? null,
     expiresAt: input.expiresAt ? new Date(input.expiresAt) : null,
     lastUsedAt: null,
     createdAt: new Date(),
@@ -47,11 +49,12 @@ export function prepareKey(
 }
 
 export async function createKey(env: Env, member: Member, input: NewApiKey): Promise<CreatedApiKey> {
-  const { created, statements } = prepareKey(env, member, input);
+  const agent = await agentFor(env, member, input);
+  const { created, statements } = prepareKey(env, member, input, agent);
   if ((await database(env).$count(apiKeys, heldBy(member))) >= limits.keysPerMember) {
     throw new ApiError(409, "limit_reached", `A member can hold ${limits.keysPerMember} keys. Revoke one first.`);
   }
-  await commitChange(env, member.organizationId, statements);
+  await commitIf(env, member.organizationId, agent ? [agent.stillExists] : [], statements);
   return created;
 }
 
@@ -88,6 +91,16 @@ export async function recordKeyUse(env: Env, id: string, at: Date): Promise<void
   await database(env).update(apiKeys).set({ lastUsedAt: at }).where(eq(apiKeys.id, id));
 }
 
+async function agentFor(env: Env, member: Member, { agent: name, scopes }: NewApiKey): Promise<AgentRef | undefined> {
+  if (name === undefined || name === null) return undefined;
+  if (scopes.includes("manage")) {
+    throw invalidField("scopes", `an agent's key cannot have "manage", with which it could widen its own boundary.`);
+  }
+  const agent = (await accountHooks.listAgents?.(env, member.organizationId))?.find((each) => each.name === name);
+  if (agent === undefined) throw invalidField("agent", `there is no agent named ${JSON.stringify(name)}.`);
+  return agent;
+}
+
 function heldBy(member: Holder): ReturnType<typeof and> {
   return and(eq(apiKeys.organizationId, member.organizationId), eq(apiKeys.memberId, member.id));
 }
@@ -98,6 +111,7 @@ function present(row: KeyRow): ApiKey {
     name: row.name,
     prefix: row.prefix,
     scopes: row.scopes,
+    agent: row.agentName,
     expiresAt: row.expiresAt?.toISOString() ?? null,
     lastUsedAt: row.lastUsedAt?.toISOString() ?? null,
     createdAt: row.createdAt.toISOString(),

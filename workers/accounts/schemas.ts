@@ -110,6 +110,11 @@ export const NewApiKey = z
   .strictObject({
     name: DisplayName,
     scopes: Scopes.min(1, "must name at least one scope."),
+    agent: z
+      .string()
+      .max(64)
+      .nullish()
+      .describe("Binds the key to this agent's boundary. It cannot have `manage` then"),
     expiresAt: z.iso.datetime({ offset: true, error: "must be a time such as 2030-01-31T12:00:00Z." }).nullish(),
   })
   .openapi("NewApiKey");
@@ -121,6 +126,7 @@ export const ApiKey = z
     name: z.string(),
     prefix: z.string().describe("The key's first characters, to recognize it by"),
     scopes: Scopes,
+    agent: z.string().nullable().describe("The name of the agent that it is bound to"),
     expiresAt: Timestamp.nullable(),
     lastUsedAt: Timestamp.nullable().describe("Accurate to a minute"),
     createdAt: Timestamp,

@@ -1,4 +1,5 @@
 export { type Actor, audit, CHANGED_A_ROW, type Change, changedFields, nameOfMember } from "./audit.ts";
+export type { AuditAction } from "./audit-actions.ts";
 export { firstIdAt, firstIdAtInSql, timeOfId } from "./audit-ids.ts";
 export { flushLeftovers, logCall } from "./buffer.ts";
 export { type LogReader, listCalls, openLog, readCall, summarizeCalls } from "./call-views.ts";

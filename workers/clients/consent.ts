@@ -1,12 +1,12 @@
-import { eq } from "drizzle-orm";
-import type { Member, MemberEnv } from "../accounts/index.ts";
+import { eq, type SQL } from "drizzle-orm";
+import { accountHooks, type Member, type MemberEnv } from "../accounts/index.ts";
 import { database, violates } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, invalidField, notFound } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { visibleServers } from "../servers/index.ts";
 import { describeClient, describeRedirect } from "./descriptions.ts";
-import { ALL_SERVERS, endpointOfServer } from "./endpoints.ts";
+import { ALL_SERVERS, endpointOfAgent, endpointOfServer } from "./endpoints.ts";
 import { createGrant } from "./grants.ts";
 import { loadProvider } from "./load-provider.ts";
 import type { ConsentRequest, Decision } from "./schemas.ts";
@@ -15,6 +15,9 @@ import { oauthClients } from "./tables.ts";
 export type SignIn = NonNullable<MemberEnv["Variables"]["signIn"]>;
 
 type Pending = { clientId: string; name: string | null; redirectUri: string; endpoint: string | null };
+
+/** What a grant of an endpoint hangs on. */
+type Subject = { serverId: string | null; conditions?: SQL[] };
 
 export async function describeRequest(env: Env, signIn: SignIn, signed: string): Promise<ConsentRequest> {
   const pending = await readPending(env, signed);
@@ -52,19 +55,25 @@ async function grant(env: Env, member: Member, pending: Pending, chosen: string 
   if (pending.endpoint !== null && endpoint !== pending.endpoint) {
     throw invalidField("endpoint", `must be ${pending.endpoint}, which the client asked for.`);
   }
-  const serverId = (await endpointsOf(env, member)).get(endpoint);
-  if (serverId === undefined) throw notFound("server in this organization");
+  const subject = (await endpointsOf(env, member)).get(endpoint);
+  if (subject === undefined) throw notFound("server or agent in this organization");
+  const { serverId, conditions } = subject;
   const { clientId, redirectUri } = pending;
-  return createGrant(env, member, { clientId, redirectUri, endpoint, serverId }).catch((error) => {
+  return createGrant(env, member, { clientId, redirectUri, endpoint, serverId }, conditions).catch((error) => {
     throw violates(error, "FOREIGN KEY") ? lapsed() : error;
   });
 }
 
-/** The paths of the endpoints that a member can grant, each with its server's id. */
-async function endpointsOf(env: Env, member: Member): Promise<Map<string, string | null>> {
-  const servers = await visibleServers(env, member, "", limits.serversPerOrganization);
-  const own = servers.map(({ row }) => [endpointOfServer(row.name), row.id] as const);
-  return new Map<string, string | null>([[ALL_SERVERS, null], ...own]);
+/** The endpoints that a member can grant, by path. */
+async function endpointsOf(env: Env, member: Member): Promise<Map<string, Subject>> {
+  const endpoints = new Map<string, Subject>([[ALL_SERVERS, { serverId: null }]]);
+  for (const { row } of await visibleServers(env, member, "", limits.serversPerOrganization)) {
+    endpoints.set(endpointOfServer(row.name), { serverId: row.id });
+  }
+  for (const { name, stillExists } of (await accountHooks.listAgents?.(env, member.organizationId)) ?? []) {
+    endpoints.set(endpointOfAgent(name), { serverId: null, conditions: [stillExists] });
+  }
+  return endpoints;
 }
 
 /** Nothing is stored until the member decides. The request travels in the page's address, signed by the provider. */

@@ -4,7 +4,7 @@ import { type Actor, audit, type Change } from "../activity/index.ts";
 import { database, isAmong, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
-import { commitChange } from "../platform/revisions.ts";
+import { commitChange, commitIf } from "../platform/revisions.ts";
 import { describeClient, describeRedirect } from "./descriptions.ts";
 import { endpointOfAgent } from "./endpoints.ts";
 import { clientLimits } from "./limits.ts";
@@ -14,7 +14,7 @@ import { type Grant, grants, oauthClients, refreshTokens } from "./tables.ts";
 type Terms = Pick<Grant, "clientId" | "endpoint" | "serverId" | "redirectUri">;
 
 /** Returns the grant's id. */
-export async function createGrant(env: Env, member: Member, terms: Terms): Promise<string> {
+export async function createGrant(env: Env, member: Member, terms: Terms, conditions: SQL[] = []): Promise<string> {
   const db = database(env);
   const { grantsPerMember } = clientLimits;
   if ((await db.$count(grants, eq(grants.memberId, member.id))) >= grantsPerMember) {
@@ -22,7 +22,7 @@ export async function createGrant(env: Env, member: Member, terms: Terms): Promi
   }
   const { organizationId, id: memberId } = member;
   const grant = { ...terms, id: crypto.randomUUID(), organizationId, memberId, createdAt: new Date() };
-  await commitChange(env, organizationId, [
+  await commitIf(env, organizationId, conditions, [
     db.insert(grants).values(grant),
     db.update(oauthClients).set({ approvedAt: grant.createdAt }).where(eq(oauthClients.clientId, terms.clientId)),
     auditGrants(env, member, "client.authorized", eq(grants.id, grant.id)),

@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
 import { ssoProviders } from "../accounts/tables.ts";
+import { listAgents, listTeams } from "../agents/index.ts";
 import { listSecrets, listServers } from "../connect/index.ts";
 import { listWebhooks } from "../notifications/index.ts";
 import { database } from "../platform/database.ts";
@@ -46,6 +47,14 @@ function redact(server: Server): Server {
 
 export async function exportRepositories(env: Env, owner: Member): Promise<{ repositories: object[] }> {
   return { repositories: (await listRepositories(env, owner)).map(({ isOwn: _, ...repository }) => repository) };
+}
+
+export async function exportAgents(env: Env, owner: Member): Promise<{ agents: object[] }> {
+  return { agents: (await listAgents(env, owner)).page.map(({ canManage: _, ...agent }) => agent) };
+}
+
+export async function exportTeams(env: Env, owner: Member): Promise<{ teams: object[] }> {
+  return { teams: (await listTeams(env, owner)).map(({ canManage: _, ...team }) => team) };
 }
 
 export async function exportSecrets(env: Env, owner: Member): Promise<{ secretNames: string[] }> {

@@ -15,6 +15,7 @@ import {
 } from "../accounts/tables.ts";
 import { scheduleSweep, sweepLog } from "../activity/index.ts";
 import { activityLogs, auditEvents } from "../activity/tables.ts";
+import { agents, teams } from "../agents/tables.ts";
 import { approvals } from "../calls/tables.ts";
 import { dropDefinitionsOf } from "../catalog/index.ts";
 import { catalogs, definitions, toolBaselines, toolChanges, toolVersions } from "../catalog/tables.ts";
@@ -33,7 +34,15 @@ import { expireBundles, sweepBundles } from "../repositories/index.ts";
 import { bundles, repositories } from "../repositories/tables.ts";
 import { forgetMember } from "../servers/index.ts";
 import { installLocks, servers, startups } from "../servers/tables.ts";
-import { exportRepositories, exportSecrets, exportServers, exportSso, exportWebhooks } from "./export-sections.ts";
+import {
+  exportAgents,
+  exportRepositories,
+  exportSecrets,
+  exportServers,
+  exportSso,
+  exportTeams,
+  exportWebhooks,
+} from "./export-sections.ts";
 import type { Feature } from "./feature.ts";
 import { listMembers } from "./members.ts";
 import { readOrganization } from "./organization.ts";
@@ -120,6 +129,8 @@ export const features: Feature[] = [
     removeMember: forgetMember,
     afterwards: tidyRunnerOf,
   },
+  { tables: [agents], records: { kind: "agent", table: agents }, export: exportAgents },
+  { tables: [teams], records: { kind: "team", table: teams }, export: exportTeams },
   {
     tables: [grants, oauthConsents, accessTokens, refreshTokens],
     export: null,

@@ -6,7 +6,7 @@ import type { RouteEnv } from "./routing.ts";
 
 /** Applies the limits of size and nesting before any route reads the body. No body at all reads as `{}`. */
 export const readJsonBody: MiddlewareHandler<RouteEnv> = async (c, next) => {
-  if (!["POST", "PUT", "PATCH"].includes(c.req.method)) return next();
+  if (!["POST", "PUT", "PATCH", "DELETE"].includes(c.req.method)) return next();
 
   const sent = await readRequestText(c.req.raw);
   if (sent !== "" && mediaType(c.req.raw) !== "application/json") {

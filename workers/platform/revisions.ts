@@ -33,7 +33,7 @@ export async function commitIf(
 ): Promise<void> {
   const check = database(env)
     .update(revisions)
-    .set({ revision: sql`case when ${and(...conditions)} then ${revisions.revision} end` })
+    .set({ revision: sql`case when ${and(...conditions) ?? sql`true`} then ${revisions.revision} end` })
     .where(eq(revisions.organizationId, organizationId));
   try {
     await commitChange(env, organizationId, [check, ...statements]);
