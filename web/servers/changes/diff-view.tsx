@@ -11,8 +11,8 @@ import { reveal } from "./invisible.ts";
 /** Of one text. The rest is spelled out too, but without an element each, which would freeze the page. */
 const MAX_HIGHLIGHTED_PARTS = 200;
 
-export function Revealed({ text }: { text: string }): ReactNode {
-  const parts = reveal(text);
+export function Revealed({ text, multiline }: { text: string; multiline?: boolean }): ReactNode {
+  const parts = reveal(text, multiline);
   const highlighted = parts.slice(0, MAX_HIGHLIGHTED_PARTS).map((part, index) =>
     index % 2 === 0 ? (
       part

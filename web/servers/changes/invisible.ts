@@ -1,5 +1,8 @@
 import { INVISIBLE } from "../../../workers/platform/invisible.ts";
 
+/** Text of several lines shows its line breaks and tabs as they are. */
+const INVISIBLE_IN_LINES = new RegExp(INVISIBLE.source.replace("(?! )", "(?![ \\n\\t])"), "u");
+
 const TAG_OFFSET = 0xe0000;
 const TAGS_OR_ONE = /([\u{E0020}-\u{E007E}]+)|./gsu;
 
@@ -14,6 +17,6 @@ function spell(run: string): string {
 }
 
 /** Splits a text so that every second part is a run of invisible characters, spelled out. */
-export function reveal(text: string): string[] {
-  return text.split(INVISIBLE).map((part, index) => (index % 2 === 0 ? part : spell(part)));
+export function reveal(text: string, multiline = false): string[] {
+  return text.split(multiline ? INVISIBLE_IN_LINES : INVISIBLE).map((part, index) => (index % 2 === 0 ? part : spell(part)));
 }
