@@ -2,6 +2,7 @@ import { createRoute, createRouter, lazyRouteComponent } from "@tanstack/react-r
 import { sendHome } from "./accounts/guards.ts";
 import { accountRoutes } from "./accounts/routes.ts";
 import { activity } from "./activity/routes.ts";
+import { agentRoutes } from "./agents/routes.ts";
 import { clientRoutes } from "./clients/routes.ts";
 import { connectionRoutes } from "./connections/routes.ts";
 import { parseSearch, searchOf, stringifySearch } from "./lib/search.ts";
@@ -85,6 +86,7 @@ export const router = createRouter({
       keys,
       tools,
       activity,
+      ...agentRoutes.inOrganization,
       ...accountRoutes.inOrganization,
       ...organizationRoutes.inOrganization,
       ...clientRoutes.inOrganization,

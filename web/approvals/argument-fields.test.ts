@@ -3,8 +3,23 @@ import { fieldsOf, indentJson } from "./argument-fields.ts";
 
 test.each([
   ["nothing", "{}", []],
-  ["every digit of a number", '{"id":9007199254740993,"price":1.10}', [["id", false, "9007199254740993"], ["price", false, "1.10"]]],
-  ["the order of keys, and repeats", '{"b":1,"2":2,"b":3}', [["b", false, "1"], ["2", false, "2"], ["b", false, "3"]]],
+  [
+    "every digit of a number",
+    '{"id":9007199254740993,"price":1.10}',
+    [
+      ["id", false, "9007199254740993"],
+      ["price", false, "1.10"],
+    ],
+  ],
+  [
+    "the order of keys, and repeats",
+    '{"b":1,"2":2,"b":3}',
+    [
+      ["b", false, "1"],
+      ["2", false, "2"],
+      ["b", false, "3"],
+    ],
+  ],
   ["text apart from a number", '{"a":"1"}', [["a", true, "1"]]],
   ["punctuation inside text", '{"a,\\"":"}, [\\\\\\n"}', [['a,"', true, "}, [\\\n"]]],
   ["nested values", '{ "a": {"b":[1,{}],"c":[]} }', [["a", false, '{\n  "b": [\n    1,\n    {}\n  ],\n  "c": []\n}']]],

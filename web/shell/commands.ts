@@ -1,6 +1,7 @@
 import { useNavigate } from "@tanstack/react-router";
-import { BookOpen, CheckCheck, LogOut, type LucideIcon, Plus, Server, Wrench } from "lucide-react";
+import { BookOpen, Bot, CheckCheck, LogOut, type LucideIcon, Plus, Server, Wrench } from "lucide-react";
 import { signOut, useOrganizationParams } from "../accounts/queries.ts";
+import { useAgents } from "../agents/queries.ts";
 import { markAllRead } from "../notifications/queries.ts";
 import { WAYS } from "../servers/add/ways.ts";
 import { useServers, useToolGroups } from "../servers/queries.ts";
@@ -11,11 +12,17 @@ import { setTheme, themes } from "./theme.ts";
 export type Command = { id?: string; label: string; detail?: string; icon: LucideIcon; run(): void };
 export type CommandGroup = { title: string; items: Command[] };
 
+const agentActions = [
+  { label: "Create agent", dialog: "create" },
+  { label: "Add team", dialog: "add-team" },
+];
+
 /** Everything that the command palette can reach. */
 export function useCommands(): CommandGroup[] {
   const navigate = useNavigate();
   const params = useOrganizationParams();
   const servers = useServers().data ?? [];
+  const agents = useAgents().data ?? [];
   const toolGroups = useToolGroups().data ?? [];
 
   const pages: Command[] = [
@@ -34,6 +41,11 @@ export function useCommands(): CommandGroup[] {
       label: action,
       icon: Plus,
       run: () => navigate({ to: "/o/$organizationId/settings/servers", params, search: { dialog: "add", way: id } }),
+    })),
+    ...agentActions.map(({ label, dialog }) => ({
+      label,
+      icon: Plus,
+      run: () => navigate({ to: "/o/$organizationId/agents", params, search: { dialog } }),
     })),
     {
       label: "Register repository",
@@ -66,6 +78,13 @@ export function useCommands(): CommandGroup[] {
     icon: Server,
     run: () => navigate({ to: "/o/$organizationId/settings/servers/$serverId", params: { ...params, serverId: id } }),
   }));
+  const openAgent = agents.map(({ id, name, displayName }) => ({
+    id,
+    label: displayName,
+    detail: name,
+    icon: Bot,
+    run: () => navigate({ to: "/o/$organizationId/agents/$agentName", params: { ...params, agentName: name } }),
+  }));
   const runTool = toolGroups
     .filter((group) => group.enabled && !group.builtIn)
     .flatMap(({ serverName, tools }) =>
@@ -82,6 +101,7 @@ export function useCommands(): CommandGroup[] {
     { title: "Go to", items: pages },
     { title: "Servers", items: openServer },
     { title: "Actions", items: actions },
+    { title: "Agents", items: openAgent },
     { title: "Run a tool", items: runTool },
   ];
 }

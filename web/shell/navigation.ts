@@ -1,6 +1,7 @@
 import {
   Activity,
   AppWindow,
+  Bot,
   Building2,
   Cable,
   FolderGit2,
@@ -24,6 +25,7 @@ export const navigation = [
     pages: [
       { label: "Home", icon: House, to: "/o/$organizationId" },
       { label: "Inbox", icon: Inbox, to: "/o/$organizationId/inbox" },
+      { label: "Teams & Agents", icon: Bot, to: "/o/$organizationId/agents" },
       { label: "Activity", icon: Activity, to: "/o/$organizationId/activity" },
       { label: "Tool runner", icon: Play, to: "/o/$organizationId/tools" },
       { label: "Connect a client", icon: Cable, to: "/o/$organizationId/connect" },

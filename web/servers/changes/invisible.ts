@@ -18,5 +18,7 @@ function spell(run: string): string {
 
 /** Splits a text so that every second part is a run of invisible characters, spelled out. */
 export function reveal(text: string, multiline = false): string[] {
-  return text.split(multiline ? INVISIBLE_IN_LINES : INVISIBLE).map((part, index) => (index % 2 === 0 ? part : spell(part)));
+  return text
+    .split(multiline ? INVISIBLE_IN_LINES : INVISIBLE)
+    .map((part, index) => (index % 2 === 0 ? part : spell(part)));
 }

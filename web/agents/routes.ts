@@ -1,0 +1,19 @@
+import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
+import { searchOf } from "../lib/search.ts";
+import { organization } from "../route-parents.ts";
+
+const agents = createRoute({
+  getParentRoute: () => organization,
+  path: "agents",
+  validateSearch: searchOf("q", "view", "focus", "dialog", "agent", "team", "way", "choice"),
+  component: lazyRouteComponent(() => import("./agents-page.tsx"), "AgentsPage"),
+});
+
+const agent = createRoute({
+  getParentRoute: () => organization,
+  path: "agents/$agentName",
+  validateSearch: searchOf("tab", "q", "dialog"),
+  remountDeps: ({ params }) => params.agentName,
+});
+
+export const agentRoutes = { inOrganization: [agents, agent] } as const;
