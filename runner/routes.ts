@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { json } from "node:stream/consumers";
 import { waitAtMost } from "../workers/platform/patience.ts";
 import type {
+  AgentFilesRequest,
   Holdings,
   Leftovers,
   RunnerStatus,
@@ -9,6 +10,7 @@ import type {
   StartEvent,
   StartRequest,
 } from "../workers/runner/protocol.ts";
+import { readAgentFiles } from "./git/agent-files.ts";
 import type { Mirrors } from "./git/mirrors.ts";
 import { scan } from "./git/scan.ts";
 import type { Host } from "./host/host.ts";
@@ -66,6 +68,7 @@ export function routesOf({ host, mirrors, installs, supervisor }: Parts): Record
     "PUT /servers/:id/bundles/:bundle": ({ request }, id, bundleId) =>
       installs.takeBundle(id, bundleId, request).then(() => DONE),
     "POST /scans": async ({ request }) => scan(mirrors, (await json(request)) as ScanRequest),
+    "POST /agent-files": async ({ request }) => readAgentFiles(mirrors, (await json(request)) as AgentFilesRequest),
 
     "GET /status": (): RunnerStatus => ({
       confinementProblem: host.confinementProblem,

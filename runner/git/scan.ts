@@ -7,8 +7,8 @@ import { Refused } from "../refusal.ts";
 import { importsIn, keysFrom, type Reads, readsIn } from "./env-keys.ts";
 import type { Git } from "./git.ts";
 import type { Mirrors } from "./mirrors.ts";
+import { listFiles, readObjects, SCAN_MS } from "./tree.ts";
 
-const SCAN_MS = 90_000;
 /** How far an entry's imports are followed in search of the variables that it reads. */
 const IMPORT_DEPTH = 2;
 const MOST_FILES_READ = 400;
@@ -39,12 +39,8 @@ export function scan(mirrors: Mirrors, { repository, entryPath }: ScanRequest): 
 }
 
 async function readTree(git: Git, commit: string): Promise<Tree> {
-  const listing = (await git(["ls-tree", "-r", "-z", "--long", commit])).toString();
-  const files = listing.split("\0").flatMap((line) => {
-    const [, object, size, path] = /^100\d+ blob (\w+) +(\d+)\t(.*)$/s.exec(line) ?? [];
-    return object && path ? [[path, Number(size) <= LARGEST_SOURCE ? object : null] as const] : [];
-  });
-  return new Map(files);
+  const files = await listFiles(git, commit);
+  return new Map(files.map(({ path, object, size }) => [path, size <= LARGEST_SOURCE ? object : null]));
 }
 
 async function findEntries(git: Git, commit: string, tree: Tree): Promise<string[]> {
@@ -80,14 +76,9 @@ async function readSources(git: Git, tree: Tree, entries: string[]): Promise<(en
     const paths = [...new Set(wanted)]
       .filter((path) => tree.get(path) && !files.has(path))
       .slice(0, MOST_FILES_READ - files.size);
-    const batch = await git(["cat-file", "--batch=%(objectsize)"], {
-      input: paths.map((path) => `${tree.get(path)}\n`).join(""),
-    });
-    let at = 0;
-    for (const path of paths) {
-      const start = batch.indexOf("\n", at) + 1;
-      at = start + Number(batch.subarray(at, start)) + 1;
-      const text = batch.subarray(start, at).toString();
+    const objects = paths.map((path) => ({ path, object: tree.get(path) ?? "" }));
+    for (const [path, bytes] of await readObjects(git, objects)) {
+      const text = bytes.toString();
       files.set(path, {
         reads: readsIn(text),
         imports: new Set(importsIn(path, text).filter((each) => tree.has(each))),

@@ -29,6 +29,12 @@ export const limits = {
   secretsPerOrganization: 500,
   repositoriesPerOrganization: 200,
   candidatesPerScan: 200,
+  /** Of one repository, and all of them together. */
+  agentFiles: 200,
+  agentFilesBytes: 8 * MEBIBYTE,
+  agentFileBytes: 128 * 1024,
+  /** In characters. */
+  agentFrontMatter: 16_384,
   /** An upload is held in memory, several times over while its form is parsed. */
   bundleBytes: 10 * MEBIBYTE,
   bundleUnpackedBytes: 200 * MEBIBYTE,

@@ -5,7 +5,7 @@ import type { Env } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
 import { type SealContext, unseal } from "../platform/sealing.ts";
 import { allowsPrivate, urlProblem } from "../platform/url-guard.ts";
-import { askRunner, type RepositoryAccess, type Scan, type ScanRequest, type Tenant } from "../runner/index.ts";
+import { type AgentFiles, type AgentFilesRequest, askRunner, type RepositoryAccess, type Scan, type ScanRequest, type Tenant } from "../runner/index.ts";
 import { type RepositoryRow, repositories } from "./tables.ts";
 
 export function isFolder(url: string): boolean {
@@ -36,11 +36,21 @@ export async function accessTo(env: Env, tenant: Tenant, id: string): Promise<Re
 
 /** The entries at the branch's head or, with `entryPath`, that one entry. */
 export async function scanOwnRepository(env: Env, member: Member, id: string, entryPath?: string): Promise<Scan> {
-  const row = await find(env, member, id);
-  if (row.ownerId !== member.id) {
-    throw new ApiError(403, "not_owner", "Only the repository's owner may scan it, or create servers from it.");
-  }
+  const row = await findOwn(env, member, id, "create servers from it");
   return scan(env, member, { repository: await open(env, member, row), entryPath });
+}
+
+/** The agent files at the branch's head or, with `path`, that one file. */
+export async function readOwnAgentFiles(
+  env: Env,
+  member: Member,
+  id: string,
+  path?: string,
+): Promise<AgentFiles & { repository: Pick<RepositoryRow, "id" | "name" | "url"> }> {
+  const row = await findOwn(env, member, id, "import agents from it");
+  const json: AgentFilesRequest = { repository: await open(env, member, row), path };
+  const found = await askRunner<AgentFiles>(env, member, "/agent-files", { json });
+  return { ...found, repository: { id, name: row.name, url: row.url } };
 }
 
 export function scan(env: Env, tenant: Tenant, request: ScanRequest): Promise<Scan> {
@@ -52,6 +62,12 @@ async function find(env: Env, { organizationId }: Tenant, id: string): Promise<R
   const row = await database(env).select().from(repositories).where(isMeant).get();
   if (row === undefined) throw notFound("repository");
   return row;
+}
+
+async function findOwn(env: Env, member: Member, id: string, use: string): Promise<RepositoryRow> {
+  const row = await find(env, member, id);
+  if (row.ownerId === member.id) return row;
+  throw new ApiError(403, "not_owner", `Only the repository's owner may scan it, or ${use}.`);
 }
 
 async function open(env: Env, tenant: Tenant, row: RepositoryRow): Promise<RepositoryAccess> {

@@ -59,6 +59,14 @@ export type Candidate = {
 
 export type Scan = { commit: string; candidates: Candidate[]; isComplete: boolean };
 
+/** With `path`, that one file, if it is there. */
+export type AgentFilesRequest = { repository: RepositoryAccess; path?: string };
+
+/** `sha` is the SHA-256 of the file's bytes. */
+export type AgentFile = { path: string } & ({ sha: string; text: string } | { problem: "too_large" | "not_utf8" });
+
+export type AgentFiles = { commit: string; files: AgentFile[]; isComplete: boolean };
+
 export type Code = { entryPath: string } & (
   | { kind: "repo"; repositoryId: string; commit: string; installId: string; installPath: string | null }
   | { kind: "bundle"; bundleId: string }
