@@ -6,7 +6,6 @@ export type WrittenAgent = {
   name: string;
   description: string;
   model: string | null;
-  color: string | null;
   tools: string[] | null;
   disallowedTools: string[];
   system: string;
@@ -15,13 +14,14 @@ export type WrittenAgent = {
 
 export class UnreadableFile extends Error {}
 
-const KEYS = ["name", "description", "model", "color", "tools", "disallowedTools"] as const;
+const KEYS = ["name", "description", "model", "tools", "disallowedTools"] as const;
 type Key = (typeof KEYS)[number];
 
 const OPENING = /^---[^\S\n]*\n/;
 const CLOSING = /^---[^\S\n]*$/m;
 /** A comma in brackets belongs to the tool before them, as in `Bash(git add, git commit)`. */
 const LISTED = /(?:\([^()\n]*\)|[^,\n])+/g;
+const COMMENT = /(?<!\S)#.*/g;
 const YAML_NULL = /^(?:|~|null)$/i;
 
 /** Undefined for a file without front matter, which is no agent. */
@@ -44,7 +44,6 @@ export function readAgentFile(content: string): WrittenAgent | undefined {
     name,
     description: textOf(fields, "description") ?? "",
     model: textOf(fields, "model"),
-    color: textOf(fields, "color"),
     tools: listOf(fields, "tools"),
     disallowedTools: listOf(fields, "disallowedTools") ?? [],
     system,
@@ -76,11 +75,9 @@ function listOf(fields: Field[], key: Key): string[] | null {
   if (!items.every((item) => typeof item === "string")) {
     throw new UnreadableFile(`${key}: must be a list of names, or names with commas between them.`);
   }
-  return (
-    items
-      .flatMap((item) => item.replace(/^\[(.*)\]$/s, "$1").match(LISTED) ?? [])
-      // A list that was not YAML still has its dashes and quotes.
-      .map((name) => name.trim().replace(/^-\s+/, "").replace(/^(["'])(.*)\1$/, "$2"))
-      .filter((name) => !YAML_NULL.test(name) && !name.startsWith("#"))
-  );
+  // A list that was not YAML still has its comments, brackets, dashes and quotes.
+  const list = items.map((item) => item.replace(COMMENT, "").trim()).join(", ");
+  return (list.replace(/^\[(.*)\]$/s, "$1").match(LISTED) ?? [])
+    .map((name) => name.trim().replace(/^(?:-\s+)?(["']?)(.*)\1$/, "$2"))
+    .filter((name) => !YAML_NULL.test(name));
 }
