@@ -54,6 +54,18 @@ CREATE TABLE `agents` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `agents_by_name` ON `agents` (`organization_id`,`name`);--> statement-breakpoint
 CREATE INDEX `agents_by_team` ON `agents` (`team_id`);--> statement-breakpoint
+CREATE TABLE `import_previews` (
+	`organization_id` text NOT NULL,
+	`member_id` text NOT NULL,
+	`subject_id` text NOT NULL,
+	`tokens` text NOT NULL,
+	`expires_at` integer NOT NULL,
+	PRIMARY KEY(`member_id`, `subject_id`),
+	FOREIGN KEY (`organization_id`) REFERENCES `organizations`(`id`) ON UPDATE no action ON DELETE cascade,
+	FOREIGN KEY (`member_id`) REFERENCES `members`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE INDEX `import_previews_by_organization` ON `import_previews` (`organization_id`);--> statement-breakpoint
 CREATE TABLE `teams` (
 	`organization_id` text NOT NULL,
 	`id` text PRIMARY KEY NOT NULL,

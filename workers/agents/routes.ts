@@ -8,6 +8,7 @@ import { bulkRoutes } from "./bulk-routes.ts";
 import { changeRoster } from "./change.ts";
 import { withFieldCodes } from "./field-codes.ts";
 import { createAgent, listAgents, placeAgent, readAgent, updateAgent } from "./operations.ts";
+import { portableRoutes } from "./portable/routes.ts";
 import { agentNamed } from "./roster.ts";
 import { Agent, AgentChanges, Move, NameParam, NewAgent } from "./schemas.ts";
 import { teamRoutes } from "./team-routes.ts";
@@ -110,4 +111,5 @@ export const agentRoutes = router<MemberEnv>()
     return c.json({ ...agent, success: true as const }, 200);
   })
   .route("/", bulkRoutes)
+  .route("/", portableRoutes)
   .route("/", teamRoutes);

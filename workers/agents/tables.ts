@@ -1,5 +1,5 @@
-import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import { ownedRecord } from "../accounts/tables.ts";
+import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import { inOrganization, members, ownedRecord } from "../accounts/tables.ts";
 
 export const AGENT_TYPES = ["team", "technical"] as const;
 export const REASONING_EFFORTS = ["off", "low", "medium", "high", "max"] as const;
@@ -71,6 +71,25 @@ export const agents = sqliteTable(
   (table) => [
     uniqueIndex("agents_by_name").on(table.organizationId, table.name),
     index("agents_by_team").on(table.teamId),
+  ],
+);
+
+/** What a member was last shown of an import or a resync. */
+export const importPreviews = sqliteTable(
+  "import_previews",
+  {
+    ...inOrganization,
+    memberId: text("member_id")
+      .notNull()
+      .references(() => members.id, { onDelete: "cascade" }),
+    /** A repository's id, or for a resync the agent's. */
+    subjectId: text("subject_id").notNull(),
+    tokens: text("tokens", { mode: "json" }).$type<[agentName: string, token: string][]>().notNull(),
+    expiresAt: integer("expires_at", { mode: "timestamp_ms" }).notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.memberId, table.subjectId] }),
+    index("import_previews_by_organization").on(table.organizationId),
   ],
 );
 

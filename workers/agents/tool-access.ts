@@ -1,4 +1,4 @@
-import { ownNamesIn, readUnion, splitName } from "../catalog/index.ts";
+import { type Catalog, ownNamesIn, readUnion, splitName } from "../catalog/index.ts";
 import { invalidField } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { product } from "../platform/product.ts";
@@ -43,6 +43,12 @@ export function seesGroup(roster: Roster, serverName: string): boolean {
   return serverName === product.name || roster.servers.get(serverName)?.isVisible === true;
 }
 
+export async function catalogOf(roster: Roster, server: RosterServer): Promise<Catalog> {
+  const catalog = roster.catalogs.get(server.id) ?? (await readUnion(roster.env, server));
+  roster.catalogs.set(server.id, catalog);
+  return catalog;
+}
+
 async function rulesAfter(
   roster: Roster,
   stored: ToolsByServer,
@@ -66,9 +72,7 @@ async function ownNames(roster: Roster, serverName: string, names: string[], fie
   if (serverName === product.name) return [...new Set(names.map(builtInName))];
   const server = visibleServer(roster, serverName, field);
   if (names.length === 0) return [];
-  const catalog = roster.catalogs.get(server.id) ?? (await readUnion(roster.env, server));
-  roster.catalogs.set(server.id, catalog);
-  return ownNamesIn(catalog, names, `${field}.${serverName}`);
+  return ownNamesIn(await catalogOf(roster, server), names, `${field}.${serverName}`);
 }
 
 function builtInName(name: string): string {

@@ -15,7 +15,7 @@ import {
 } from "../accounts/tables.ts";
 import { scheduleSweep, sweepLog } from "../activity/index.ts";
 import { activityLogs, auditEvents } from "../activity/tables.ts";
-import { agents, teams } from "../agents/tables.ts";
+import { agents, importPreviews, teams } from "../agents/tables.ts";
 import { approvals } from "../calls/tables.ts";
 import { dropDefinitionsOf } from "../catalog/index.ts";
 import { catalogs, definitions, toolBaselines, toolChanges, toolVersions } from "../catalog/tables.ts";
@@ -129,7 +129,7 @@ export const features: Feature[] = [
     removeMember: forgetMember,
     afterwards: tidyRunnerOf,
   },
-  { tables: [agents], records: { kind: "agent", table: agents }, export: exportAgents },
+  { tables: [agents, importPreviews], records: { kind: "agent", table: agents }, export: exportAgents },
   { tables: [teams], records: { kind: "team", table: teams }, export: exportTeams },
   {
     tables: [grants, oauthConsents, accessTokens, refreshTokens],

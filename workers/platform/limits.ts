@@ -35,6 +35,8 @@ export const limits = {
   agentFileBytes: 128 * 1024,
   /** In characters. */
   agentFrontMatter: 16_384,
+  /** How long a preview binds an import that brings no token. */
+  importPreviewSeconds: DAY_SECONDS,
   /** An upload is held in memory, several times over while its form is parsed. */
   bundleBytes: 10 * MEBIBYTE,
   bundleUnpackedBytes: 200 * MEBIBYTE,

@@ -5,7 +5,15 @@ import type { Env } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
 import { type SealContext, unseal } from "../platform/sealing.ts";
 import { allowsPrivate, urlProblem } from "../platform/url-guard.ts";
-import { type AgentFiles, type AgentFilesRequest, askRunner, type RepositoryAccess, type Scan, type ScanRequest, type Tenant } from "../runner/index.ts";
+import {
+  type AgentFiles,
+  type AgentFilesRequest,
+  askRunner,
+  type RepositoryAccess,
+  type Scan,
+  type ScanRequest,
+  type Tenant,
+} from "../runner/index.ts";
 import { type RepositoryRow, repositories } from "./tables.ts";
 
 export function isFolder(url: string): boolean {

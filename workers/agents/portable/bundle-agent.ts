@@ -51,7 +51,9 @@ export function requireSoundRuntime({ fields }: BundleEntry, place: string): voi
   }
   if (typeof planMode !== "boolean") refuse("invalid_plan_mode", "planMode", "must be true or false.");
   const known = typeof provider === "string" && findProvider(provider) !== undefined;
-  const [problem] = known ? checkRuntime({ provider, model: "", reasoningEffort: null, planMode: planMode === true }) : [];
+  const [problem] = known
+    ? checkRuntime({ provider, model: "", reasoningEffort: null, planMode: planMode === true })
+    : [];
   if (problem) throw new ApiError(400, problem.code, `${place}.${problem.message}`, `${place}.${problem.field}`);
 }
 

@@ -36,7 +36,9 @@ async function planBundle(roster: Roster, bundle: BundleImport): Promise<BundleO
   }
   for (const [index, entry] of agentEntries.entries()) requireSoundRuntime(entry, `agents.${index}`);
 
-  const [arrivals, skipped] = await addEach(agentEntries, roster.agents, "invalid-agent", (entry) => admit(roster, entry));
+  const [arrivals, skipped] = await addEach(agentEntries, roster.agents, "invalid-agent", (entry) =>
+    admit(roster, entry),
+  );
   const [founded, skippedTeams] = await addEach(teamEntries, roster.teams, "invalid-team", (entry) =>
     foundTeam(roster, entry, arrivals),
   );
@@ -48,7 +50,10 @@ async function planBundle(roster: Roster, bundle: BundleImport): Promise<BundleO
 
   const added = arrivals.map(({ agent }) => agent);
   const agentRecords = await presentAgents(roster, added);
-  const teamRecords = await presentTeams(roster, founded.map(({ team }) => team));
+  const teamRecords = await presentTeams(
+    roster,
+    founded.map(({ team }) => team),
+  );
   const agents = arrivals.map(({ notes }, index) => ({ ...PortableAgent.parse(agentRecords[index]), notes }));
   const teams = founded.map(({ notes }, index) => ({ ...PortableTeam.parse(teamRecords[index]), notes }));
   const created = agents.map(({ name }) => createdLabel(roster, name));
@@ -75,7 +80,8 @@ async function addEach<Added, const Invalid>(
     const { name: written } = entry.fields;
     const name = typeof written === "string" && written !== "" ? written.slice(0, 100) : `(entry ${index + 1})`;
     try {
-      if (existing.has(name)) skipped.push({ name, reason: "already-exists", message: "It exists, and stays as it is." });
+      if (existing.has(name))
+        skipped.push({ name, reason: "already-exists", message: "It exists, and stays as it is." });
       else added.push(await add(entry));
     } catch (error) {
       if (!(error instanceof ApiError) || error.code === "limit_reached") throw error;

@@ -24,7 +24,13 @@ export async function previewRepository(env: Env, member: Member, repoId: string
   await rememberPreview(env, member, repoId, tokens);
 
   const ignoredFiles = files.map(({ path }) => path).filter((path) => !verdicts.some(({ file }) => file === path));
-  return { repo: { id: repoId, name: repository.name, path: repository.url }, commit, verdicts, ignoredFiles, isComplete };
+  return {
+    repo: { id: repoId, name: repository.name, path: repository.url },
+    commit,
+    verdicts,
+    ignoredFiles,
+    isComplete,
+  };
 }
 
 export async function importRepository(env: Env, member: Member, input: RepositoryImport): Promise<RepositoryOutcome> {
@@ -98,7 +104,11 @@ function skipOf(name: string, verdict: Verdict | undefined): Skip {
     case "skip:parse-error":
       return { name, reason: verdict.kind, message: verdict.error };
     case "skip:already-imported":
-      return { name, reason: verdict.kind, message: `Its file is imported as "${verdict.existingAgent}". Resync that.` };
+      return {
+        name,
+        reason: verdict.kind,
+        message: `Its file is imported as "${verdict.existingAgent}". Resync that.`,
+      };
     case "skip:name-collision":
       return { name, reason: verdict.kind, message: "An agent of this name exists." };
     default:

@@ -49,13 +49,18 @@ async function fetchSource(env: Env, member: Member, name: string): Promise<Sour
 }
 
 /** Tools that were disabled by hand stay so, as does all that a file does not set. */
-async function planResync(roster: Roster, name: string, { repoId, path, sha, written }: Source): Promise<ResyncPreview> {
+async function planResync(
+  roster: Roster,
+  name: string,
+  { repoId, path, sha, written }: Source,
+): Promise<ResyncPreview> {
   const agent = agentNamed(roster, name);
   // It may have been deleted and made anew while the file was fetched.
   if (agent.sourceRepoId !== repoId || agent.sourceFile !== path) throw notImported();
   const before = Synced.parse(await presentAgent(roster, agent));
   const { settings, notes } = await settingsOf(roster, written, agent);
-  if (written.name !== name) notes.push(`name: the file now says "${written.name}", but an agent's name never changes.`);
+  if (written.name !== name)
+    notes.push(`name: the file now says "${written.name}", but an agent's name never changes.`);
   if (checkRuntime({ ...agent, provider: settings.provider, model: settings.model }).length > 0) {
     settings.reasoningEffort = "high";
     notes.push("reasoningEffort: max is lowered to high, because it needs a Claude Opus model.");
