@@ -22,6 +22,7 @@ const FEATURES = [
   "connect",
   "health",
   "executions",
+  "built-in",
   "lifecycle",
   "gateway",
 ];

@@ -1,6 +1,7 @@
 // Walks the OpenAPI document, so that a route which changes something cannot be declared without its audit event.
 import { expect, test } from "vitest";
 import { startRawServer } from "./fixtures/raw-server.ts";
+import { addAgent, addTeam, keyOfAgent } from "./support/agents.ts";
 import { approvalIdIn } from "./support/approvals.ts";
 import { uploadBundle, zipOf } from "./support/bundles.ts";
 import { addMember, apiWith, apiWithCookie, ownerOf } from "./support/members.ts";
@@ -37,6 +38,9 @@ const issueReset = async () => api("POST", `${await member()}/password-reset`);
 const addWebhook = () =>
   api("POST", "/api/webhooks", { name: fresh(), url: `${upstream.url}/${VALUE}`, enabled: false });
 const webhook = async () => `/api/webhooks/${created(await addWebhook()).id}`;
+const agent = () => addAgent(patchbay, { system: VALUE });
+const inBulk = async (what: string, fields: object) =>
+  api("POST", `/api/agents/bulk-${what}`, { agentNames: [(await agent()).name, (await agent()).name], ...fields });
 const setSecret = (key: string) => api("PUT", `/api/secrets/${key}`, { value: VALUE });
 
 async function decideCall(how: string, always?: boolean) {
@@ -141,6 +145,53 @@ const CHANGES: Record<string, [events: string[], request: () => Promise<Reply>]>
       await (await oauthClient(patchbay)).signIn(owner);
       return api("DELETE", `/api/clients/${(await api("GET", "/api/clients")).body[0].id}`);
     },
+  ],
+
+  "POST /api/agents": [["agent.created"], () => api("POST", "/api/agents", { name: fresh(), system: VALUE })],
+  "PUT /api/agents/{name}": [
+    ["agent.updated description,tools"],
+    async () => api("PUT", (await agent()).path, { system: VALUE, description: VALUE, tools: [VALUE] }),
+  ],
+  "DELETE /api/agents/{name}": [
+    ["agent.deleted", "key.revoked"],
+    async () => {
+      const { name, path } = await agent();
+      await keyOfAgent(patchbay, patchbay, name);
+      return api("DELETE", path);
+    },
+  ],
+  "PATCH /api/agents/{name}/team": [
+    ["team.updated leadAgentName", "agent.updated teamName"],
+    async () =>
+      api("PATCH", `${(await agent()).path}/team`, { teamName: "design", teamRole: "lead", replaceLead: true }),
+  ],
+  "POST /api/agents/bulk-team": [
+    ["agent.updated teamName", "agent.updated teamName", "agent.updated spawnTargets"],
+    () => inBulk("team", { teamName: "product" }),
+  ],
+  "POST /api/agents/bulk-model": [
+    ["agent.updated model", "agent.updated model"],
+    () => inBulk("model", { provider: "claude", model: VALUE }),
+  ],
+  "POST /api/agents/bulk-servers": [
+    ["agent.updated externalMcpServers", "agent.updated externalMcpServers"],
+    async () => inBulk("servers", { serverNames: [(await addRawServer(patchbay)).name] }),
+  ],
+  "POST /api/teams": [
+    ["team.created", "agent.updated teamName"],
+    async () => api("POST", "/api/teams", { name: fresh(), displayName: VALUE, leadAgentName: (await agent()).name }),
+  ],
+  "POST /api/teams/with-members": [
+    ["agent.created", "team.created"],
+    () => api("POST", "/api/teams/with-members", { team: { name: fresh(), displayName: VALUE } }),
+  ],
+  "PUT /api/teams/{name}": [
+    ["team.updated mission"],
+    async () => api("PUT", (await addTeam(patchbay)).path, { mission: VALUE }),
+  ],
+  "DELETE /api/teams/{name}": [
+    ["team.deleted", "agent.updated teamName"],
+    async () => api("DELETE", (await addTeam(patchbay)).path),
   ],
 
   "POST /api/webhooks": [["webhook.created"], addWebhook],

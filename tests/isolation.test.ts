@@ -1,6 +1,7 @@
 // Walks the OpenAPI document, so that a route is covered from the day that it is declared.
 import { describe, expect, test, vi } from "vitest";
 import { startRawServer } from "./fixtures/raw-server.ts";
+import { addAgent, addTeam } from "./support/agents.ts";
 import { approvalIdIn } from "./support/approvals.ts";
 import { uploadBundle, zipOf } from "./support/bundles.ts";
 import { addMember, addOrganization, apiWith, apiWithCookie, cookieOf, ownerOf } from "./support/members.ts";
@@ -38,6 +39,10 @@ const ask = async (n: number) =>
 const [allowedId, pendingId] = [await ask(1), await ask(2)];
 await apiWithCookie(patchbay, owner.cookie)("POST", `/api/approvals/${allowedId}/approve`, { always: true });
 
+// Routes that take a name are tried with this one.
+const byName = { name: "oauth", displayName: "ours-name" };
+const idsOfNamed = [(await addAgent(patchbay, byName)).id, (await addTeam(patchbay, [], byName)).id];
+
 /** The records of the operator's organization, by the collection whose routes take their ids. */
 const RECORDS: Record<string, string[]> = {
   "/api/mcp/servers": [
@@ -59,7 +64,7 @@ const RECORDS: Record<string, string[]> = {
   "/api/activity": [(await patchbay.api("GET", "/api/activity")).body[0].id],
   "/api/clients": [(await patchbay.api("GET", "/api/clients")).body[0].id],
 };
-const PRIVATE = ["ours-", owner.email, upstream.url, ...Object.values(RECORDS).flat()];
+const PRIVATE = ["ours-", owner.email, upstream.url, ...idsOfNamed, ...Object.values(RECORDS).flat()];
 
 const NAMED_VALUES: Record<string, string> = {
   email: "sample@example.com",

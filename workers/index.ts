@@ -29,6 +29,7 @@ export { UpstreamSession } from "./upstream/index.ts";
 accountHooks.listAgents = listAgentRefs;
 upstreamHooks.onListing = recordListing;
 callHooks.onOutcome = reportCall;
+callHooks.loadBuiltInTools = async () => (await import("./built-in/index.ts")).builtInTools;
 connectHooks.onStatusChange = reportTest;
 connectHooks.onDoubt = reportDoubt;
 

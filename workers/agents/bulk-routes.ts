@@ -1,9 +1,10 @@
 import { createRoute } from "@hono/zod-openapi";
 import type { MemberEnv } from "../accounts/index.ts";
 import { errors, json, jsonBody, router } from "../platform/routing.ts";
-import { assignModel, assignTeam, giveServers } from "./bulk.ts";
+import { assignModel, assignTeam } from "./bulk.ts";
 import { changeRoster } from "./change.ts";
 import { withFieldCodes } from "./field-codes.ts";
+import { grantServers } from "./operations.ts";
 import { BulkModel, BulkOutcome, BulkServers, BulkTeam, MoveOutcome } from "./schemas.ts";
 
 const tags = ["Agents"];
@@ -49,6 +50,6 @@ export const bulkRoutes = router<MemberEnv>()
   )
   .openapi(
     servers,
-    async (c) => c.json(await changeRoster(c.env, c.var.member, (all) => giveServers(all, c.req.valid("json"))), 200),
+    async (c) => c.json(await grantServers(c.env, c.var.member, c.req.valid("json")), 200),
     withFieldCodes,
   );

@@ -1,4 +1,14 @@
 export { type Boundary, boundaryOf, selectBoundaries } from "./boundary.ts";
-export { listAgents, listTeams } from "./operations.ts";
+export {
+  createAgent,
+  createTeam,
+  grantServers,
+  listAgents,
+  listTeams,
+  readAgent,
+  requireOwnAgents,
+  updateAgent,
+  updateTeam,
+} from "./operations.ts";
 export { listAgentRefs } from "./references.ts";
 export { seedOrganization } from "./seed/seed.ts";

@@ -1,18 +1,19 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Member } from "../accounts/index.ts";
 import type { Env } from "../platform/env.ts";
-import { ApiError } from "../platform/errors.ts";
+import { ApiError, invalidField } from "../platform/errors.ts";
 import { addAgent, changeAgent } from "./agents.ts";
+import { giveServers } from "./bulk.ts";
 import { changeRoster } from "./change.ts";
 import { moveAgent } from "./moves.ts";
 import { requireManager } from "./rights.ts";
 import { agentNamed, membersOf, readRoster, teamNamed } from "./roster.ts";
-import type { Agent, AgentSettings, Move, NewAgent } from "./schemas.ts";
+import type { Agent, AgentSettings, BulkOutcome, BulkServers, Move, NewAgent } from "./schemas.ts";
 import type { Blueprint, NewTeam, Team, TeamSettings } from "./team-schemas.ts";
 import { addTeam, changeTeam } from "./teams.ts";
 import { presentAgent, presentAgents, presentTeam, presentTeams } from "./views.ts";
 
-// What the routes and the built-in tools both do.
+// What the routes, the built-in tools and other features share.
 
 const PROTECTED: (keyof Agent)[] = [
   "id",
@@ -96,12 +97,40 @@ export function createTeam(env: Env, member: Member, input: NewTeam): Promise<Te
   return changeRoster(env, member, (roster) => presentTeam(roster, addTeam(roster, input)));
 }
 
-export function updateTeam(env: Env, member: Member, name: string, input: TeamSettings): Promise<Team> {
+/** With `staffing`, the moves that `placeAgent` would make one by one happen in the same transaction. */
+export function updateTeam(
+  env: Env,
+  member: Member,
+  teamName: string,
+  input: TeamSettings,
+  staffing?: { addAgentNames?: string[]; leadAgentName?: string },
+): Promise<Team> {
+  const { addAgentNames = [], leadAgentName } = staffing ?? {};
   return changeRoster(env, member, (roster) => {
-    const team = teamNamed(roster, name);
-    changeTeam(roster, team, input);
+    const team = teamNamed(roster, teamName);
+    // A built-in team can be staffed, though not edited.
+    if (staffing === undefined || Object.keys(input).length > 0) changeTeam(roster, team, input);
+    for (const name of addAgentNames) moveAgent(roster, agentNamed(roster, name), { teamName });
+    if (leadAgentName !== undefined) {
+      moveAgent(roster, agentNamed(roster, leadAgentName), { teamName, teamRole: "lead", replaceLead: true });
+    }
     return presentTeam(roster, team);
   });
+}
+
+/** Refuses unless the member may change each of these agents. For a request that must know before it stores anything. */
+export async function requireOwnAgents(env: Env, member: Member, names: string[], field: string): Promise<void> {
+  const roster = await readRoster(env, member);
+  for (const [index, name] of names.entries()) {
+    const agent = roster.agents.get(name);
+    if (agent === undefined)
+      throw invalidField(`${field}.${index}`, `there is no agent named ${JSON.stringify(name)}.`);
+    requireManager(member, agent);
+  }
+}
+
+export function grantServers(env: Env, member: Member, input: BulkServers): Promise<BulkOutcome> {
+  return changeRoster(env, member, (roster) => giveServers(roster, input));
 }
 
 function requireUnchanged(stored: Agent, input: Partial<Record<keyof Agent, unknown>>): void {

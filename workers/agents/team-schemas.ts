@@ -10,7 +10,7 @@ import {
   recordFields,
   Slug,
   tolerating,
-} from "./schemas.ts";
+} from "./agent-schemas.ts";
 
 export const Team = z
   .object({

@@ -2,8 +2,8 @@ export { readWithCredentials, type ServerWithCredentials } from "./credentials.t
 export { connectHooks } from "./hooks.ts";
 export { recordListing } from "./record-listing.ts";
 export { listSecrets } from "./secrets.ts";
-export { listServers } from "./server-views.ts";
+export { listServers, readServer } from "./server-views.ts";
 export { ServerStartup } from "./startup-object.ts";
-export { wakeDueStartups } from "./startups.ts";
+export { testAndWait, wakeDueStartups } from "./startups.ts";
 export { blameLogin, markFailed } from "./test-server.ts";
 export { tidyOperatorsRunner, tidyRunnerOf } from "./tidy-runner.ts";

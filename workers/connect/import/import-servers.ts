@@ -1,4 +1,5 @@
 import type { Member } from "../../accounts/index.ts";
+import { grantServers, requireOwnAgents } from "../../agents/index.ts";
 import type { Runtime } from "../../platform/env.ts";
 import { ApiError, invalidField } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
@@ -17,7 +18,7 @@ import type { ImportedServer, ImportRequest, ImportResult, Need, Skipped } from 
 export async function importServers(runtime: Runtime, member: Member, request: ImportRequest): Promise<ImportResult> {
   const { env } = runtime;
   const { dryRun = false, agents = [] } = request;
-  if (agents.length > 0) throw invalidField("agents.0", `there is no such agent as "${agents[0]}".`);
+  if (agents.length > 0) await requireOwnAgents(env, member, agents, "agents");
   const config = readConfig(request.text, request.fileName);
   const found = findEntries(config);
   const choices = new Map(Object.entries(request.choices ?? {}));
@@ -41,6 +42,8 @@ export async function importServers(runtime: Runtime, member: Member, request: I
     }
   }
   if (accepted.size === 0) return { servers: [], skipped };
+  if (!dryRun && agents.length > 0)
+    await grantServers(env, member, { agentNames: agents, serverNames: [...accepted.keys()] });
 
   const plans = [...accepted.values()];
   const rows = plans.map(({ planned }) => planned.row);
