@@ -3,6 +3,7 @@ import { sendHome } from "./accounts/guards.ts";
 import { accountRoutes } from "./accounts/routes.ts";
 import { activity } from "./activity/routes.ts";
 import { agentRoutes } from "./agents/routes.ts";
+import { approvalRoutes } from "./approvals/routes.ts";
 import { clientRoutes } from "./clients/routes.ts";
 import { connectionRoutes } from "./connections/routes.ts";
 import { parseSearch, searchOf, stringifySearch } from "./lib/search.ts";
@@ -87,6 +88,7 @@ export const router = createRouter({
       tools,
       activity,
       ...agentRoutes.inOrganization,
+      ...approvalRoutes.inOrganization,
       ...accountRoutes.inOrganization,
       ...organizationRoutes.inOrganization,
       ...clientRoutes.inOrganization,

@@ -1,9 +1,8 @@
-import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { startRawServer } from "../fixtures/raw-server.ts";
 import { addMember } from "../support/members.ts";
 import { addRawServer, forThisTest, patchbayForThisFile } from "../support/setup.ts";
-import { button, expectText, field, row, signIn, tab, test } from "./browser.ts";
+import { button, choice, expectText, field, row, signIn, tab, test } from "./browser.ts";
 import { expectUsable } from "./usable.ts";
 
 const patchbay = await patchbayForThisFile();
@@ -20,8 +19,6 @@ const tools = [
 ];
 
 const stored = (path: string) => async () => (await patchbay.api("GET", path)).body;
-const choice = (page: Page, name: string) =>
-  page.locator("label").filter({ has: page.getByText(name, { exact: true }) });
 
 test("an owner asks only for writes, names approvers, and the Review tab says so", async ({ page }) => {
   const { record, path } = await addRawServer(patchbay, { tools }, { protection: "external" });

@@ -57,6 +57,11 @@ export function field(within: Page | Locator, label: string): Locator {
   return within.getByLabel(label, { exact: true });
 }
 
+/** A radio button or checkbox by its title, without its description. */
+export function choice(page: Page, title: string): Locator {
+  return page.locator("label").filter({ has: page.getByText(title, { exact: true }) });
+}
+
 /** Waits until the element's text contains this. */
 export async function expectText(element: Locator, text: string): Promise<void> {
   await expect.poll(() => element.innerText()).toContain(text);

@@ -1,3 +1,4 @@
+import type { Decision } from "../../workers/access/decide.ts";
 import type { Tone } from "../ui/badge.tsx";
 import type { Call } from "./queries.ts";
 
@@ -12,8 +13,25 @@ export const outcomes: Record<Call["outcome"], { label: string; tone: Tone }> = 
   needs_approval: { label: "Needs approval", tone: "warn" },
 };
 
-const reasons: Record<string, string> = {
+const reasons: Record<string, string> & Record<Decision["reason"], string> = {
   permitted: "Allowed",
+  approved: "Allowed: a person approved it",
+  by_hand: "Allowed: the member ran it by hand, which is their approval",
+  tool_auto: "Allowed: the tool never asks for approval",
+  read_only: "Allowed: the tool was confirmed as read-only",
+  always_allowed: "Allowed: the caller always allows this tool",
+  changes_agents: "Held for approval: it changes an agent or a team",
+  tool_manual: "Held for approval: the tool always asks",
+  server_manual: "Held for approval: every call to the server asks",
+  not_read_only: "Held for approval: the tool was not confirmed as read-only",
+  approval_denied: "Denied: an approver refused it",
+  approval_expired: "Denied: its approval had expired",
+  approval_used: "Denied: an identical call had used the approval",
+  approval_too_large: "Denied: its arguments were too large to show for approval",
+  too_many_approvals: "Denied: too many of the caller's calls were waiting for approval",
+  not_selected: "Denied: the agent had not been given the server",
+  not_named_by_agent: "Denied: it was not among the tools that the agent is limited to",
+  disabled_for_agent: "Denied: the tool was switched off for the agent",
   unknown: "Denied: no such server, tool or prompt was on offer",
   not_shared: "Denied: the server was not shared with the caller",
   server_disabled: "Denied: the server was switched off",

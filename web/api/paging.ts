@@ -17,9 +17,11 @@ export async function readPage<Given extends PageAnswer>(
 export function usePages<Given extends PageAnswer>(
   queryKey: unknown[],
   request: (cursor: string | undefined) => Promise<Given>,
+  refetchInterval: number | false = false,
 ): UseInfiniteQueryResult<ItemOf<Given>[]> {
   return useInfiniteQuery({
     queryKey,
+    refetchInterval,
     initialPageParam: undefined as string | undefined,
     queryFn: ({ pageParam }) => readPage(request(pageParam)),
     getNextPageParam: ({ cursor }) => cursor,

@@ -1,12 +1,14 @@
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useOrganizationParams } from "../accounts/queries.ts";
+import { type Approval, useApprovals } from "../approvals/queries.ts";
 import { count } from "../lib/format.ts";
 import { NotificationRow } from "../notifications/notification-row.tsx";
 import { type Notification, useUnreadNotifications } from "../notifications/queries.ts";
 import type { Server } from "../servers/queries.ts";
 import { Notice } from "../ui/notice.tsx";
 import { QueryView } from "../ui/query-view.tsx";
+import { useApprovalTasks } from "./approval-tasks.tsx";
 import { brokenServers, serversThatWait } from "./server-tasks.tsx";
 import { type TaskGroup, TaskList } from "./task-list.tsx";
 
@@ -17,14 +19,16 @@ function tally(servers: Server[]): string {
   return [`${count(having("connected"), "server")} connected`, ...others].join(", ");
 }
 
-/** Leaves out what needs no act, and what the servers' present state says better. */
+/** Leaves out what needs no act, and what the present state says better. */
 function addsSomething({ kind, serverName }: Notification, servers: Server[]): boolean {
   if (kind === "tools.changed")
     return servers.some(({ name, toolChanges }) => name === serverName && toolChanges === "accept");
-  return kind !== "server.failed" && kind !== "server.recovered" && kind !== "login.expired";
+  return !["server.failed", "server.recovered", "login.expired", "approval.requested"].includes(kind);
 }
 
-function Lists({ servers, unread }: { servers: Server[]; unread: Notification[] }): ReactNode {
+type ListsProps = { servers: Server[]; unread: Notification[]; pending: Approval[] };
+
+function Lists({ servers, unread, pending }: ListsProps): ReactNode {
   const params = useOrganizationParams();
   const news: TaskGroup = {
     rows: unread
@@ -37,7 +41,7 @@ function Lists({ servers, unread }: { servers: Server[]; unread: Notification[] 
     ),
   };
   const broken = brokenServers(servers);
-  const waiting = [...serversThatWait(servers), news];
+  const waiting = [useApprovalTasks(pending), ...serversThatWait(servers), news];
   if ([...broken, ...waiting].every(({ rows }) => rows.length === 0)) {
     return (
       servers.length > 0 && (
@@ -58,11 +62,14 @@ function Lists({ servers, unread }: { servers: Server[]; unread: Notification[] 
 /** What is broken, and what waits for this member. */
 export function Attention({ servers }: { servers: Server[] }): ReactNode {
   const query = useUnreadNotifications();
-  // Without the notifications the rest is still worth showing, under the notice that they failed.
+  const approvals = useApprovals("pending");
+  // Without these two the rest is still worth showing, under the notice that they failed.
   return (
     <>
-      <QueryView query={query}>{() => null}</QueryView>
-      {!query.isPending && <Lists servers={servers} unread={query.data ?? []} />}
+      <QueryView<unknown> query={query.isSuccess ? approvals : query}>{() => null}</QueryView>
+      {!query.isPending && !approvals.isPending && (
+        <Lists servers={servers} unread={query.data ?? []} pending={approvals.data ?? []} />
+      )}
     </>
   );
 }

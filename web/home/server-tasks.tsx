@@ -5,9 +5,8 @@ import { failureOf, showsFailure } from "../servers/failures.ts";
 import { displayName, heldLabel } from "../servers/labels.ts";
 import { lacksLogin, type Server } from "../servers/queries.ts";
 import { ServerLink } from "../servers/server-link.tsx";
-import { Status, type Tone } from "../ui/badge.tsx";
 import { buttonClass } from "../ui/button.tsx";
-import type { TaskGroup } from "./task-list.tsx";
+import { type Task, type TaskGroup, TaskRow } from "./task-list.tsx";
 
 function FilteredServers({ q, children }: { q: string; children: ReactNode }): ReactNode {
   return (
@@ -39,23 +38,8 @@ function open(server: Server, label: string, tab?: string): ReactNode {
   );
 }
 
-type Task = { tone: Tone; state: string; detail: string | null; link: ReactNode };
-
-function task(server: Server, { tone, state, detail, link }: Task): ReactElement {
-  return (
-    <li key={`${state} ${server.id}`} className="flex min-h-15 items-center gap-4 px-4 py-3">
-      <div className="min-w-0 flex-1">
-        <p className="flex flex-wrap items-center gap-x-2">
-          <Status tone={tone}>
-            <span className="whitespace-normal font-medium text-md">{state}</span>
-          </Status>
-          <span className="truncate max-sm:w-full max-sm:pl-4">{displayName(server)}</span>
-        </p>
-        <p className="mt-0.5 line-clamp-2 pl-4 text-muted">{detail}</p>
-      </div>
-      {link}
-    </li>
-  );
+function task(server: Server, details: Omit<Task, "subject">): ReactElement {
+  return <TaskRow key={`${details.state} ${server.id}`} subject={displayName(server)} {...details} />;
 }
 
 function lacksCredentials({ enabled, missing }: Server): boolean {

@@ -29,7 +29,7 @@ function wordFor(hostname: string): string {
   return labels.slice(0, -1).findLast((label) => !generic.has(label)) ?? "server";
 }
 
-function slug(text: string, length: number): string {
+export function slug(text: string, length: number): string {
   return text
     .replace(/[^a-z0-9]+/g, "-")
     .slice(0, length)

@@ -13,6 +13,7 @@ import {
   Play,
   Server,
   ShieldCheck,
+  Stamp,
   UserRound,
   Users,
   Webhook,
@@ -25,6 +26,7 @@ export const navigation = [
     pages: [
       { label: "Home", icon: House, to: "/o/$organizationId" },
       { label: "Inbox", icon: Inbox, to: "/o/$organizationId/inbox" },
+      { label: "Approvals", icon: Stamp, to: "/o/$organizationId/approvals" },
       { label: "Teams & Agents", icon: Bot, to: "/o/$organizationId/agents" },
       { label: "Activity", icon: Activity, to: "/o/$organizationId/activity" },
       { label: "Tool runner", icon: Play, to: "/o/$organizationId/tools" },

@@ -1,11 +1,13 @@
 import { Dialog } from "@base-ui/react/dialog";
 import { Link, Outlet } from "@tanstack/react-router";
-import { Inbox, Menu, Search, X } from "lucide-react";
+import { Inbox, Menu, Search, Stamp, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { useOrganizationParams } from "../accounts/queries.ts";
 import { followLiveUpdates } from "../api/live-updates.ts";
+import { useWaitingCount } from "../approvals/queries.ts";
 import { UnreadCount } from "../notifications/unread-count.tsx";
 import { IconButton, iconButtonClass } from "../ui/button.tsx";
+import { CountBadge } from "../ui/count-badge.tsx";
 import { Backdrop } from "../ui/dialog.tsx";
 import { Logo } from "../ui/logo.tsx";
 import { CommandPalette } from "./command-palette.tsx";
@@ -15,6 +17,7 @@ export function Shell(): ReactNode {
   const [paletteOpen, setPaletteOpen] = useState(false);
   const [menuOpen, setMenuOpen] = useState(false);
   const params = useOrganizationParams();
+  const waiting = useWaitingCount();
   useEffect(() => followLiveUpdates(params.organizationId), [params.organizationId]);
   function search(): void {
     setMenuOpen(false);
@@ -33,8 +36,17 @@ export function Shell(): ReactNode {
         <Sidebar onSearch={search} />
       </aside>
       <header className="sticky top-0 z-10 flex h-13 items-center border-b bg-page pr-1.5 pl-4 md:hidden">
-        <Logo />
-        <Link to="/o/$organizationId/inbox" params={params} className={`${iconButtonClass} relative ml-auto`}>
+        <div className="flex-1">
+          <Logo />
+        </div>
+        {waiting > 0 && (
+          <Link to="/o/$organizationId/approvals" params={params} className={`${iconButtonClass} relative`}>
+            <Stamp />
+            <span className="sr-only">Approvals</span>
+            <CountBadge count={waiting} meaning="waiting" className="absolute -top-1 left-1/2 max-sm:top-1" />
+          </Link>
+        )}
+        <Link to="/o/$organizationId/inbox" params={params} className={`${iconButtonClass} relative`}>
           <Inbox />
           <span className="sr-only">Inbox</span>
           <UnreadCount className="absolute -top-1 left-1/2 max-sm:top-1" />

@@ -2,7 +2,9 @@ import { Link } from "@tanstack/react-router";
 import { BookOpen, Search } from "lucide-react";
 import type { ReactNode } from "react";
 import { useOrganizationParams } from "../accounts/queries.ts";
+import { useWaitingCount } from "../approvals/queries.ts";
 import { UnreadCount } from "../notifications/unread-count.tsx";
+import { CountBadge } from "../ui/count-badge.tsx";
 import { Kbd, modifierKey } from "../ui/kbd.tsx";
 import { Logo } from "../ui/logo.tsx";
 import { AccountMenu } from "./account-menu.tsx";
@@ -13,6 +15,7 @@ const item =
 
 export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate?(): void }): ReactNode {
   const params = useOrganizationParams();
+  const waiting = useWaitingCount();
   return (
     <div className="flex h-full flex-col gap-3 p-3">
       <div className="px-1 pt-1">
@@ -44,6 +47,9 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate
                 <Icon />
                 {label}
                 {to === "/o/$organizationId/inbox" && <UnreadCount className="ml-auto" />}
+                {to === "/o/$organizationId/approvals" && (
+                  <CountBadge count={waiting} meaning="waiting" className="ml-auto" />
+                )}
               </Link>
             ))}
           </div>

@@ -1,0 +1,67 @@
+import { type ReactNode, useEffect, useRef } from "react";
+import type { Skipped } from "../../../workers/agents/schemas.ts";
+import { count } from "../../lib/format.ts";
+import { DialogActions, DialogClose } from "../../ui/dialog.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import type { Agent } from "../queries.ts";
+import { titleOf } from "./roster.ts";
+
+const MOST_NAMED = 4;
+const list = new Intl.ListFormat("en-GB");
+
+/** Where the API's message speaks of a field. */
+const causes: Record<string, string> = {
+  plan_mode_claude_only: "It uses plan mode, which needs Claude.",
+  max_reasoning_opus_only: "It uses max reasoning, which needs a Claude Opus model.",
+};
+
+/** Such as "Ada, Bob, Cy and 4 more". */
+export function nameSome(agents: Agent[]): string {
+  const names = agents.map(({ displayName }) => displayName);
+  const kept = MOST_NAMED - 1;
+  return list.format(names.length > MOST_NAMED ? [...names.slice(0, kept), `${names.length - kept} more`] : names);
+}
+
+type Props = {
+  agents: Agent[];
+  /** Such as "Moved". */
+  verb: string;
+  updated: string[];
+  skipped: Skipped[];
+  note?: string | false;
+  /** A further button. */
+  children?: ReactNode;
+};
+
+export function BulkOutcome({ agents, verb, updated, skipped, note, children }: Props): ReactNode {
+  // The button that had the focus has gone.
+  const outcome = useRef<HTMLDivElement>(null);
+  useEffect(() => outcome.current?.focus(), []);
+  return (
+    <>
+      <div ref={outcome} tabIndex={-1} className="flex flex-col gap-3 outline-none">
+        {updated.length > 0 && (
+          <Notice tone="good" title={`${verb} ${count(updated.length, "agent")}`}>
+            {list.format(updated.map((name) => titleOf(agents, name)))}. {note}
+          </Notice>
+        )}
+        {skipped.length > 0 && (
+          <Notice tone="warn" title={`Skipped ${count(skipped.length, "agent")}`}>
+            <ul aria-label="Skipped" className="mt-1 flex flex-col gap-1.5">
+              {skipped.map(({ name, code, message }) => (
+                <li key={name}>
+                  {titleOf(agents, name)}
+                  <span className="block text-muted">{causes[code] ?? message}</span>
+                </li>
+              ))}
+            </ul>
+          </Notice>
+        )}
+      </div>
+      <DialogActions>
+        {children}
+        <DialogClose>Done</DialogClose>
+      </DialogActions>
+    </>
+  );
+}
