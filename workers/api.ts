@@ -7,6 +7,7 @@ import { signInRoutes } from "./accounts/sign-in-routes.ts";
 import { agentRoutes } from "./agents/routes.ts";
 import { activityRoutes } from "./calls/activity-routes.ts";
 import { approvalRoutes } from "./calls/approvals/routes.ts";
+import { explainRoutes } from "./calls/explain/routes.ts";
 import { toolRoutes } from "./calls/routes.ts";
 import { oauthRoutes } from "./clients/oauth-routes.ts";
 import { clientRoutes } from "./clients/routes.ts";
@@ -75,6 +76,7 @@ const routes = open
   .route("/api", agentRoutes)
   .route("/api", toolRoutes)
   .route("/api", approvalRoutes)
+  .route("/api", explainRoutes)
   .route("/api", activityRoutes)
   .route("/api", notificationRoutes)
   .route("/api", changeRoutes)

@@ -40,7 +40,12 @@ export const ToolGroup = z
     serverName: z.string(),
     builtIn: z.boolean(),
     enabled: z.boolean(),
-    tools: z.array(z.object({ name: z.string(), fullName: FullName, description: z.string() })),
+    tools: z.array(
+      Tool.pick({ name: true, fullName: true, description: true, tokens: true }).extend({
+        readOnly: z.boolean().describe("As the server claims, or as its owner has confirmed"),
+        pinned: z.boolean().describe("Whether the server's owner has it always loaded"),
+      }),
+    ),
   })
   .openapi("ToolGroup");
 export type ToolGroup = z.infer<typeof ToolGroup>;

@@ -1,10 +1,18 @@
-import { type Access, allServers, type KnownServer, mayUse, usableEntries } from "../access/index.ts";
+import {
+  type Access,
+  allServers,
+  BUILT_IN,
+  type KnownServer,
+  mayUse,
+  type ToolSource,
+  usableEntries,
+} from "../access/index.ts";
 import type { Member } from "../accounts/index.ts";
-import { type Entry, fullName, loadCatalog, loadCatalogs, readUnion } from "../catalog/index.ts";
+import { type Catalog, type Entry, fullName, loadCatalog, loadCatalogs, readUnion } from "../catalog/index.ts";
 import type { Env } from "../platform/env.ts";
 import { asObject } from "../platform/json.ts";
-import { product } from "../platform/product.ts";
 import { canManage, isSharedWith, takesLogins } from "../servers/index.ts";
+import { loadBuiltIns } from "./built-in.ts";
 import type { CatalogView, ToolGroup } from "./schemas.ts";
 
 const CHARACTERS_PER_TOKEN = 4;
@@ -16,17 +24,30 @@ export async function listToolGroups(env: Env, access: Access): Promise<ToolGrou
     env,
     allServers(access).filter(({ row }) => isSharedWith(member, row)),
   );
-  const groups = catalogs.map(([server, catalog]) => ({
-    serverName: server.name,
-    builtIn: false,
-    enabled: mayUse(access, server),
-    tools: usableEntries(access, server, catalog, "tools").map((tool) => ({
+  const groupOf = (source: ToolSource, catalog: Catalog): ToolGroup => ({
+    serverName: source.name,
+    builtIn: source === BUILT_IN,
+    enabled: mayUse(access, source),
+    tools: usableEntries(access, source, catalog, "tools").map((tool) => ({
       name: tool.name,
-      fullName: fullName(server.name, tool.name),
+      fullName: fullName(source.name, tool.name),
       description: descriptionOf(tool),
+      tokens: tokensOf(tool),
+      readOnly: isReadOnly(source, tool),
+      pinned: source.row.pinnedTools.includes(tool.name),
     })),
-  }));
-  return [{ serverName: product.name, builtIn: true, enabled: true, tools: [] }, ...groups];
+  });
+  return [groupOf(BUILT_IN, (await loadBuiltIns()).catalog), ...catalogs.map((listing) => groupOf(...listing))];
+}
+
+export function tokensOf({ wireName, definition: { description, inputSchema } }: Entry): number {
+  return Math.ceil(JSON.stringify({ name: wireName, description, inputSchema }).length / CHARACTERS_PER_TOKEN);
+}
+
+/** For people to read. An approval rule never goes by a server's own claim. */
+export function isReadOnly({ row }: ToolSource, tool: Entry): boolean {
+  if (tool.role !== undefined) return tool.role === "reads";
+  return row.readOnlyTools.includes(tool.name) || asObject(tool.definition.annotations).readOnlyHint === true;
 }
 
 /** All that a server offers, for people to review: what is switched off or withheld too. */
@@ -49,7 +70,6 @@ export async function viewCatalog(env: Env, member: Member, server: KnownServer)
 }
 
 function viewTool(server: KnownServer, tool: Entry): CatalogView["tools"][number] {
-  const { inputSchema, description } = tool.definition;
   const annotations = asObject(tool.definition.annotations);
   const title = tool.definition.title ?? annotations.title;
   const readOnly = annotations.readOnlyHint === true;
@@ -59,11 +79,11 @@ function viewTool(server: KnownServer, tool: Entry): CatalogView["tools"][number
     fullName: fullName(server.name, tool.name),
     title: typeof title === "string" ? title : null,
     description: descriptionOf(tool),
-    inputSchema: asObject(inputSchema),
+    inputSchema: asObject(tool.definition.inputSchema),
     readOnly,
     destructive: !readOnly && annotations.destructiveHint !== false,
     idempotent: readOnly || annotations.idempotentHint === true,
-    tokens: Math.ceil(JSON.stringify({ name: tool.wireName, description, inputSchema }).length / CHARACTERS_PER_TOKEN),
+    tokens: tokensOf(tool),
     enabled: !server.disabledTools.has(tool.name),
     held: tool.isHeld,
     problem: tool.problem,
