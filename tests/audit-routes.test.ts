@@ -290,6 +290,7 @@ const WITHOUT_EVENT: Record<string, string> = {
   "POST /api/auth/sso/start": "Only sets a cookie.",
   "POST /api/invitations/describe": "Reads.",
   "POST /api/password-reset/describe": "Reads.",
+  "POST /api/agents/access-preview": "Reads.",
   "POST /api/mcp/servers/{id}/test": "Stores what it observed, and no setting.",
   "POST /api/mcp/servers/{id}/call": "Is in the call log.",
   "PUT /api/notifications/{id}": "Marks one's own notification as read.",

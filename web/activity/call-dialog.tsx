@@ -1,5 +1,6 @@
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import type { ReactNode } from "react";
+import { AgentLink } from "../agents/agent-link.tsx";
 import { count, duration, timeFormats } from "../lib/format.ts";
 import { parseExact, pretty } from "../lib/json.ts";
 import { buttonClass } from "../ui/button.tsx";
@@ -47,7 +48,7 @@ function Details({ call }: { call: CallDetail }): ReactNode {
         </Fact>
         <Fact label="Member">{call.memberName}</Fact>
         <Fact label="Through">{wayOf(call)}</Fact>
-        <Fact label="Agent">{call.agentName}</Fact>
+        <Fact label="Agent">{call.agentName && <AgentLink name={call.agentName}>{call.agentName}</AgentLink>}</Fact>
         <Fact label="Time">
           {timeFormats.dayAndSecond.format(new Date(call.at))}, after {duration(call.durationMs)}
         </Fact>

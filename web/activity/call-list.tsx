@@ -31,7 +31,10 @@ function CallRow({ call }: { call: Call }): ReactNode {
           <p className="truncate text-muted text-xs/4.5">{call.serverName ?? "No server"}</p>
         </div>
         <div className="min-w-0 max-lg:row-start-2">
-          <p className="truncate max-lg:text-muted max-lg:text-xs">{call.memberName}</p>
+          <p className="truncate max-lg:text-muted max-lg:text-xs">
+            {call.memberName}
+            {call.agentName && `, as ${call.agentName}`}
+          </p>
           <p className="truncate text-muted text-xs/4.5 max-lg:hidden">{wayOf(call)}</p>
         </div>
         <p className="max-lg:self-start max-lg:text-right">

@@ -12,8 +12,9 @@ const agents = createRoute({
 const agent = createRoute({
   getParentRoute: () => organization,
   path: "agents/$agentName",
-  validateSearch: searchOf("tab", "q", "dialog"),
+  validateSearch: searchOf("tab", "q", "server", "verdict", "client", "method", "dialog"),
   remountDeps: ({ params }) => params.agentName,
+  component: lazyRouteComponent(() => import("./agent/agent-page.tsx"), "AgentPage"),
 });
 
 export const agentRoutes = { inOrganization: [agents, agent] } as const;

@@ -10,9 +10,10 @@ import { FormError } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import type { Client, Method } from "./clients.ts";
 
-type Target = { client: Client; name: string; url: string };
+/** With `agent`, the key is bound to the agent of that name. */
+type Target = { client: Client; name: string; url: string; agent?: string };
 
-function WithKey({ client, name, url }: Target): ReactNode {
+function WithKey({ client, name, url, agent }: Target): ReactNode {
   const params = useOrganizationParams();
   const createKey = useCreateKey();
   const created = createKey.data;
@@ -28,8 +29,8 @@ function WithKey({ client, name, url }: Target): ReactNode {
       <FormError error={createKey.error} />
       {created ? (
         <Notice tone="good" title="The snippet is ready to copy">
-          Its key can use all your tools, and is shown only until you leave this tab. You can revoke it, as “
-          {created.name}”, under{" "}
+          Its key can use {agent ? "this agent's tools alone" : "all your tools"}, and is shown only until you leave
+          this tab. You can revoke it, as “{created.name}”, under{" "}
           <Link to="/o/$organizationId/settings/keys" params={params} className="link">
             API keys
           </Link>
@@ -41,7 +42,7 @@ function WithKey({ client, name, url }: Target): ReactNode {
           icon={KeyRound}
           className="self-start"
           pending={createKey.isPending}
-          onClick={() => createKey.mutate({ name: client.label, scopes: ["mcp"] })}
+          onClick={() => createKey.mutate({ name: client.label, scopes: ["mcp"], agent })}
         >
           Create key for {client.label}
         </Button>

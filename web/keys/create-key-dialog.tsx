@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { useAgents } from "../agents/queries.ts";
 import { fieldError } from "../api/errors.ts";
 import { Button } from "../ui/button.tsx";
 import { Choice, ChoiceGroup } from "../ui/choice.tsx";
@@ -39,13 +40,16 @@ function NewKey({ secret }: { secret: string }): ReactNode {
 function KeyForm(): ReactNode {
   const create = useCreateKey();
   const [name, setName] = useState("");
-  const [scopes, setScopes] = useState<Scope[]>(["mcp"]);
+  const [chosenScopes, setScopes] = useState<Scope[]>(["mcp"]);
   const [days, setDays] = useState("");
+  const [agent, setAgent] = useState("");
+  const agents = useAgents().data ?? [];
+  const scopes: Scope[] = agent ? ["mcp"] : chosenScopes;
   if (create.data) return <NewKey secret={create.data.key} />;
 
   function submit(): void {
     const expiresAt = days ? new Date(Date.now() + Number(days) * millisecondsPerDay).toISOString() : undefined;
-    create.mutate({ name, scopes, expiresAt });
+    create.mutate({ name, scopes, expiresAt, agent: agent || undefined });
   }
 
   return (
@@ -58,6 +62,20 @@ function KeyForm(): ReactNode {
         onValue={setName}
         error={fieldError(create.error, "name")}
       />
+      <SelectField
+        label="Agent"
+        hint={agent && "On every endpoint, the key has this agent's tools alone. It cannot use the API."}
+        value={agent}
+        onValue={setAgent}
+        error={fieldError(create.error, "agent")}
+      >
+        <option value="">None: all your tools</option>
+        {agents.map((option) => (
+          <option key={option.id} value={option.name}>
+            {option.displayName} ({option.name})
+          </option>
+        ))}
+      </SelectField>
       <ChoiceGroup label="Scopes" error={scopes.length === 0 ? "Choose at least one scope." : undefined}>
         {scopeOptions.map(({ scope, description }) => (
           <Choice
@@ -65,6 +83,7 @@ function KeyForm(): ReactNode {
             type="checkbox"
             label={scope}
             description={description}
+            disabled={agent !== ""}
             checked={scopes.includes(scope)}
             onChange={({ target }) =>
               setScopes(target.checked ? [...scopes, scope] : scopes.filter((other) => other !== scope))
@@ -80,7 +99,7 @@ function KeyForm(): ReactNode {
           </option>
         ))}
       </SelectField>
-      <FormError error={create.error} fields={["name", "expiresAt"]} />
+      <FormError error={create.error} fields={["name", "agent", "expiresAt"]} />
       <DialogActions>
         <DialogClose />
         <Button type="submit" variant="primary" disabled={scopes.length === 0} pending={create.isPending}>

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { AgentLink } from "../agents/agent-link.tsx";
 import { Badge, Status } from "../ui/badge.tsx";
 import { When } from "../ui/relative-time.tsx";
 import { RevokeButton } from "../ui/revoke-button.tsx";
@@ -8,14 +9,22 @@ import { type ApiKey, revokeKey } from "./queries.ts";
 const grid = "gap-x-4 lg:grid lg:grid-cols-[minmax(0,1fr)_7rem_6.5rem_6.5rem_6.5rem_4.5rem]";
 
 function KeyRow({ apiKey }: { apiKey: ApiKey }): ReactNode {
-  const { id, name, prefix, scopes, createdAt, lastUsedAt, expiresAt } = apiKey;
+  const { id, name, prefix, scopes, agent, createdAt, lastUsedAt, expiresAt } = apiKey;
   const expired = expiresAt !== null && new Date(expiresAt) <= new Date();
 
   return (
     <li className={`${grid} relative flex min-h-15 flex-wrap items-center gap-y-1.5 px-4 py-2.5`}>
       <div className="min-w-0 max-lg:w-full max-lg:pr-20">
         <p className="truncate font-medium text-md">{name}</p>
-        <p className="font-mono text-muted text-xs/4.5">{prefix}…</p>
+        <p className="text-muted text-xs/4.5">
+          <span className="font-mono">{prefix}…</span>
+          {agent && (
+            <>
+              {" "}
+              · bound to the agent <AgentLink name={agent}>{agent}</AgentLink>
+            </>
+          )}
+        </p>
       </div>
       <p className="flex gap-1 max-lg:w-full">
         {scopes.map((scope) => (

@@ -9,7 +9,7 @@ export const serverApi = api.mcp.servers[":id"];
 export type Server = InferResponseType<typeof serverApi.$get, 200>;
 export type Catalog = InferResponseType<typeof serverApi.catalog.$get, 200>;
 export type Tool = Catalog["tools"][number];
-type ToolGroups = InferResponseType<typeof api.mcp.tools.$get, 200>;
+export type ToolGroup = InferResponseType<typeof api.mcp.tools.$get, 200>[number];
 
 export const serverKeys = {
   all: ["servers"],
@@ -73,6 +73,6 @@ export function useCatalog({ id, lastTestedAt }: Server): UseQueryResult<Catalog
   });
 }
 
-export function useToolGroups(): UseQueryResult<ToolGroups> {
+export function useToolGroups(): UseQueryResult<ToolGroup[]> {
   return useQuery({ queryKey: serverKeys.toolGroups, queryFn: () => unwrap(api.mcp.tools.$get()) });
 }

@@ -9,7 +9,8 @@ type Props = {
   onClose(): void;
   title: string;
   description?: ReactNode;
-  wide?: boolean;
+  /** `extra` has room for two columns. */
+  wide?: boolean | "extra";
   children: ReactNode;
 };
 
@@ -34,7 +35,7 @@ export function Dialog({ open, onClose, title, description, wide, children }: Pr
           <BaseDialog.Popup
             className={cx(
               "floating relative flex w-full flex-col gap-4 rounded-xl p-5",
-              wide ? "max-w-2xl" : "max-w-lg",
+              wide === "extra" ? "max-w-5xl" : wide ? "max-w-2xl" : "max-w-lg",
             )}
           >
             <div className="pr-8">

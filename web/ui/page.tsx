@@ -10,18 +10,28 @@ export function useDocumentTitle(title: string): void {
 export const backLinkClass =
   "-ml-1 flex w-fit items-center gap-0.5 rounded-xs text-muted hover:text-ink max-sm:-my-3 max-sm:h-11";
 
-type Props = { title: string; description?: ReactNode; back?: ReactNode; actions?: ReactNode; children: ReactNode };
+type Props = {
+  title: string;
+  icon?: ReactNode;
+  description?: ReactNode;
+  back?: ReactNode;
+  actions?: ReactNode;
+  children: ReactNode;
+};
 
-export function Page({ title, description, back, actions, children }: Props): ReactNode {
+export function Page({ title, icon, description, back, actions, children }: Props): ReactNode {
   useDocumentTitle(title);
   return (
     <div className="mx-auto flex w-full max-w-6xl flex-col gap-5 px-4 pt-6 pb-16 md:px-8 md:pt-8">
       <div className="flex flex-col gap-2">
         {back}
         <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">
-          <div className="min-w-0 flex-1 basis-64">
-            <h1 className="font-semibold text-xl/8 tracking-tight">{title}</h1>
-            {description && <div className="text-muted">{description}</div>}
+          <div className="flex min-w-0 flex-1 basis-64 gap-3">
+            {icon && <div className="pt-1.5">{icon}</div>}
+            <div className="min-w-0 flex-1">
+              <h1 className="font-semibold text-xl/8 tracking-tight">{title}</h1>
+              {description && <div className="text-muted">{description}</div>}
+            </div>
           </div>
           {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
         </div>

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { checkRuntime, type RuntimeSettings } from "./runtime.ts";
+import { checkRuntime } from "./runtime.ts";
+import type { RuntimeSettings } from "./runtime-problems.ts";
 
 const demanding: RuntimeSettings = { provider: "claude", model: "opus", reasoningEffort: "max", planMode: true };
 

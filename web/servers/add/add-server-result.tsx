@@ -17,6 +17,7 @@ import { isUnderWay, lacksLogin, type Server, useCatalog, useServer } from "../q
 import { RunToolLink } from "../run-tool-link.tsx";
 import { ServerFailure } from "../server-failure.tsx";
 import { ServerLink } from "../server-link.tsx";
+import { AgentsOffer } from "./agents-offer.tsx";
 
 const previewed = 8;
 
@@ -75,6 +76,7 @@ export function AddServerResult({ created, onClose }: { created: Server; onClose
         <StoredLookalikes server={server} />
         <FormError error={remove.error} />
       </div>
+      {server.status !== "failed" && <AgentsOffer serverNames={[server.name]} />}
       <DialogActions>
         {server.status === "failed" ? (
           <>

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Section } from "../../ui/page.tsx";
 import type { Server } from "../queries.ts";
+import { AgentsReview } from "./agents-review.tsx";
 import { ApprovalRules } from "./approval-rules.tsx";
 import { Audience } from "./audience.tsx";
 import { CredentialsReview } from "./credentials-review.tsx";
@@ -18,6 +19,7 @@ const questions = [
   { title: "Approval", description: "Which calls wait for a person, and for whom?", Reply: ApprovalRules },
   { title: "Changes", description: "What if the server changes a tool?", Reply: ToolChanges },
   { title: "Access", description: "Who can use it?", Reply: Audience },
+  { title: "Agents", description: "Which use it, and with which tools?", Reply: AgentsReview },
   { title: "Data", description: "Does data leave the organization?", Reply: DataFlow },
   { title: "Retention", description: "Are arguments and results kept?", Reply: Retention },
 ];

@@ -4,7 +4,7 @@ import { limits } from "../../platform/limits.ts";
 import { describeIssue } from "../../platform/routing.ts";
 import type { AgentFile } from "../../runner/index.ts";
 import type { Roster } from "../roster.ts";
-import type { RuntimeSettings } from "../runtime.ts";
+import type { RuntimeSettings } from "../runtime-problems.ts";
 import { AgentSettings } from "../schemas.ts";
 import { catalogOf } from "../tool-access.ts";
 import { readAgentFile, UnreadableFile, type WrittenAgent } from "./agent-file.ts";

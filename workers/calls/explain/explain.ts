@@ -33,8 +33,8 @@ export async function explainDraft(env: Env, access: Access, draft: AccessDraft)
     id: "",
     name: "",
     serverIds: listings.servers.flatMap(([{ id, name }]) => (selected.has(name) ? [id] : [])),
-    disabledTools: inOwnNames(catalogs, draft.disabledMcpTools),
-    allowedTools: inOwnNames(catalogs, draft.allowedMcpTools),
+    disabledTools: inOwnNames(catalogs, draft.disabledMcpTools ?? {}),
+    allowedTools: inOwnNames(catalogs, draft.allowedMcpTools ?? {}),
     pinnedTools: {},
   });
   return explain({ ...access, agent }, listings);
@@ -56,10 +56,11 @@ function inOwnNames(catalogs: Catalog[], rules: Record<string, string[]>): Recor
   );
 }
 
-function explain(access: Access, listings: Listings): AgentAccess {
-  const { member, snapshot } = access;
+function explain(access: Required<Access>, listings: Listings): AgentAccess {
+  const { member, snapshot, agent } = access;
   const builtIn: ServerAccess = {
     serverId: null,
+    selected: true,
     ownerName: null,
     credentials: ["member"],
     needsLogin: false,
@@ -67,6 +68,7 @@ function explain(access: Access, listings: Listings): AgentAccess {
   };
   const servers = listings.servers.map(([server, catalog]) => ({
     serverId: server.id,
+    selected: agent.serverIds.has(server.id),
     ownerName: snapshot.memberNames.get(server.row.ownerId) ?? null,
     credentials: credentialsOf(server.row),
     needsLogin: takesLogins(server.row) && server.login?.state !== "signed_in",

@@ -1,8 +1,9 @@
-import { createRoute, z } from "@hono/zod-openapi";
+import { createRoute } from "@hono/zod-openapi";
+import { freshAccess } from "../../access/index.ts";
 import type { MemberEnv } from "../../accounts/index.ts";
+import { NameParam } from "../../agents/schemas.ts";
 import { notFound } from "../../platform/errors.ts";
 import { errors, json, jsonBody, router } from "../../platform/routing.ts";
-import { accessOf } from "../routes.ts";
 import { explainAgent, explainDraft } from "./explain.ts";
 import { AccessDraft, AgentAccess } from "./schemas.ts";
 
@@ -14,7 +15,7 @@ const saved = createRoute({
   path: "/agents/{name}/access",
   tags,
   summary: "Explain which tools an agent has, and why",
-  request: { params: z.object({ name: z.string() }) },
+  request: { params: NameParam },
   responses,
 });
 
@@ -29,9 +30,11 @@ const draft = createRoute({
 
 export const explainRoutes = router<MemberEnv>()
   .openapi(saved, async (c) => {
-    const access = await accessOf(c);
+    const access = await freshAccess(c.env, c.var.member);
     const agent = access.snapshot.agents.get(c.req.valid("param").name);
     if (agent === undefined) throw notFound("agent");
     return c.json(await explainAgent(c.env, access, agent), 200);
   })
-  .openapi(draft, async (c) => c.json(await explainDraft(c.env, await accessOf(c), c.req.valid("json")), 200));
+  .openapi(draft, async (c) =>
+    c.json(await explainDraft(c.env, await freshAccess(c.env, c.var.member), c.req.valid("json")), 200),
+  );

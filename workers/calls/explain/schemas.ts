@@ -1,11 +1,10 @@
 import { z } from "@hono/zod-openapi";
+import { AgentSettings } from "../../agents/schemas.ts";
 
-const ToolsByServer = z.record(z.string().max(64), z.array(z.string().max(1000)));
-
-export const AccessDraft = z.strictObject({
-  externalMcpServers: z.array(z.string().max(64)).max(1000).default([]).describe("Names of servers"),
-  disabledMcpTools: ToolsByServer.default({}),
-  allowedMcpTools: ToolsByServer.default({}),
+export const AccessDraft = AgentSettings.pick({
+  externalMcpServers: true,
+  disabledMcpTools: true,
+  allowedMcpTools: true,
 });
 export type AccessDraft = z.infer<typeof AccessDraft>;
 
@@ -25,6 +24,7 @@ const ToolAccess = z.object({
 const ServerAccess = z.object({
   serverName: z.string(),
   serverId: z.string().nullable().describe("Null for the built-in group"),
+  selected: z.boolean().describe("Whether the agent has been given it"),
   ownerName: z.string().nullable(),
   credentials: z
     .array(z.enum(["member", "owner", "organization"]))

@@ -13,6 +13,7 @@ import { lacksLogin, type Server, useServers } from "../../queries.ts";
 import { ServerFailure } from "../../server-failure.tsx";
 import { ServerLink } from "../../server-link.tsx";
 import { ServerStatus } from "../../server-status.tsx";
+import { AgentsOffer } from "../agents-offer.tsx";
 import type { ImportResult } from "./queries.ts";
 import { SkippedList } from "./skipped-list.tsx";
 
@@ -57,6 +58,7 @@ export function ImportOutcome({
           <OutcomeRow key={server.id} server={current.get(server.id) ?? server} />
         ))}
       </ul>
+      <AgentsOffer serverNames={servers.map(({ name }) => name)} />
       <SkippedList skipped={skipped} />
       <DialogActions>
         {skipped.length > 0 && <Button onClick={onBack}>Back to the config</Button>}

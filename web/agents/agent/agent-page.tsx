@@ -1,0 +1,126 @@
+import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
+import { ChevronLeft, Pencil, SearchX, Trash } from "lucide-react";
+import type { ReactNode } from "react";
+import { unwrap } from "../../api/client.ts";
+import { Button } from "../../ui/button.tsx";
+import { ConfirmDialog } from "../../ui/confirm-dialog.tsx";
+import { EmptyState } from "../../ui/empty-state.tsx";
+import { backLinkClass, Page } from "../../ui/page.tsx";
+import { QueryView } from "../../ui/query-view.tsx";
+import { Tabs } from "../../ui/tabs.tsx";
+import { toast } from "../../ui/toast.tsx";
+import { AgentIcon } from "../agent-icon.tsx";
+import { AgentDialog } from "../editor/agent-dialog.tsx";
+import { type Agent, agentApi, refreshAgents, useAgents } from "../queries.ts";
+import type { agentRoutes } from "../routes.ts";
+import { useAgentAccess } from "./access-queries.ts";
+import { AgentConnect } from "./agent-connect.tsx";
+import { AgentOverview } from "./agent-overview.tsx";
+import { ToolVerdicts } from "./tool-verdicts.tsx";
+
+const from = "/o/$organizationId/agents/$agentName";
+
+type Place = (typeof agentRoutes.inOrganization)[1]["types"]["searchSchema"];
+
+function usePlace(): [Place, (change: Place) => void] {
+  const navigate = useNavigate({ from });
+  const go = (change: Place): void =>
+    void navigate({ search: (old) => ({ ...old, ...change }), replace: true, resetScroll: false });
+  return [useSearch({ from }), go];
+}
+
+function Actions({ agent }: { agent: Agent }): ReactNode {
+  const [{ dialog }, go] = usePlace();
+  const navigate = useNavigate({ from });
+  const close = (): void => go({ dialog: undefined });
+
+  async function remove(): Promise<void> {
+    await unwrap(agentApi.$delete({ param: { name: agent.name } }));
+    toast(`Deleted ${agent.displayName}`);
+    await Promise.all([navigate({ to: "/o/$organizationId/agents", replace: true }), refreshAgents()]);
+  }
+
+  return (
+    <>
+      {!agent.isBuiltIn && (
+        <Button icon={Trash} onClick={() => go({ dialog: "delete" })}>
+          Delete
+        </Button>
+      )}
+      <Button variant="primary" icon={Pencil} onClick={() => go({ dialog: "edit" })}>
+        Edit
+      </Button>
+      {dialog === "edit" && <AgentDialog agent={agent} onClose={close} />}
+      <ConfirmDialog
+        open={dialog === "delete"}
+        onClose={close}
+        title={`Delete ${agent.displayName}?`}
+        action="Delete agent"
+        onConfirm={remove}
+      >
+        Its endpoint closes, and its keys and connected clients are revoked. Its settings do not come back if you use
+        the name again.
+      </ConfirmDialog>
+    </>
+  );
+}
+
+function AgentTabs({ agent }: { agent: Agent }): ReactNode {
+  const [place, go] = usePlace();
+  const access = useAgentAccess(agent.name, agent.updatedAt);
+  const offered = access.data?.servers.flatMap(({ tools }) => tools).filter(({ verdict }) => verdict !== "deny");
+  const tabs = [
+    { id: "overview", label: "Overview" },
+    { id: "tools", label: "Tools", count: offered?.length },
+    { id: "connect", label: "Connect" },
+  ];
+  const tab = tabs.find(({ id }) => id === place.tab)?.id ?? "overview";
+  return (
+    <Tabs label="Agent" tabs={tabs} value={tab} onChange={(tab) => go({ tab })}>
+      {tab === "overview" && <AgentOverview agent={agent} access={access} />}
+      {tab === "tools" && (
+        <QueryView query={access}>
+          {(loaded) => <ToolVerdicts access={loaded} rules={agent} filter={place} onFilter={go} />}
+        </QueryView>
+      )}
+      {tab === "connect" && <AgentConnect name={agent.name} choice={place} onChoice={go} />}
+    </Tabs>
+  );
+}
+
+export function AgentPage(): ReactNode {
+  const { organizationId, agentName } = useParams({ from });
+  const query = useAgents();
+  const agent = query.data?.find(({ name }) => name === agentName);
+  return (
+    <Page
+      title={agent?.displayName ?? "Agent"}
+      icon={agent && <AgentIcon agent={agent} size="large" />}
+      description={agent && <span className="line-clamp-3">{agent.description || `Agent ${agent.name}`}</span>}
+      actions={agent?.canManage && <Actions agent={agent} />}
+      back={
+        <Link
+          to="/o/$organizationId/agents"
+          params={{ organizationId }}
+          activeOptions={{ exact: true }}
+          className={backLinkClass}
+        >
+          <ChevronLeft />
+          Teams & Agents
+        </Link>
+      }
+    >
+      <QueryView query={query}>
+        {() =>
+          agent ? (
+            <AgentTabs agent={agent} />
+          ) : (
+            <EmptyState icon={SearchX} title="Agent not found">
+              It was deleted, or this organization never had one of that name.
+            </EmptyState>
+          )
+        }
+      </QueryView>
+    </Page>
+  );
+}
