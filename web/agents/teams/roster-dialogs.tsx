@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { AgentDialog } from "../editor/agent-dialog.tsx";
 import type { Agent } from "../queries.ts";
 import { useAgentsSearch } from "../search.ts";
 import { LeadDialog } from "./lead-dialog.tsx";
@@ -18,6 +19,8 @@ export function RosterDialogs({ roster, selected }: { roster: Roster; selected: 
   const onClose = (): void => go({ dialog: undefined, agent: undefined, team: undefined });
   const shared = { roster, onClose };
 
+  if (dialog === "create") return <AgentDialog teamName={team?.name} onClose={onClose} />;
+  if (dialog === "edit" && agent?.canManage) return <AgentDialog agent={agent} onClose={onClose} />;
   if (dialog === "add-team") return <AddTeamDialog {...shared} />;
   if (dialog === "edit-team" && team) return <EditTeamDialog {...shared} team={team} />;
   if (dialog === "retire" && team) return <RetireDialog {...shared} team={team} />;
