@@ -141,6 +141,21 @@ test("a new URL gets what is pending, and switching off ends it", async () => {
   expect([toolsIn(elsewhere.verified(moving.record.secret)), await ending.states()]).toEqual([["first"], ["failed"]]);
 });
 
+test.each([410, 503])("a new URL gets the delivery that the old one then answers with %i", async (status) => {
+  const saved = Promise.withResolvers<void>();
+  const moving = await addWebhook(patchbay, {}, async (response) => {
+    await saved.promise;
+    response.writeHead(status, { "retry-after": "1800" }).end();
+  });
+  const elsewhere = await addWebhook(patchbay, { enabled: false });
+  await (await addChangingServer(patchbay)).addTool("first");
+  await expect.poll(() => moving.received).toHaveLength(1);
+  await api("PUT", moving.path, { url: elsewhere.url });
+  saved.resolve();
+  await expect.poll(moving.deliveries).toMatchObject([{ state: "delivered", attempts: [{ status }, { status: 200 }] }]);
+  expect(toolsIn(elsewhere.verified(moving.record.secret))).toEqual(["first"]);
+});
+
 test("a test answers with its outcome, and is not retried", async () => {
   const webhook = await addWebhook(patchbay);
   const run = async () => (await api("POST", `${webhook.path}/test`)).body;

@@ -1,4 +1,4 @@
-import { and, asc, eq, gte, isNotNull, lte, min, type SQL } from "drizzle-orm";
+import { and, asc, eq, exists, gte, isNotNull, lte, min, type SQL } from "drizzle-orm";
 import { audit, CHANGED_A_ROW } from "../../activity/index.ts";
 import { database, type Statement } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
@@ -43,17 +43,20 @@ export async function record(env: Env, outcome: Outcome, notBefore: number): Pro
   const queuedAt = delivery.queuedAt.getTime();
   const failures = attempts.filter(({ at }) => Date.parse(at) >= queuedAt).length;
   const dueAt = retryAt({ failures, queuedAt, now: Date.now(), chance: Math.random() });
+  // A failure says nothing of settings that were saved during the attempt, so the delivery then stays due.
+  const isAsBefore = exists(db.select({ id: webhooks.id }).from(webhooks).where(unchanged(webhook)));
   if (attempt.error === null) {
     await db.batch([change({ attempts, state: "delivered", dueAt: null })]);
   } else if (attempt.status === GONE) {
-    await db.batch([change({ attempts, state: "failed", dueAt: null }), ...switchOff(env, webhook)]);
+    await db.batch([change({ attempts }), ...switchOff(env, webhook)]);
   } else if (dueAt === null) {
-    await db.batch([change({ attempts, state: "failed", dueAt: null })]);
+    await db.batch([change({ attempts }), change({ state: "failed", dueAt: null }, and(theDelivery, isAsBefore))]);
   } else {
     const itAndThoseBehind = and(
       pendingOf(webhook.id),
       eq(webhookDeliveries.subject, delivery.subject),
       gte(webhookDeliveries.number, delivery.number),
+      isAsBefore,
     );
     await db.batch([change({ attempts }), change({ dueAt: new Date(Math.max(dueAt, notBefore)) }, itAndThoseBehind)]);
   }
@@ -72,18 +75,19 @@ export function reviewQueue(env: Env, webhookId: string): Statement[] {
   ];
 }
 
-/** Unless it was changed during the attempt, perhaps to another URL. */
-function switchOff(env: Env, { id, name, organizationId, updatedAt }: WebhookRow): Statement[] {
+function switchOff(env: Env, webhook: WebhookRow): Statement[] {
+  const { id, name, organizationId } = webhook;
   const problem = "The receiver answered 410 Gone, so Patchbay switched this webhook off.";
   const target = { id, name };
   return [
-    database(env)
-      .update(webhooks)
-      .set({ enabled: false, problem, updatedAt: new Date() })
-      .where(and(eq(webhooks.id, id), eq(webhooks.updatedAt, updatedAt))),
+    database(env).update(webhooks).set({ enabled: false, problem, updatedAt: new Date() }).where(unchanged(webhook)),
     audit(env, { organizationId }, { action: "webhook.updated", target, fields: ["enabled"], onlyIf: CHANGED_A_ROW }),
     ...reviewQueue(env, id),
   ];
+}
+
+function unchanged({ id, updatedAt }: WebhookRow): SQL | undefined {
+  return and(eq(webhooks.id, id), eq(webhooks.updatedAt, updatedAt));
 }
 
 export function pendingOf(webhookId: string | typeof webhooks.id): SQL | undefined {

@@ -16,9 +16,14 @@ const AFTER_FAULT_MS = 10_000;
  * receiver that hangs holds up only itself. The queue is in D1; an idle sender stores nothing.
  */
 export class WebhookSender extends DurableObject<Env> {
-  /** With `resume`, it also ends a pause that the receiver asked for. */
+  #resumptions = 0;
+
+  /** With `resume`, it also ends a pause that the receiver asked for, or asks for in the attempt under way. */
   async wake(webhookId: string, resume = false): Promise<void> {
-    if (resume) this.ctx.storage.kv.delete(PAUSED_UNTIL);
+    if (resume) {
+      this.#resumptions++;
+      this.ctx.storage.kv.delete(PAUSED_UNTIL);
+    }
     await this.#ringBy(webhookId, Date.now());
   }
 
@@ -38,13 +43,14 @@ export class WebhookSender extends DurableObject<Env> {
   /** Returns when there is more to do. */
   async #sendNext(webhookId: string): Promise<number | undefined> {
     await this.#recordLast();
+    const resumptions = this.#resumptions;
     const next = Date.now() < this.#pausedUntil() ? undefined : await nextInQueue(this.env, webhookId);
     if (next === undefined) return nextDueAt(this.env, webhookId);
 
     const { attempt, pauseMs } = await send(this.env, next.webhook, next.delivery.event);
     // Here first, so that what the receiver has accepted is not sent again if D1 fails now.
     this.ctx.storage.kv.put(UNRECORDED, { ...next, attempt } satisfies Outcome);
-    if (pauseMs > 0) this.ctx.storage.kv.put(PAUSED_UNTIL, Date.now() + pauseMs);
+    if (pauseMs > 0 && resumptions === this.#resumptions) this.ctx.storage.kv.put(PAUSED_UNTIL, Date.now() + pauseMs);
     await this.#recordLast();
     return nextDueAt(this.env, webhookId);
   }
