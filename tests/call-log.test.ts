@@ -113,6 +113,18 @@ describe("an entry", () => {
     expect(storedText(patchbay)).not.toContain("a-private-title");
   });
 
+  test("has its member's new name soon after they change it", async () => {
+    const { name } = await addRawServer(patchbay);
+    const member = await addMember(patchbay, { name: "Before" });
+    async function newestName() {
+      await clientWith(member.apiKey).call(`${name}__echo`);
+      return (await member.api("GET", "/api/activity")).body[0]?.memberName;
+    }
+    await expect.poll(newestName).toBe("Before");
+    await apiWithCookie(patchbay, member.cookie)("PUT", "/api/me", { name: "After" });
+    await expect.poll(newestName).toBe("After");
+  });
+
   test("outlives its member, key and server", async () => {
     const { name, path } = await addRawServer(patchbay);
     const leaver = await addMember(patchbay, { name: "Lee Leaver" });

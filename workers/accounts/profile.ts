@@ -3,6 +3,7 @@ import { audit, type Change } from "../activity/index.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
+import { raiseRevision } from "../platform/revisions.ts";
 import type { Member } from "./members.ts";
 import type { PasswordChange, Profile, Session } from "./schemas.ts";
 import { requirePasswordSignIn, type SignIn, userColumns } from "./sign-ins.ts";
@@ -51,6 +52,8 @@ export async function renameUser(env: Env, signIn: SignIn | undefined, name: str
   await db.batch([
     db.update(users).set({ name, updatedAt: new Date() }).where(eq(users.id, user.id)),
     ...auditEverywhere(env, memberships, name, { action: "member.updated", fields: ["name"] }),
+    // The call log takes the name from the snapshot.
+    ...memberships.map(({ organizationId }) => raiseRevision(env, organizationId)),
   ]);
 }
 

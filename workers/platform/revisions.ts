@@ -8,15 +8,20 @@ const committedHere = new LRUCache<string, number>({ max: 10_000 });
 
 /** Runs `statements` as one transaction with a rise of the revision, which tells every isolate to reload. */
 export async function commitChange(env: Env, organizationId: string, statements: Statement[]): Promise<void> {
-  const db = database(env);
-  const raise = db
-    .insert(revisions)
-    // Not 1: a write that arrives after the organization's deletion must not bring back a number that an isolate holds.
-    .values({ organizationId, revision: Date.now() })
-    .onConflictDoUpdate({ target: revisions.organizationId, set: { revision: sql`${revisions.revision} + 1` } })
-    .returning();
-  const [[raised]] = await db.batch([raise, ...statements]);
+  const [[raised]] = await database(env).batch([raiseRevision(env, organizationId), ...statements]);
   committedHere.set(organizationId, Math.max(raised?.revision ?? 0, lastCommittedHere(organizationId)));
+}
+
+/** For a change that spans organizations. This isolate then hears of it no sooner than the others. */
+export function raiseRevision(env: Env, organizationId: string): Query<{ revision: number }> {
+  return (
+    database(env)
+      .insert(revisions)
+      // Not 1: a write that arrives after the organization's deletion must not bring back a number that an isolate holds.
+      .values({ organizationId, revision: Date.now() })
+      .onConflictDoUpdate({ target: revisions.organizationId, set: { revision: sql`${revisions.revision} + 1` } })
+      .returning()
+  );
 }
 
 /** The newest revision that this isolate wrote. Anything older is stale, with no need to ask the database. */
