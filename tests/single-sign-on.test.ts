@@ -147,6 +147,8 @@ test("an admin's reset link unlinks the identity, so that no two people share th
   const reset = await apiWith(patchbay)("POST", "/api/password-reset", { token, password: "chosen by the admin" });
   expect(reset.status).toBe(200);
   expect((await sso.signIn("reset")).reason).toBe("link_first");
+  const events = await patchbay.api("GET", `/api/audit?target=${member.id}&action=member.sso_unlinked`);
+  expect(events.body).toMatchObject([{ requestId: reset.headers.get("x-request-id") }]);
 });
 
 test.each([["another secret"], [null]])(
