@@ -140,6 +140,28 @@ describe("a member alone hears", () => {
   });
 });
 
+test("logging in again marks as read what that member was told of that login, and nothing else", async () => {
+  const upstream = await forThisTest(startRawServer());
+  const addServer = async () =>
+    loginsTo(patchbay, await addForThisTest(patchbay, { url: upstream.url, auth: { type: "personalKey" } }));
+  const [notes, files, cy] = [await addServer(), await addServer(), await addMember(patchbay)];
+  const logins = [
+    [ann, notes],
+    [ann, files],
+    [cy, notes],
+  ] as const;
+  const areRead = async () =>
+    (await Promise.all(logins.map(([member, { name }]) => inboxOf(member, name)))).flat().map(({ read }) => read);
+  for (const [member, { path }] of logins) await member.api("PUT", `${path}/login`, { apiKey: "old-key" });
+  upstream.options.intercept = (exchange) =>
+    exchange.headers.authorization === "Bearer old-key" && refuse(exchange, 401, -32000, "Expired");
+  for (const [member, server] of logins) await server.call(member, "echo");
+  await expect.poll(areRead).toEqual([false, false, false]);
+
+  await ann.api("PUT", `${notes.path}/login`, { apiKey: "new-key" });
+  expect(await areRead()).toEqual([true, false, false]);
+});
+
 describe("the dashboard's socket", () => {
   test("names what has changed, in its own organization alone", async () => {
     const stranger = await addOrganization(patchbay);

@@ -16,9 +16,11 @@ import {
   vaultOf,
 } from "../credentials/index.ts";
 import { type LoginRow, logins } from "../credentials/tables.ts";
+import { settleLoginNotices } from "../notifications/index.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
+import { nudge } from "../platform/live-updates.ts";
 import { commitChange } from "../platform/revisions.ts";
 import {
   canSee,
@@ -129,8 +131,10 @@ export async function storeLogin(
 ): Promise<void> {
   const { env } = runtime;
   const event = audit(env, member, { action: "login.created", target: server });
-  const statements = [requireConnectionVersion(env, server), ...replaceLogin(env, login), event, ...also];
+  const settled = settleLoginNotices(env, member.id, server.id);
+  const statements = [requireConnectionVersion(env, server), ...replaceLogin(env, login), event, settled, ...also];
   await commitChange(env, member.organizationId, statements).catch(explainOutdated);
+  runtime.waitUntil(nudge(env, member.organizationId, "notifications"));
   runtime.waitUntil(emptyRetiredVaults(env));
   if (server.type === "stdio") await tidyRunner(env, member);
   if (server.enabled) await testWithPatience(runtime, member, server.id);

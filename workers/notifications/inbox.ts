@@ -1,6 +1,6 @@
-import { and, desc, eq, inArray, lt, type SQL, type SQLWrapper } from "drizzle-orm";
+import { and, desc, eq, exists, inArray, lt, type SQL, type SQLWrapper } from "drizzle-orm";
 import { isAdmin, type Member } from "../accounts/index.ts";
-import { database } from "../platform/database.ts";
+import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { notFound } from "../platform/errors.ts";
 import { nudge } from "../platform/live-updates.ts";
@@ -34,6 +34,23 @@ export async function setRead(env: Env, member: Member, id: string, isRead: bool
 
 export function markAllRead(env: Env, member: Member): Promise<void> {
   return mark(env, member, and(seenBy(member), isUnread), true);
+}
+
+/** For the batch that stores a new login: what its member was told of the one before needs no act any more. */
+export function settleLoginNotices(env: Env, memberId: string, serverId: string): Statement {
+  const db = database(env);
+  const ofLogin = and(
+    eq(notifications.serverId, serverId),
+    inArray(notifications.kind, ["login.expired", "login.expiring"]),
+  );
+  const notice = db
+    .select({ id: notifications.id })
+    .from(notifications)
+    .where(and(eq(notifications.number, inboxEntries.number), ofLogin));
+  return db
+    .update(inboxEntries)
+    .set({ isRead: true })
+    .where(and(eq(inboxEntries.memberId, memberId), isUnread, exists(notice)));
 }
 
 async function mark(env: Env, member: Member, entries: SQL | undefined, isRead: boolean): Promise<void> {

@@ -1,5 +1,6 @@
 export { dispatch } from "./dispatch.ts";
 export { describeMoment, warningDueAt } from "./expiry.ts";
+export { settleLoginNotices } from "./inbox.ts";
 export { noticeExpiringKeys } from "./key-notices.ts";
 export { type Notice, notify } from "./notify.ts";
 export { pruneNotifications } from "./prune.ts";
