@@ -89,6 +89,15 @@ test("an admin filters, opens a call and exports", async ({ page }) => {
   expect(new URL(page.url()).search).toBe("");
 });
 
+test("a time can be corrected from the keyboard, one part at a time", async ({ page }) => {
+  const start = new Date("2020-01-01T09:00").toISOString();
+  await page.goto(`${await signIn(page, patchbay)}/activity?from=${start}`);
+  await field(page, "From").focus();
+  for (const key of ["Backspace", ..."03032021"]) await page.keyboard.press(key);
+  expect(await field(page, "From").inputValue()).toBe("2021-03-03T09:00");
+  await expect.poll(() => new URL(page.url()).searchParams.get("from")).toBe(new Date("2021-03-03T09:00").toJSON());
+});
+
 test("rows stay where they are under someone who reads older ones", async ({ page }) => {
   const cy = await addMember(patchbay);
   for (let made = 0; made < 53; made++) await call(cy);

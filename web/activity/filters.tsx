@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useMembers } from "../organization/queries.ts";
 import { Select, TextField } from "../ui/field.tsx";
 import { ranges } from "./labels.ts";
@@ -47,6 +47,12 @@ export function MemberFilter({ others = [] }: { others?: Option[] }): ReactNode 
 /** The address holds an instant, and the field shows it in the viewer's time zone. */
 function MomentField({ label, name }: { label: string; name: "from" | "to" }): ReactNode {
   const [search, filter] = useFilters();
+  // The address follows a moment later, and writing its value back would wipe a date that is half typed.
+  const [typed, setTyped] = useState<string>();
+  function change(text: string): void {
+    setTyped(text);
+    filter({ range: "custom", [name]: new Date(text).toJSON() ?? undefined });
+  }
   const time = new Date(search[name] ?? "");
   const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 16);
   return (
@@ -54,8 +60,9 @@ function MomentField({ label, name }: { label: string; name: "from" | "to" }): R
       type="datetime-local"
       label={label}
       max="9999-12-31T23:59"
-      value={local ?? ""}
-      onValue={(typed) => filter({ [name]: new Date(typed).toJSON() ?? undefined })}
+      value={typed ?? local ?? ""}
+      onValue={change}
+      onBlur={() => setTyped(undefined)}
     />
   );
 }
