@@ -98,6 +98,10 @@ test("the delivery log shows why one fails, and sends it again", async ({ page }
   await button(page, "Try now").click();
   await expectText(row(page, "Tools changed"), "Delivered");
   expect(webhook.received).toHaveLength(2);
+
+  webhook.behaviour.answer = (response) => response.writeHead(500).end();
+  await button(page, "Test Pager").click();
+  await page.getByText("The test of Pager failed. The receiver answered 500.").first().waitFor();
 });
 
 test("a member is told that webhooks are for admins", async ({ page }) => {

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { ChevronRight, RotateCw, Send } from "lucide-react";
 import type { ReactNode } from "react";
 import { HEADLINES } from "../../../workers/notifications/kinds.ts";
-import { count, duration } from "../../lib/format.ts";
+import { count, duration, timeFormats } from "../../lib/format.ts";
 import { Status } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
@@ -35,11 +35,11 @@ function DeliveryDetails({ webhook, delivery }: Props): ReactNode {
           <Fact key={at} label={`Attempt ${index + 1}`}>
             <p>{error ?? `The receiver answered ${status}.`}</p>
             <p className="text-muted text-xs/4.5">
-              {new Date(at).toLocaleString()} · {duration(durationMs)}
+              {timeFormats.dayAndSecond.format(new Date(at))} · {duration(durationMs)}
             </p>
           </Fact>
         ))}
-        <Fact label="Next attempt">{nextAttemptAt && new Date(nextAttemptAt).toLocaleString()}</Fact>
+        <Fact label="Next attempt">{nextAttemptAt && timeFormats.dayAndSecond.format(new Date(nextAttemptAt))}</Fact>
       </Facts>
       <Button
         icon={RotateCw}

@@ -26,7 +26,7 @@ export function TestButton({ webhook: { id, name } }: { webhook: Webhook }): Rea
   const test = useMutation({
     mutationFn: () => testWebhook(id),
     onSuccess({ attempts: [attempt] }) {
-      if (attempt?.error) toastError(new Error(attempt.error));
+      if (attempt?.error) toastError(new Error(`The test of ${name} failed. ${attempt.error}`));
       else if (attempt) toast(`${name} answered ${attempt.status} in ${duration(attempt.durationMs)}`);
     },
     onError: toastError,
