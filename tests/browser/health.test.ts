@@ -21,7 +21,10 @@ test("an outage and its end appear on an open Health tab", async ({ page }) => {
   await expectText(incidents, "Ongoing");
   await expectText(incidents, "503");
   await expectText(page.getByRole("alert"), "Down since");
+  expect(await link(page, "See its health").count()).toBe(0);
   await expectUsable(page);
+  await tab(page, "About").click();
+  await link(page, "See its health").click();
 
   server.options.intercept = undefined;
   await expectText(incidents, "Recovered");

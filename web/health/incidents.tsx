@@ -1,3 +1,4 @@
+import { useSearch } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { timeFormats, timeSpan } from "../lib/format.ts";
 import { failureOf } from "../servers/failures.ts";
@@ -61,14 +62,17 @@ export function Incidents({ server, incidents }: { server: Server; incidents: In
 /** Shows nothing without an open incident: a server that never worked has none. */
 export function DownSince({ server }: { server: Server }): ReactNode {
   const open = useHealth(server.id).data?.incidents.find(({ endedAt }) => endedAt === null);
+  const { tab } = useSearch({ strict: false });
   if (!open) return null;
   return (
     <p className="mt-1 text-muted">
       Down since <Began incident={open} /> (<RelativeTime value={open.startedAt} />
       ).{" "}
-      <ServerLink id={server.id} tab="health">
-        See its health
-      </ServerLink>
+      {tab !== "health" && (
+        <ServerLink id={server.id} tab="health">
+          See its health
+        </ServerLink>
+      )}
     </p>
   );
 }

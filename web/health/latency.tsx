@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { count, duration, timeFormats, timeSpan } from "../lib/format.ts";
 import { BarChart, LineChart } from "../ui/chart/charts.tsx";
-import { Legend } from "../ui/chart/legend.tsx";
+import { type Fill, Legend } from "../ui/chart/legend.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { last24Hours, last30Days, type Period } from "./periods.ts";
 import type { Health } from "./queries.ts";
@@ -23,6 +23,12 @@ function describeCheck({ isUp, durationMs }: Health["checks"][number]): string {
   return durationMs === null ? "Up: a recent call made a check needless" : `Passed in ${duration(durationMs)}`;
 }
 
+/** A check that was saved, or passed in no time, still gets a sliver: a gap would look like lost data. */
+function barOf({ isUp, durationMs }: Health["checks"][number]): { fill: Fill; value: number }[] {
+  if (durationMs !== null) return [{ fill: "plain", value: Math.max(durationMs, 0.1) }];
+  return isUp ? [{ fill: "good", value: 0.1 }] : [];
+}
+
 /** Bars, since checks come at uneven times and a line between two would claim to know the rest. */
 function LatestChecks({ checks }: Pick<Health, "checks">): ReactNode {
   const slots = checks.map((check) => ({
@@ -30,8 +36,7 @@ function LatestChecks({ checks }: Pick<Health, "checks">): ReactNode {
     tick: timeFormats.second.format(new Date(check.at)),
     details: [describeCheck(check)],
     isOutage: !check.isUp,
-    // A check that passed in no time still gets its sliver.
-    parts: check.durationMs === null ? [] : [{ fill: "plain" as const, value: Math.max(check.durationMs, 0.1) }],
+    parts: barOf(check),
   }));
   const summary = summarize(
     `Latency of the latest ${count(checks.length, "check")}`,
@@ -40,7 +45,7 @@ function LatestChecks({ checks }: Pick<Health, "checks">): ReactNode {
   return (
     <>
       <BarChart label="Latency by check" summary={summary} slots={slots} format={duration} />
-      <Legend words={{ plain: "Time that a check took", outage: "Failed" }} />
+      <Legend words={{ plain: "Time that a check took", good: "Answered a call instead", outage: "Failed" }} />
     </>
   );
 }
