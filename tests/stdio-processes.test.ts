@@ -127,7 +127,7 @@ test("a server that fails at every start backs off, says why, and is tried again
   for (const answer of answers) expect(answer).toMatch(/exited with code 3.*did not run/);
   // On a slow machine the first pause may be over.
   expect(linesIn(starts) - before).toBeLessThanOrEqual(1);
-  expect((await server.process()).state).toBe("backing_off");
+  await expect.poll(async () => (await server.process()).state).toBe("backing_off");
 
   expect((await confined.api("PUT", server.path, fields())).body.status).toBe("connected");
   expect(await server.call("echo", { text: "back" })).toBe("back");

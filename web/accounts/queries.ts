@@ -2,7 +2,7 @@ import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } fr
 import { useRouteContext } from "@tanstack/react-router";
 import type { InferRequestType, InferResponseType } from "hono/client";
 import { api, organizationHeader, unwrap } from "../api/client.ts";
-import { queryClient } from "../api/query-client.ts";
+import { leaveAfter, queryClient } from "../api/query-client.ts";
 import { toastError } from "../ui/toast.tsx";
 
 export type Me = InferResponseType<typeof api.me.$get, 200>;
@@ -52,7 +52,6 @@ export function useOrganizationParams(): { organizationId: string } {
   return { organizationId: useMe().organization.id };
 }
 
-/** Loads a new document afterwards, so that nothing of the member's stays in memory. */
 export function signOut(): void {
-  unwrap(api.auth["sign-out"].$post()).then(() => location.assign("/sign-in"), toastError);
+  leaveAfter(unwrap(api.auth["sign-out"].$post())).catch(toastError);
 }

@@ -2,10 +2,25 @@ import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
 import { openOrganization } from "../lib/open-organization.ts";
 import { hasStatus, needsSignIn } from "./errors.ts";
 
+let isSigningOut = false;
+
+/** Loads a new document afterwards, so that nothing of the member's stays in memory. */
+export async function leaveAfter(signingOut: Promise<unknown>): Promise<void> {
+  // A query that is refused meanwhile must not lead the next person back to this member's page.
+  isSigningOut = true;
+  try {
+    await signingOut;
+  } catch (error) {
+    isSigningOut = false;
+    throw error;
+  }
+  location.assign("/sign-in");
+}
+
 /** A session that ended leads to sign-in and back. Loading a new document leaves no cached data behind. */
 function signInAgain(error: Error): void {
   const organization = openOrganization();
-  if (!needsSignIn(error) || organization === undefined) return;
+  if (isSigningOut || !needsSignIn(error) || organization === undefined) return;
   location.assign(`/sign-in?${new URLSearchParams({ organization, next: location.pathname + location.search })}`);
 }
 
