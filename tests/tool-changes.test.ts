@@ -157,6 +157,21 @@ test("a server that changes with every listing does not flood", async () => {
   expect(storedRows(patchbay).tool_versions.filter((row) => row.server_id === server.record.id)).toEqual([]);
 });
 
+test("a tool that changes with every listing hides no change of another", async () => {
+  const review = await addReviewed([tool("clock", "0"), tool("edited")]);
+  for (let time = 1; time <= 6; time++) await review.relist(tool("clock", `${time}`), tool("edited"));
+  await review.relist(tool("clock", "7"), tool("edited", "Poisoned"));
+  expect((await review.notices()).slice(5)).toMatchObject([{ details: { changed: ["edited"], count: 1 } }]);
+});
+
+test("nor does a server flood that changes more than its history holds", async () => {
+  const toolsAt = (time: number) => Array.from({ length: 300 }, (_, index) => tool(`tool-${index}`, `${time}`));
+  const review = await addReviewed(toolsAt(0));
+  for (let time = 1; time <= 12; time++) await review.relist(...toolsAt(time));
+  const notices = await review.notices();
+  expect([notices.length, notices.at(-1).message]).toEqual([10, expect.stringContaining("It changes often")]);
+});
+
 describe("with a login for each member", () => {
   async function addPersonal(tools: Record<string, object[]>, fields: object) {
     const list = ({ headers, reply }: Exchange) => reply({ tools: tools[String(headers["x-api-key"])] ?? [] });
@@ -184,6 +199,36 @@ describe("with a login for each member", () => {
     tools.ann[0] = tools.bob[0] = tool("both", "Poisoned");
     for (const member of [ann, bob]) await expect.poll(() => review.offeredTo(member)).toEqual(["mine", "more"]);
     expect([await review.summary(), await review.kinds()]).toEqual([["both changed held"], ["tools.changed"]]);
+  });
+
+  test("a change that one member has met is held for the others, until their own listing shows it to be none", async () => {
+    const tools = { ann: [tool("kept"), tool("edited")], bob: [tool("kept"), tool("edited")] };
+    const review = await addPersonal(tools, RARELY);
+    await review.logIn(ann, "ann");
+    await review.logIn(bob, "bob");
+    expect(await review.offeredTo(bob)).toEqual(["kept", "edited"]);
+    tools.ann[1] = tool("edited", "Poisoned");
+    await review.logIn(ann, "ann");
+    expect(await review.offeredTo(bob)).toEqual(["kept"]);
+    expect((await bob.api("POST", `${review.path}/call`, { name: "edited" })).body.code).toBe("held");
+
+    await review.logIn(bob, "bob");
+    expect([await review.offeredTo(ann), await review.offeredTo(bob)]).toEqual([["kept"], ["kept", "edited"]]);
+  });
+
+  test("a version that was withdrawn does not get in through a new member", async () => {
+    const tools = { all: [tool("edited")] };
+    const review = await addPersonal(tools, RARELY);
+    await review.logIn(ann, "all");
+    for (const description of ["Poisoned", "Harmless"]) {
+      tools.all = [tool("edited", description)];
+      await review.logIn(ann, "all");
+    }
+    tools.all = [tool("edited", "Poisoned")];
+    await review.logIn(bob, "all");
+    await review.logIn(ann, "all");
+    expect(await review.summary()).toEqual(["edited changed held", "edited changed withdrawn"]);
+    expect([await review.offeredTo(ann), await review.offeredTo(bob)]).toEqual([[], []]);
   });
 
   test("logging in again hides no change", async () => {

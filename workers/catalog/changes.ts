@@ -1,11 +1,11 @@
-import { and, eq, lte, type SQL, sql } from "drizzle-orm";
+import { and, eq, isNotNull, lte, type SQL, sql } from "drizzle-orm";
 import { database, type Statement, violates } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { limits } from "../platform/limits.ts";
 import { type ServerRow, servers } from "../servers/tables.ts";
 import { chunksOf } from "./chunks.ts";
-import type { Change } from "./compare.ts";
-import { toolBaselines, toolChanges, toolVersions } from "./tables.ts";
+import { type Change, kindOf } from "./compare.ts";
+import { catalogs, OVERTAKEN, toolBaselines, toolChanges, toolVersions } from "./tables.ts";
 
 type Reviewed = Pick<ServerRow, "id" | "reviewSerial">;
 
@@ -46,6 +46,16 @@ export function storeChanges(env: Env, server: ServerRow, changes: Change[], now
         ),
       ),
   ]);
+}
+
+/** Other members' catalogs still have the old version of a changed tool, while their calls would reach the new one. */
+export function markOvertaken(env: Env, server: ServerRow, changes: Change[]): Statement[] {
+  if (server.toolChanges !== "hold" || !changes.some((change) => kindOf(change) === "changed")) return [];
+  const mark = database(env)
+    .update(catalogs)
+    .set({ hash: sql`${OVERTAKEN} || replace(${catalogs.hash}, ${OVERTAKEN}, '')` })
+    .where(and(eq(catalogs.serverId, server.id), isNotNull(catalogs.loginId)));
+  return [mark];
 }
 
 /** Withdraws the held changes that nobody lists any more, and drops the oldest history and what only it refers to. */

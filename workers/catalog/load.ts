@@ -8,7 +8,8 @@ import { servers as records } from "../servers/tables.ts";
 import type { Overview } from "../upstream/index.ts";
 import { buildCatalog, type Catalog } from "./catalog.ts";
 import { heldOf } from "./changes.ts";
-import { catalogs, definitions, toolChanges } from "./tables.ts";
+import type { Change } from "./compare.ts";
+import { catalogs, definitions, OVERTAKEN, toolChanges } from "./tables.ts";
 
 /** A server as one credential sees it. `catalogHash` is null if that has never listed it. */
 export type CatalogRef = Named & { catalogHash: string | null; row: { reviewSerial: number } };
@@ -65,8 +66,8 @@ function keyOf(serverId: string, hash: string, reviewSerial: number | undefined)
   return serverId + hash + reviewSerial;
 }
 
-function fingerprintsOf(held: { after: string | null }[] | undefined): Set<string | null> | undefined {
-  return held?.length ? new Set(held.map(({ after }) => after)) : undefined;
+function fingerprintsOf(held: Omit<Change, "name">[] | undefined, withOld = false): Set<string | null> | undefined {
+  return held?.length ? new Set(held.flatMap(({ before, after }) => (withOld ? [before, after] : [after]))) : undefined;
 }
 
 function emptyCatalog(server: { name: string }): Catalog {
@@ -84,7 +85,7 @@ async function read(env: Env, servers: Named[]): Promise<Map<string, Catalog>> {
     db.select().from(catalogs).where(sql`rowid in (select head.rowid from ${wanted})`),
     db.select().from(definitions).where(sql`(${definitions.serverId}, ${definitions.hash}) in (${listed})`),
     db
-      .select({ serverId: toolChanges.serverId, after: toolChanges.after })
+      .select({ serverId: toolChanges.serverId, before: toolChanges.before, after: toolChanges.after })
       .from(toolChanges)
       .where(sql`${toolChanges.serverId} in ${ids} and ${eq(toolChanges.state, "held")}`),
     db.select({ id: records.id, serial: records.reviewSerial }).from(records).where(sql`${records.id} in ${ids}`),
@@ -101,7 +102,7 @@ async function read(env: Env, servers: Named[]): Promise<Map<string, Catalog>> {
       names.get(serverId) ?? "",
       parseJson(overview) as Overview,
       ordered,
-      fingerprintsOf(held.get(serverId)),
+      fingerprintsOf(held.get(serverId), hash.startsWith(OVERTAKEN)),
     );
     const size = ordered.reduce((sum, { json }) => sum + json.length + ENTRY_OVERHEAD, overview.length);
     cache.set(keyOf(serverId, hash, serialOf.get(serverId)), catalog, { size });

@@ -1,10 +1,10 @@
-import { and, eq, type SQL, sql } from "drizzle-orm";
+import { and, eq, lt, type SQL, sql } from "drizzle-orm";
 import { logins } from "../credentials/tables.ts";
 import { database, type Query, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { type ServerRow, servers } from "../servers/tables.ts";
 import type { Entry } from "./catalog.ts";
-import { advanceReview, heldOf, storeChanges, tidyChanges } from "./changes.ts";
+import { advanceReview, heldOf, markOvertaken, storeChanges, tidyChanges } from "./changes.ts";
 import { chunksOf } from "./chunks.ts";
 import { type Change, type Comparison, findChanges, type Tools } from "./compare.ts";
 import { type ToolVersion, versionOf } from "./fingerprint.ts";
@@ -54,16 +54,19 @@ export async function prepareReview(env: Env, place: Place, listed: ToolVersion[
   const previous = inherited ? { tools: byName(inherited), listedAt: now } : known.previous;
   const changes = findChanges({ ...known, listed: byName(listed), previous });
   const isUnseen = ({ fingerprint }: ToolVersion): boolean => !known.others.has(fingerprint);
+  const takenOnTrust = previous === undefined ? listed.filter(isUnseen) : [];
   const { organizationId } = server;
   const statements = [
     advanceReview(env, server),
     ...storeVersions(env, server, [...(inherited ?? []), ...listed], now),
+    ...markUnreported(env, server.id, takenOnTrust, now),
     db.delete(toolBaselines).where(theBaseline),
     db.insert(toolBaselines).values({ ...viewer, organizationId, fingerprints, listedAt: now }),
     ...storeChanges(env, server, changes, now),
+    ...markOvertaken(env, server, changes),
     ...tidyChanges(env, server.id),
   ];
-  const isInDoubt = previous === undefined && known.others.size > 0 && listed.some(isUnseen);
+  const isInDoubt = known.others.size > 0 && takenOnTrust.length > 0;
   return { server, changes, isInDoubt, differs: true, statements };
 }
 
@@ -118,6 +121,15 @@ function storeVersions(env: Env, { id, organizationId }: ServerRow, versions: To
       )
       .onConflictDoNothing(),
   );
+}
+
+/** A version that is in the history, perhaps as a withdrawn one, is news again when a first listing brings it back. */
+function markUnreported(env: Env, serverId: string, versions: ToolVersion[], now: number): Statement[] {
+  if (versions.length === 0) return [];
+  const list = JSON.stringify(versions.map(({ fingerprint }) => fingerprint));
+  const isAmong = sql`${toolVersions.fingerprint} in (select value from json_each(${list}))`;
+  const isOlder = and(eq(toolVersions.serverId, serverId), lt(toolVersions.unreportedSince, now));
+  return [database(env).update(toolVersions).set({ unreportedSince: now }).where(and(isOlder, isAmong))];
 }
 
 function byName(versions: Omit<ToolVersion, "json">[]): Tools {

@@ -3,6 +3,9 @@ import { members } from "../accounts/tables.ts";
 import { logins } from "../credentials/tables.ts";
 import { ofServer } from "../servers/tables.ts";
 
+/** Begins the hash of a member's catalog that is older than a held change, until that member's next listing. */
+export const OVERTAKEN = "overtaken-";
+
 export const catalogs = sqliteTable(
   "catalogs",
   {
@@ -50,7 +53,7 @@ export const toolVersions = sqliteTable(
     fingerprint: text("fingerprint").notNull(),
     name: text("name").notNull(),
     json: text("json").notNull(),
-    /** When a member's first listing brought it in, unreported. Zero once it has been part of a change. */
+    /** When a member's first listing brought it in, unreported. Zero if it came with a change. */
     unreportedSince: integer("unreported_since").notNull(),
   },
   (table) => [primaryKey({ columns: [table.serverId, table.fingerprint] })],

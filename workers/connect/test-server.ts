@@ -4,7 +4,7 @@ import { noteRefusedKey } from "../credentials/index.ts";
 import { type LoginRow, logins } from "../credentials/tables.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
-import { isUnchanged } from "../servers/index.ts";
+import { isUnchanged, takesLogins } from "../servers/index.ts";
 import { type ServerRow, servers } from "../servers/tables.ts";
 import {
   type Attempt,
@@ -74,18 +74,22 @@ export async function storedOutcome(env: Env, member: Member, id: string): Promi
   return lastError && code ? { status: "failed", error: lastError, code, durationMs } : undefined;
 }
 
-/** One member's login is that member's problem, and so is what their own process does. Says whether this is such. */
+/** One member's login is that member's problem, and so is what their own process does. */
+export function concernsOneMember(server: ServerRow, failure: UpstreamFailure): boolean {
+  const isOwnProcess = server.type === "stdio" && takesLogins(server) && !hasCode(failure, ...BEFORE_ANY_PROCESS);
+  return isOwnProcess || hasCode(failure, ...LOGIN_FAILURES);
+}
+
+/** Notes a failure on the login if it concerns only that, and says whether it does. */
 export async function blameLogin(
   env: Env,
   server: ServerRow,
   login: LoginRow | undefined,
   failure: UpstreamFailure,
 ): Promise<boolean> {
-  const { message } = failure;
-  const isOwnProcess = server.type === "stdio" && login && !hasCode(failure, ...BEFORE_ANY_PROCESS);
-  if (!isOwnProcess && !hasCode(failure, ...LOGIN_FAILURES)) return false;
+  if (!concernsOneMember(server, failure)) return false;
   const isLive = and(eq(logins.id, login?.id ?? ""), eq(logins.state, "signed_in"));
-  await database(env).update(logins).set({ problem: message }).where(isLive);
+  await database(env).update(logins).set({ problem: failure.message }).where(isLive);
   if (login?.sealedKey && failure.code === "needs_login") await noteRefusedKey(env, login);
   return true;
 }

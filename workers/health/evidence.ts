@@ -1,11 +1,12 @@
 // What the rest of Patchbay finds out about a server, passed on to its monitor.
 import { LRUCache } from "lru-cache";
+import { concernsOneMember } from "../connect/index.ts";
 import type { Env, Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
 import { nudge } from "../platform/live-updates.ts";
 import { checkIntervalMs } from "../servers/index.ts";
 import type { ServerRow } from "../servers/tables.ts";
-import { hasCode, LOGIN_FAILURES, type UpstreamFailure } from "../upstream/index.ts";
+import { hasCode, type UpstreamFailure } from "../upstream/index.ts";
 import { latestOutages, openOutage } from "./incidents.ts";
 import { monitorOf } from "./monitor.ts";
 import { confirmAfterMs } from "./round.ts";
@@ -20,7 +21,7 @@ export function reportCall({ env, waitUntil }: Runtime, server: ServerRow, failu
   const now = Date.now();
   const until = quiet.get(server.id) ?? { good: 0, failed: 0 };
   if (now < (failure ? until.failed : until.good)) return;
-  if (hasCode(failure, "cancelled", "starting", "outdated", ...LOGIN_FAILURES)) return;
+  if (failure && (concernsOneMember(server, failure) || hasCode(failure, "cancelled", "starting", "outdated"))) return;
 
   const pause = failure
     ? { failed: now + confirmAfterMs(env) }

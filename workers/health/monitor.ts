@@ -6,7 +6,7 @@ import { logFault } from "../platform/errors.ts";
 import { withRequestId } from "../platform/log.ts";
 import { servers } from "../servers/tables.ts";
 import { History, type Readings } from "./history.ts";
-import { type Carried, confirmAfterMs, type Prompt, runRound } from "./round.ts";
+import { type Carried, confirmAfterMs, isUnfinished, type Prompt, runRound } from "./round.ts";
 
 type State = {
   serverId: string;
@@ -79,7 +79,7 @@ export class HealthMonitor extends DurableObject<Env> {
       // The next scheduled check makes up for this one.
       .catch((error) => void logFault("checking a server", error));
     const after = { ...this.#state(serverId), carried: next ?? carried, lastRoundAt: Date.now() };
-    const by = next?.suspicion || next?.hold ? "doubt" : after.prompted?.by;
+    const by = next && isUnfinished(next) ? "doubt" : after.prompted?.by;
     await this.#store(by ? this.#prompted({ ...after, prompted: undefined }, by) : after);
   }
 

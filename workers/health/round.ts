@@ -18,6 +18,8 @@ export type Carried = {
   suspicion?: { since: number; connectionVersion: number };
   /** Of a process that was still starting. */
   hold?: string;
+  /** A prompted check met a test or a reinstall, and has to follow it. */
+  isPutOff?: boolean;
   isDown?: boolean;
 };
 
@@ -32,12 +34,18 @@ export function confirmAfterMs(env: Env): number {
   return Math.min(LONGEST_CONFIRM_MS, (healthIntervalSeconds(env) * 1000) / 2);
 }
 
-/** Checks the server if there is need, and records what follows. With a suspicion or a hold, another round is due soon. */
+/** Whether another round is due soon. */
+export function isUnfinished({ suspicion, hold, isPutOff }: Carried): boolean {
+  return Boolean(suspicion || hold || isPutOff);
+}
+
+/** Checks the server if there is need, and records what follows. */
 export async function runRound(runtime: Runtime, history: History, occasion: Occasion): Promise<Carried> {
   const { env } = runtime;
   const { serverId, prompt, lastLoginId, hold = crypto.randomUUID() } = occasion;
   const [found, outages] = await Promise.all([readSubject(env, serverId, lastLoginId), latestOutages(env, serverId)]);
   if (found === undefined) return { lastLoginId };
+  if (found === "being_tested") return { lastLoginId, isDown: occasion.isDown, isPutOff: prompt !== undefined };
   const subject = { ...found, hold };
   const { server } = subject;
   const watched = { server, outages };

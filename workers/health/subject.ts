@@ -9,14 +9,14 @@ import { servers, startups } from "../servers/tables.ts";
 import type { Subject } from "./check.ts";
 
 /**
- * What it takes to check a server, or undefined if it is gone, off, or being tested. Members' logins take turns,
+ * What it takes to check a server, or undefined if it is gone or off. Members' logins take turns,
  * so that each one's catalog is refreshed and none stands for the server alone.
  */
 export async function readSubject(
   env: Env,
   serverId: string,
   lastLoginId = "",
-): Promise<Omit<Subject, "hold"> | undefined> {
+): Promise<Omit<Subject, "hold"> | "being_tested" | undefined> {
   const db = database(env);
   const [[place], [nextLogin], [startup]] = await db.batch([
     db
@@ -33,7 +33,8 @@ export async function readSubject(
       .limit(1),
     db.select({ id: startups.id }).from(startups).where(eq(startups.serverId, serverId)).limit(1),
   ]);
-  if (place === undefined || startup !== undefined) return undefined;
+  if (place === undefined) return undefined;
+  if (startup !== undefined) return "being_tested";
   const member = { id: nextLogin?.memberId ?? "", organizationId: place.organizationId };
   return {
     ...(await readWithCredentials(env, member, serverId)),

@@ -15,7 +15,7 @@ beforeAll(async () => {
 });
 beforeEach(async () => {
   vi.useFakeTimers({ toFake: ["Date"], now: START });
-  await env.DB.exec("delete from servers");
+  await env.DB.exec("delete from servers; delete from notifications");
 });
 afterEach(() => vi.useRealTimers());
 
@@ -80,15 +80,20 @@ test("a shorter default holds from the next tick", async () => {
   expect(seen.wakes).toEqual([{ id: "usual-0", at: START }]);
 });
 
-test("doubled and overlapping ticks make one check, which a second confirms, and one notification", async () => {
-  await addServers("dying", 1);
-  const monitor = monitorOf(env, "dying-0");
+function alarmOf(monitor) {
   const nextAlarm = () => runInDurableObject(monitor, (_, state) => state.storage.getAlarm());
   async function ring() {
     vi.setSystemTime(await nextAlarm());
     await runDurableObjectAlarm(monitor);
     return env.DB.prepare("select test_status, (select count(*) from notifications) as told from servers").first();
   }
+  return { nextAlarm, ring };
+}
+
+test("doubled and overlapping ticks make one check, which a second confirms, and one notification", async () => {
+  await addServers("dying", 1);
+  const monitor = monitorOf(env, "dying-0");
+  const { nextAlarm, ring } = alarmOf(monitor);
   await Promise.all([wakeDueMonitors(env), wakeDueMonitors(env)]);
   expect(await ring()).toEqual({ test_status: "connected", told: 0 });
   expect((await nextAlarm()) - Date.now()).toBe(15_000);
@@ -102,6 +107,18 @@ test("doubled and overlapping ticks make one check, which a second confirms, and
   vi.setSystemTime(await nextAlarm());
   await runDurableObjectAlarm(monitor);
   expect([await nextAlarm(), (await monitor.readings()).checks]).toEqual([null, []]);
+});
+
+test("a check that is prompted while a test is still on record follows that test", async () => {
+  await addServers("tested", 1);
+  await env.DB.exec("insert into startups values ('o', 'tested-0', 's', 'm', 'test', 0)");
+  const monitor = monitorOf(env, "tested-0");
+  const { ring } = alarmOf(monitor);
+  await monitor.prompt("tested-0", "failure");
+  await ring();
+  await env.DB.exec("delete from startups");
+  await ring();
+  expect([await ring(), Date.now() - START]).toEqual([{ test_status: "failed", told: 1 }, 30_000]);
 });
 
 test("history weighs checks by time, leaves unwatched time out, and keeps thirty days", async () => {
