@@ -129,6 +129,30 @@ test("410 switches a webhook off, until an admin switches it on", async () => {
   expect((await api("PUT", webhook.path, { enabled: true })).body).toMatchObject({ enabled: true, problem: null });
 });
 
+test("the admins alone hear that a webhook was switched off, and once a day that one is given up on", async () => {
+  const [admin, member] = [await addMember(patchbay, { role: "admin" }), await addMember(patchbay)];
+  const [gone, broken] = [
+    await addWebhook(patchbay, {}, answering(410)),
+    await addWebhook(patchbay, {}, answering(500)),
+  ];
+  const working = await addWebhook(patchbay);
+  const failures = async () => (await inboxOf(admin)).filter(({ kind }) => kind === "webhook.failed");
+  const about = ({ record }: Json, words: string) => ({
+    message: expect.stringContaining(words),
+    link: expect.stringContaining(`/settings/webhooks/${record.id}`),
+  });
+  for (const tool of ["first", "second"]) await (await addChangingServer(patchbay)).addTool(tool);
+  await expect.poll(failures).toMatchObject([about(gone, "410")]);
+
+  writeStored(
+    patchbay,
+    `update webhook_deliveries set queued_at = queued_at - 86400000 where webhook_id = '${broken.record.id}'`,
+  );
+  await expect.poll(broken.states, { timeout: 30_000 }).toEqual(["failed", "failed"]);
+  await expect.poll(failures).toMatchObject([about(broken, "500"), about(gone, "410")]);
+  expect([await inboxOf(member), await working.states()]).toEqual([[], ["delivered", "delivered"]]);
+});
+
 test("a new URL gets what is pending, and switching off ends it", async () => {
   const paused = answering(503, { "retry-after": "1800" });
   const [moving, ending] = [await addWebhook(patchbay, {}, paused), await addWebhook(patchbay, {}, paused)];

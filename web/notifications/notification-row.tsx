@@ -18,6 +18,7 @@ const looks: Record<Notification["kind"], { tone: Tone; action: string }> = {
   "login.expiring": { tone: "warn", action: "Log in" },
   "key.expired": { tone: "bad", action: "Create key" },
   "key.expiring": { tone: "warn", action: "Create key" },
+  "webhook.failed": { tone: "bad", action: "See why" },
 };
 
 /** An `<li>`. Following its link marks it as read. */

@@ -4,7 +4,7 @@ export const SHARED_KINDS = ["server.failed", "server.recovered", "server.flappi
 /** What concerns one member alone. */
 const PERSONAL_KINDS = ["login.expired", "login.expiring", "key.expired", "key.expiring"] as const;
 
-export const KINDS = [...SHARED_KINDS, ...PERSONAL_KINDS] as const;
+export const KINDS = [...SHARED_KINDS, ...PERSONAL_KINDS, "webhook.failed"] as const;
 
 export type Kind = (typeof KINDS)[number];
 export type SharedKind = (typeof SHARED_KINDS)[number];
@@ -35,5 +35,6 @@ export const HEADLINES: Record<WebhookEvent["type"], string> = {
   "login.expiring": "Login expires soon",
   "key.expired": "API key expired",
   "key.expiring": "API key expires soon",
+  "webhook.failed": "Webhook failed",
   "webhook.test": "Test",
 };

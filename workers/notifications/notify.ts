@@ -14,8 +14,8 @@ export type Notice = {
   message: string;
   /** A page below `/o/<organization>/`, such as `settings/keys`, or a full link to Patchbay. */
   path: string;
-  /** A record's owner, with all admins and the webhooks; or one member alone. */
-  audience: { ownerId: string } | { memberId: string };
+  /** A record's owner, with all admins and the webhooks; one member alone; or the admins alone. */
+  audience: { ownerId: string } | { memberId: string } | { adminsOnly: true };
   server?: { id: string; name: string };
   details?: Details;
 };
@@ -54,8 +54,11 @@ function pathOf(env: Env, { organizationId, path }: Notice): string {
 
 function fillInboxes(env: Env, row: Row, audience: Notice["audience"]): Statement {
   const db = database(env);
-  const isNamed = eq(members.id, "ownerId" in audience ? audience.ownerId : audience.memberId);
-  const hears = "ownerId" in audience ? or(isNamed, inArray(members.role, ["owner", "admin"])) : isNamed;
+  const isNamed =
+    "adminsOnly" in audience
+      ? sql`false`
+      : eq(members.id, "ownerId" in audience ? audience.ownerId : audience.memberId);
+  const hears = "memberId" in audience ? isNamed : or(isNamed, inArray(members.role, ["owner", "admin"]));
   const entries = db
     .select({
       memberId: members.id,

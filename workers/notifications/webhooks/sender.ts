@@ -3,6 +3,7 @@ import type { Env } from "../../platform/env.ts";
 import { logFault } from "../../platform/errors.ts";
 import { nudge } from "../../platform/live-updates.ts";
 import { withRequestId } from "../../platform/log.ts";
+import { noticeFailure } from "./failure-notice.ts";
 import { nextDueAt, nextInQueue, type Outcome, record } from "./queue.ts";
 import { send } from "./send.ts";
 
@@ -59,6 +60,7 @@ export class WebhookSender extends DurableObject<Env> {
     const outcome = this.ctx.storage.kv.get<Outcome>(UNRECORDED);
     if (outcome === undefined) return;
     await record(this.env, outcome, this.#pausedUntil());
+    if (outcome.attempt.error !== null) await noticeFailure(this.env, outcome);
     this.ctx.storage.kv.delete(UNRECORDED);
     await nudge(this.env, outcome.webhook.organizationId, "webhooks");
   }
