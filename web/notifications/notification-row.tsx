@@ -19,6 +19,7 @@ const looks: Record<Notification["kind"], { tone: Tone; action: string }> = {
   "key.expired": { tone: "bad", action: "Create key" },
   "approval.requested": { tone: "warn", action: "Review" },
   "key.expiring": { tone: "warn", action: "Create key" },
+  "webhook.failed": { tone: "bad", action: "See why" },
 };
 
 /** An `<li>`. Following its link marks it as read. */

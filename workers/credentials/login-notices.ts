@@ -49,7 +49,7 @@ export async function noteRefusedKey(env: Env, { id }: Pick<LoginRef, "id">): Pr
 function noticeOf(env: Env, login: LiveLogin, kind: Notice["kind"], message: string): Notice {
   const { id, organizationId, memberId, server } = login;
   const path = loginLink(env, server.id, memberId);
-  return { id: `${kind}:${id}`, organizationId, kind, message, path, audience: { memberId }, server };
+  return { id: `${kind}:${id}`, organizationId, kind, message, path, audience: { memberIds: [memberId] }, server };
 }
 
 async function tell(env: Env, notice: Notice): Promise<void> {

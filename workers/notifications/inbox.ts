@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, lt, type SQL, type SQLWrapper } from "drizzle-orm";
+import { and, desc, eq, exists, inArray, lt, type SQL, type SQLWrapper } from "drizzle-orm";
 import { isAdmin, type Member } from "../accounts/index.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
@@ -42,6 +42,23 @@ export function settleNotice(env: Env, organizationId: string, occasion: string)
   const ofOccasion = and(eq(notifications.organizationId, organizationId), eq(notifications.occasion, occasion));
   const numbers = db.select({ number: notifications.number }).from(notifications).where(ofOccasion);
   return db.update(inboxEntries).set({ isRead: true }).where(inArray(inboxEntries.number, numbers));
+}
+
+/** For the batch that stores a new login: what its member was told of the one before needs no act any more. */
+export function settleLoginNotices(env: Env, memberId: string, serverId: string): Statement {
+  const db = database(env);
+  const ofLogin = and(
+    eq(notifications.serverId, serverId),
+    inArray(notifications.kind, ["login.expired", "login.expiring"]),
+  );
+  const notice = db
+    .select({ id: notifications.id })
+    .from(notifications)
+    .where(and(eq(notifications.number, inboxEntries.number), ofLogin));
+  return db
+    .update(inboxEntries)
+    .set({ isRead: true })
+    .where(and(eq(inboxEntries.memberId, memberId), isUnread, exists(notice)));
 }
 
 async function mark(env: Env, member: Member, entries: SQL | undefined, isRead: boolean): Promise<void> {

@@ -43,7 +43,7 @@ export async function noticeExpiringKeys(env: Env): Promise<void> {
       kind,
       message: `Your API key "${key.name}" ${event}. Create a new one for whatever uses it.`,
       path: "settings/keys?dialog=create",
-      audience: { memberId: key.memberId },
+      audience: { memberIds: [key.memberId] },
       details: { keyId: key.id, keyName: key.name, expiresAt: endsAt.toISOString() },
     });
   });

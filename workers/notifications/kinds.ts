@@ -10,7 +10,7 @@ const PERSONAL_KINDS = [
   "approval.requested",
 ] as const;
 
-export const KINDS = [...SHARED_KINDS, ...PERSONAL_KINDS] as const;
+export const KINDS = [...SHARED_KINDS, ...PERSONAL_KINDS, "webhook.failed"] as const;
 
 export type Kind = (typeof KINDS)[number];
 export type SharedKind = (typeof SHARED_KINDS)[number];
@@ -42,5 +42,6 @@ export const HEADLINES: Record<WebhookEvent["type"], string> = {
   "key.expired": "API key expired",
   "key.expiring": "API key expires soon",
   "approval.requested": "Approval needed",
+  "webhook.failed": "Webhook failed",
   "webhook.test": "Test",
 };

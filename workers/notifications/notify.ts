@@ -14,8 +14,8 @@ export type Notice = {
   message: string;
   /** A page below `/o/<organization>/`, such as `settings/keys`, or a full link to Patchbay. */
   path: string;
-  /** A record's owner, with all admins and the webhooks; or certain members alone. */
-  audience: { ownerId: string } | { memberId: string } | { memberIds: string[] };
+  /** A record's owner, with all admins and the webhooks; certain members alone; or the admins alone. */
+  audience: { ownerId: string } | { memberIds: string[] } | { adminsOnly: true };
   server?: { id: string | null; name: string };
   details?: Details;
 };
@@ -54,8 +54,9 @@ function pathOf(env: Env, { organizationId, path }: Notice): string {
 
 function fillInboxes(env: Env, row: Row, audience: Notice["audience"]): Statement {
   const db = database(env);
-  const isNamed = inArray(members.id, Object.values(audience).flat());
-  const hears = "ownerId" in audience ? or(isNamed, inArray(members.role, ["owner", "admin"])) : isNamed;
+  const named = "memberIds" in audience ? audience.memberIds : "ownerId" in audience ? [audience.ownerId] : [];
+  const isNamed = inArray(members.id, named);
+  const hears = "memberIds" in audience ? isNamed : or(isNamed, inArray(members.role, ["owner", "admin"]));
   const entries = db
     .select({
       memberId: members.id,
