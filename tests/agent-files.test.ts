@@ -140,8 +140,8 @@ test("a member scans only their own repository, and gets neither System Tools no
   expect(refused).toMatchObject({ status: 403, body: { code: "not_owner" } });
   expect((await member.api("POST", "/api/agents/import", { repoId: theirs.repoId, agentNames: ["mine"] })).status).toBe(403);
 
-  const { url } = await forThisTest(startGitServer(theirs.folder));
-  const repoId = created(await member.api("POST", "/api/repos", { name: "own", url })).id;
+  const { url } = await forThisTest(startGitServer(theirs.folder, "git-token"));
+  const repoId = created(await member.api("POST", "/api/repos", { name: "own", url, token: "git-token" })).id;
   const { verdicts } = created(await member.api("POST", "/api/agents/import", { repoId, agentNames: ["mine"] }));
   expect(verdicts[0].notes).toEqual([expect.stringContaining("only an admin"), expect.stringContaining("no server")]);
   expect((await stored("mine")).body).toMatchObject({ tools: [], externalMcpServers: [], ownerId: member.id });
