@@ -20,7 +20,13 @@ test("a bundle brings back exactly what was exported, Patchbay's own `allen` and
   const helper = { name: "helper", system: "  Hilf.\r\n🙂\n", provider: "codex", model: "gpt-5", tools: ["git"] };
   const chief = {
     ...{ name: "chief", system: "Lead.", displayName: "The Chief", description: "Leads", type: "team", icon: "star" },
-    ...{ color: "#abc", personality: "Calm", capabilities: ["plan"], canTrigger: ["x"], spawnTargets: ["helper", "ceo"] },
+    ...{
+      color: "#abc",
+      personality: "Calm",
+      capabilities: ["plan"],
+      canTrigger: ["x"],
+      spawnTargets: ["helper", "ceo"],
+    },
     ...{ model: "opus", reasoningEffort: "max", planMode: true, externalMcpServers: ["allen"] },
     ...{ allowedMcpTools: { allen: ["a", "b"], patchbay: [] }, disabledMcpTools: { allen: ["b"] } },
     pinnedMcpTools: { allen: ["a"] },
@@ -49,7 +55,9 @@ test("a bundle holds no id, date, owner, source or secret, and nothing of a serv
   const { exportedAt: _, ...bundle } = await exported();
   expect(bundle.agents).toContainEqual(expect.objectContaining({ name: "sourced", externalMcpServers: ["hidden"] }));
   expect(bundle.agents).toContainEqual(expect.objectContaining({ name: "ceo", isBuiltIn: false }));
-  expect(JSON.stringify(bundle)).not.toMatch(/[\da-f]{8}-[\da-f]{4}-|\d{4}-\d\d-\d\dT|"source[A-Z]|Olive|servers-secret/);
+  expect(JSON.stringify(bundle)).not.toMatch(
+    /[\da-f]{8}-[\da-f]{4}-|\d{4}-\d\d-\d\dT|"source[A-Z]|Olive|servers-secret/,
+  );
   const theirs = await (await addMember(patchbay)).api("POST", "/api/agents/export", { agentNames: ["sourced"] });
   expect([theirs.status, theirs.text.includes("hidden")]).toEqual([200, false]);
   expect((await exported(["nobody"])).error).toContain('"nobody"');
@@ -62,7 +70,14 @@ test("a bundle from Allen imports, and the reply says what was changed", async (
     await importing({
       agents: [
         {
-          ...{ name: "refunds", system, teamName: "billing", teamRole: "lead", provider: "claude-cli", model: "sonnet" },
+          ...{
+            name: "refunds",
+            system,
+            teamName: "billing",
+            teamRole: "lead",
+            provider: "claude-cli",
+            model: "sonnet",
+          },
           ...{ reasoningEffort: "xhigh", spawnTargets: ["invoices", "gone"], externalMcpServers: ["linear", "gone"] },
           ...{ disabledMcpTools: { allen: ["create_agent"], gone: ["x"] }, disabledAllenMcpTools: ["update_agent"] },
           ...{ isBuiltIn: true, _id: "1", sourceFile: "x.md", previousSystemPrompt: "Old", isDeleted: false },
@@ -82,7 +97,11 @@ test("a bundle from Allen imports, and the reply says what was changed", async (
     }),
   );
   expect(outcome).toMatchObject({ skipped: [], createdTeams: ["billing", "solo"] });
-  expect(reasons(outcome.skippedTeams)).toEqual(["design already-exists", "empty invalid-team", "nameless invalid-team"]);
+  expect(reasons(outcome.skippedTeams)).toEqual([
+    "design already-exists",
+    "empty invalid-team",
+    "nameless invalid-team",
+  ]);
   expect(outcome.teams).toMatchObject([
     { leadAgentName: "refunds", parentTeamName: "solo", notes: [] },
     { leadAgentName: "name-only", parentTeamName: null, notes: [expect.any(String), expect.any(String)] },
@@ -140,8 +159,11 @@ test.each([
 });
 
 test("a bundle without agents is refused, and one of hundreds imports", async () => {
-  for (const bundle of [{}, { agents: [] }]) expect((await importing(bundle)).body.error).toContain("at least one agent");
-  const agents = crowd.slice(100).map((agent) => ({ ...agent, system: "x".repeat(10_000), spawnTargets: ["crowd-100"] }));
+  for (const bundle of [{}, { agents: [] }])
+    expect((await importing(bundle)).body.error).toContain("at least one agent");
+  const agents = crowd
+    .slice(100)
+    .map((agent) => ({ ...agent, system: "x".repeat(10_000), spawnTargets: ["crowd-100"] }));
   const { api: elsewhere } = await addOrganization(patchbay);
   expect(created(await importing({ agents }, elsewhere)).created).toHaveLength(agents.length);
 });
@@ -167,7 +189,10 @@ test("a member's import gives no System Tools and no unshared server, and takes 
 });
 
 test("of two imports at once, one creates and the other skips", async () => {
-  const bundle = { agents: [{ name: "racer" }], teams: [{ name: "race", displayName: "Race", leadAgentName: "racer" }] };
+  const bundle = {
+    agents: [{ name: "racer" }],
+    teams: [{ name: "race", displayName: "Race", leadAgentName: "racer" }],
+  };
   const outcomes = (await Promise.all([importing(bundle), importing(bundle)])).map(created);
   expect(outcomes.flatMap((each) => [...each.created, ...each.createdTeams])).toEqual(["racer", "race"]);
 });

@@ -36,7 +36,10 @@ test("a preview gives each file its verdict, follows no link, and stores no agen
   const folder = join(repository.folder, AGENTS_FOLDER);
   writeFileSync(join(folder, "utf16.md"), Buffer.from(`\uFEFF${agentFile("wide")}`, "utf16le"));
   symlinkSync("../../outside.md", join(folder, "link.md"));
-  const commit = repository.commit({ "outside.md": agentFile("outside"), [`app/${AGENTS_FOLDER}/x.md`]: agentFile("x") });
+  const commit = repository.commit({
+    "outside.md": agentFile("outside"),
+    [`app/${AGENTS_FOLDER}/x.md`]: agentFile("x"),
+  });
 
   const { verdicts, ...rest } = await preview(repository.repoId);
   expect(rest).toMatchObject({ repo: { path: repository.folder }, commit, isComplete: true });
@@ -74,7 +77,10 @@ test("a scan stops at its limit, and says so", async () => {
 
 test("an agent gets the tools that its file lists, as previewed, and no later server or tool", async () => {
   const wiki = await addRawServer(patchbay, { tools: ["read", "erase"] }, { name: "wiki" });
-  const text = agentFile("reader", ["tools: Read, mcp__wiki__*, mcp__later__echo", "disallowedTools: mcp__wiki__erase"]);
+  const text = agentFile("reader", [
+    "tools: Read, mcp__wiki__*, mcp__later__echo",
+    "disallowedTools: mcp__wiki__erase",
+  ]);
   const { repoId } = await agentRepository(patchbay, { "r.md": text, "bare.md": agentFile("bare", ["model: opus"]) });
   const [bare, reader] = (await preview(repoId)).verdicts;
   expect(reader.access).toMatchObject({ tools: ["Read"], allowedMcpTools: { patchbay: [], wiki: ["read"] } });
@@ -138,7 +144,9 @@ test("a member scans only their own repository, and gets neither System Tools no
   const theirs = await agentRepository(patchbay, { "m.md": agentFile("mine", ["tools: Bash, mcp__vault__echo"]) });
   const refused = await member.api("POST", "/api/agents/import/preview", { repoId: theirs.repoId });
   expect(refused).toMatchObject({ status: 403, body: { code: "not_owner" } });
-  expect((await member.api("POST", "/api/agents/import", { repoId: theirs.repoId, agentNames: ["mine"] })).status).toBe(403);
+  expect((await member.api("POST", "/api/agents/import", { repoId: theirs.repoId, agentNames: ["mine"] })).status).toBe(
+    403,
+  );
 
   const { url } = await forThisTest(startGitServer(theirs.folder, "git-token"));
   const repoId = created(await member.api("POST", "/api/repos", { name: "own", url, token: "git-token" })).id;

@@ -1,4 +1,4 @@
-import { type Patchbay } from "./patchbay.ts";
+import type { Patchbay } from "./patchbay.ts";
 import { gitRepository, registerRepository } from "./stdio.ts";
 
 export const AGENTS_FOLDER = ".claude/agents";

@@ -6,3 +6,7 @@ export function saveAsNamedBy({ headers }: { headers: Headers }, content: Blob):
   link.click();
   URL.revokeObjectURL(link.href);
 }
+
+export function saveJson(answer: { headers: Headers }, value: unknown): void {
+  saveAsNamedBy(answer, new Blob([`${JSON.stringify(value, null, 2)}\n`], { type: "application/json" }));
+}

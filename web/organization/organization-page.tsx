@@ -3,7 +3,7 @@ import { Download, LogOut } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useMe } from "../accounts/queries.ts";
 import { api, unwrap } from "../api/client.ts";
-import { saveAsNamedBy } from "../api/download.ts";
+import { saveJson } from "../api/download.ts";
 import { Button } from "../ui/button.tsx";
 import { Page, Section } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
@@ -16,8 +16,8 @@ import { useIsAdmin } from "./roles.tsx";
 
 async function downloadExport(): Promise<void> {
   const request = api.organization.export.$get();
-  const text = `${JSON.stringify(await unwrap(request), null, 2)}\n`;
-  saveAsNamedBy(await request, new Blob([text], { type: "application/json" }));
+  const exported = await unwrap(request);
+  saveJson(await request, exported);
 }
 
 function ExportButton(): ReactNode {

@@ -84,7 +84,10 @@ function hidesSomething(row: DiffRow): boolean {
 }
 
 export function DiffView({ before, after }: { before: string | null; after: string | null }): ReactNode {
-  const rows = useMemo(() => diffJson(before, after), [before, after]);
+  return <Difference rows={useMemo(() => diffJson(before, after), [before, after])} />;
+}
+
+export function Difference({ rows }: { rows: DiffRow[] }): ReactNode {
   const hasInvisible = useMemo(() => rows.some(hidesSomething), [rows]);
   return (
     <>

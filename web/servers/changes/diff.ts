@@ -76,7 +76,10 @@ function fold(texts: string[], isFirst: boolean, isLast: boolean): DiffRow[] {
 /** Compares two JSON texts, of which one is null for a new or removed tool. No changed line is ever left out. */
 export function diffJson(before: string | null, after: string | null): DiffRow[] {
   const isHuge = Math.max(before?.length ?? 0, after?.length ?? 0) > MAX_INDENTED_LENGTH;
-  const [olds, news] = [linesOf(before, isHuge), linesOf(after, isHuge)];
+  return diffLines(linesOf(before, isHuge), linesOf(after, isHuge));
+}
+
+export function diffLines(olds: string[], news: string[]): DiffRow[] {
   const deadline = Date.now() + TIME_MS;
   const bounds: Bounds = () => ({ maxEditLength: MAX_EDITS, timeout: deadline - Date.now() });
   const runs = diffArrays(olds, news, bounds());
