@@ -1,6 +1,7 @@
 // Walks the OpenAPI document, so that a route which changes something cannot be declared without its audit event.
 import { expect, test } from "vitest";
 import { startRawServer } from "./fixtures/raw-server.ts";
+import { agentFile, agentRepository } from "./support/agent-files.ts";
 import { addAgent, addTeam, keyOfAgent } from "./support/agents.ts";
 import { approvalIdIn } from "./support/approvals.ts";
 import { uploadBundle, zipOf } from "./support/bundles.ts";
@@ -42,6 +43,11 @@ const agent = () => addAgent(patchbay, { system: VALUE });
 const inBulk = async (what: string, fields: object) =>
   api("POST", `/api/agents/bulk-${what}`, { agentNames: [(await agent()).name, (await agent()).name], ...fields });
 const setSecret = (key: string) => api("PUT", `/api/secrets/${key}`, { value: VALUE });
+
+async function importFile(name: string) {
+  const { repoId, change } = await agentRepository(patchbay, { "a.md": agentFile(name) });
+  return { change, reply: await api("POST", "/api/agents/import", { repoId, agentNames: [name] }) };
+}
 
 async function decideCall(how: string, always?: boolean) {
   const run = await api("POST", `${await server({ approval: "manual" })}/call`, { name: "echo", arguments: { VALUE } });
@@ -164,6 +170,22 @@ const CHANGES: Record<string, [events: string[], request: () => Promise<Reply>]>
     ["team.updated leadAgentName", "agent.updated teamName"],
     async () =>
       api("PATCH", `${(await agent()).path}/team`, { teamName: "design", teamRole: "lead", replaceLead: true }),
+  ],
+  "POST /api/agents/import/json": [
+    ["agent.imported", "team.imported"],
+    (name = fresh()) =>
+      api("POST", "/api/agents/import/json", {
+        agents: [{ name, system: VALUE }],
+        teams: [{ name, displayName: VALUE, leadAgentName: name }],
+      }),
+  ],
+  "POST /api/agents/import": [["agent.imported"], async () => (await importFile(fresh())).reply],
+  "POST /api/agents/{name}/resync": [
+    ["agent.updated sourceSha,system"],
+    async (name = fresh()) => {
+      (await importFile(name)).change({ "a.md": agentFile(name, [], VALUE) });
+      return api("POST", `/api/agents/${name}/resync`);
+    },
   ],
   "POST /api/agents/bulk-team": [
     ["agent.updated teamName", "agent.updated teamName", "agent.updated spawnTargets"],
@@ -291,6 +313,9 @@ const WITHOUT_EVENT: Record<string, string> = {
   "POST /api/invitations/describe": "Reads.",
   "POST /api/password-reset/describe": "Reads.",
   "POST /api/agents/access-preview": "Reads.",
+  "POST /api/agents/export": "Reads.",
+  "POST /api/agents/import/preview": "Stores what it showed, and no setting.",
+  "POST /api/agents/{name}/resync/preview": "Stores what it showed, and no setting.",
   "POST /api/mcp/servers/{id}/test": "Stores what it observed, and no setting.",
   "POST /api/mcp/servers/{id}/call": "Is in the call log.",
   "PUT /api/notifications/{id}": "Marks one's own notification as read.",

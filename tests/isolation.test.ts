@@ -68,6 +68,7 @@ const PRIVATE = ["ours-", owner.email, upstream.url, ...idsOfNamed, ...Object.va
 
 const NAMED_VALUES: Record<string, string> = {
   email: "sample@example.com",
+  repoId,
   organizationId: owner.organizationId,
   confirm: (await patchbay.api("GET", "/api/organization")).body.name,
 };

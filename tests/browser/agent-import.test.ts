@@ -16,10 +16,13 @@ async function openImport(page: Page) {
   return page.getByRole("dialog");
 }
 
-test("imports from a repository no more than it previewed, and resyncs with the differences shown", async ({ page }) => {
+test("imports from a repository no more than it previewed, and resyncs with the differences shown", async ({
+  page,
+}) => {
   await addRawServer(patchbay, { tools: ["get_issue", "close_issue"] }, { name: "github" });
   const front = ["description: Labels issues. Example: a bug report", "model: haiku", "maxTurns: 3"];
-  const triager = (tools: string, instructions: string) => agentFile("triager", [...front, `tools: ${tools}`], instructions);
+  const triager = (tools: string, instructions: string) =>
+    agentFile("triager", [...front, `tools: ${tools}`], instructions);
   const repository = await agentRepository(patchbay, {
     "README.md": "# Agents",
     "broken.md": "---\nname: broken\n",
@@ -66,7 +69,13 @@ test("exports a bundle, and imports it from a file with a preview", async ({ pag
   expect(download.suggestedFilename()).toBe("patchbay-agents.json");
   const bundle = JSON.parse(readFileSync(await download.path(), "utf8"));
   await patchbay.api("DELETE", "/api/agents/auditor");
-  bundle.agents.push({ name: "biller", system: "Bill.", teamName: "billing", reasoningEffort: "ultra", tools: ["git"] });
+  bundle.agents.push({
+    name: "biller",
+    system: "Bill.",
+    teamName: "billing",
+    reasoningEffort: "ultra",
+    tools: ["git"],
+  });
   bundle.teams.push({ name: "billing", displayName: "Billing", leadAgentName: "biller" });
 
   const dialog = await openImport(page);

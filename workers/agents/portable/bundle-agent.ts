@@ -25,7 +25,7 @@ export function definitionOf(roster: Roster, entry: BundleEntry): NewAgent {
   for (const field of DISPENSABLE) {
     const [issue] = AgentSettings.shape[field].safeParse(fields[field]).error?.issues ?? [];
     if (issue === undefined) continue;
-    notes.push(`${field}: left out. It ${issue.message.startsWith("must") ? issue.message : "has the wrong form."}`);
+    notes.push(`${field}: left out (${issue.message.replace(/\.$/, "")}).`);
     delete fields[field];
   }
   if (fields.system === undefined || (typeof fields.system === "string" && fields.system.trim() === "")) {
