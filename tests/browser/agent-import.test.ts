@@ -65,7 +65,7 @@ test("exports a bundle, and imports it from a file with a preview", async ({ pag
   const agent = { name: "auditor", system: "Check the books.", disabledMcpTools: { patchbay: ["create_agent"] } };
   created(await patchbay.api("POST", "/api/agents", agent));
   await page.goto(`${await signIn(page, patchbay)}/agents`);
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Export").click()]);
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Export all").click()]);
   expect(download.suggestedFilename()).toBe("patchbay-agents.json");
   const bundle = JSON.parse(readFileSync(await download.path(), "utf8"));
   await patchbay.api("DELETE", "/api/agents/auditor");

@@ -1,4 +1,4 @@
-import { Plus } from "lucide-react";
+import { Plus, Upload } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../ui/button.tsx";
 import { NoMatch } from "../ui/empty-state.tsx";
@@ -6,6 +6,8 @@ import { FilterInput } from "../ui/filter-input.tsx";
 import { Page } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { Tabs } from "../ui/tabs.tsx";
+import { ExportButton } from "./portable/export-button.tsx";
+import { ImportDialog } from "./portable/import-dialog.tsx";
 import { useAgents, useTeams } from "./queries.ts";
 import { useAgentsSearch } from "./search.ts";
 import { TeamChart } from "./teams/chart.tsx";
@@ -33,7 +35,9 @@ function Views({ roster, selection }: { roster: Roster; selection: Selection }):
       {view === "list" && (
         <>
           <TeamList roster={roster} found={found} selection={selection} />
-          <SelectionBar selection={selection} found={found} />
+          <SelectionBar selection={selection} found={found}>
+            <ExportButton agents={selection.agents} />
+          </SelectionBar>
         </>
       )}
     </Tabs>
@@ -53,6 +57,10 @@ export function AgentsPage(): ReactNode {
       description="An agent is a set of instructions with an exact boundary of tools, and an endpoint for any client."
       actions={
         <>
+          <Button icon={Upload} onClick={() => go({ dialog: "import" })}>
+            Import
+          </Button>
+          <ExportButton />
           <Button onClick={() => go({ dialog: "add-team" })}>Add team</Button>
           <Button variant="primary" icon={Plus} onClick={() => go({ dialog: "create" })}>
             Create agent
@@ -63,6 +71,7 @@ export function AgentsPage(): ReactNode {
       <QueryView<unknown> query={agents.isSuccess ? teams : agents}>{() => null}</QueryView>
       {roster && <Views roster={roster} selection={selection} />}
       {roster && <RosterDialogs roster={roster} selected={selection.agents} />}
+      <ImportDialog />
     </Page>
   );
 }

@@ -14,6 +14,7 @@ export type CommandGroup = { title: string; items: Command[] };
 
 const agentActions = [
   { label: "Create agent", dialog: "create" },
+  { label: "Import agents", dialog: "import" },
   { label: "Add team", dialog: "add-team" },
 ];
 

@@ -1,5 +1,5 @@
 import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
-import { ChevronLeft, Pencil, SearchX, Trash } from "lucide-react";
+import { ChevronLeft, Pencil, RefreshCw, SearchX, Trash } from "lucide-react";
 import type { ReactNode } from "react";
 import { unwrap } from "../../api/client.ts";
 import { Button } from "../../ui/button.tsx";
@@ -11,6 +11,7 @@ import { Tabs } from "../../ui/tabs.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { AgentIcon } from "../agent-icon.tsx";
 import { AgentDialog } from "../editor/agent-dialog.tsx";
+import { ResyncDialog } from "../portable/resync-dialog.tsx";
 import { type Agent, agentApi, refreshAgents, useAgents } from "../queries.ts";
 import type { agentRoutes } from "../routes.ts";
 import { useAgentAccess } from "./access-queries.ts";
@@ -47,10 +48,16 @@ function Actions({ agent }: { agent: Agent }): ReactNode {
           Delete
         </Button>
       )}
+      {agent.sourceFile && (
+        <Button icon={RefreshCw} onClick={() => go({ dialog: "resync" })}>
+          Resync
+        </Button>
+      )}
       <Button variant="primary" icon={Pencil} onClick={() => go({ dialog: "edit" })}>
         Edit
       </Button>
       {dialog === "edit" && <AgentDialog agent={agent} onClose={close} />}
+      {dialog === "resync" && <ResyncDialog agent={agent} onClose={close} />}
       <ConfirmDialog
         open={dialog === "delete"}
         onClose={close}
