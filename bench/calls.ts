@@ -1,7 +1,8 @@
 import { root } from "../cli/launcher/paths.ts";
 import { startPatchbay } from "../tests/support/patchbay.ts";
-import { ERAS, endpoint } from "../tests/support/rpc.ts";
-import { calls, interleave, listings, type Measurement, median, type Workload } from "./load.ts";
+import { bareClient, ERAS, endpoint, withTools } from "../tests/support/rpc.ts";
+import { costInCalls, medianOf, type Pace, ratios, summary } from "./compare.ts";
+import { calls, interleave, listings, median, type Workload } from "./load.ts";
 import { startPassThrough } from "./pass-through.ts";
 import { printRow, type Verdict } from "./report.ts";
 import { startUpstream } from "./upstream.ts";
@@ -11,21 +12,6 @@ const TARGET_RATIO = 0.7;
 const TARGET_STDIO_RATIO = 0.6;
 const LISTED_TOOLS = 1000;
 const TARGET_CALLS_PER_LIST = 10;
-
-type Pace = { rounds: number; seconds: number };
-
-/** Each round is compared with the baseline's own figure of that round. */
-function ratios(series: Measurement[], baseline: Measurement[], figure: keyof Measurement): number[] {
-  return series.map((measurement, round) => measurement[figure] / (baseline[round]?.[figure] ?? Number.NaN));
-}
-
-function summary(values: number[]): string {
-  return `${median(values).toFixed(2)} (${Math.min(...values).toFixed(2)} to ${Math.max(...values).toFixed(2)})`;
-}
-
-function medianOf(series: Measurement[], figure: keyof Measurement): number {
-  return median(series.map((measurement) => measurement[figure]));
-}
 
 /** The first workload is the baseline. */
 async function compareThroughput(pace: Pace, workloads: Record<string, Workload>): Promise<number[]> {
@@ -44,17 +30,6 @@ async function compareThroughput(pace: Pace, workloads: Record<string, Workload>
     );
     return median(relative);
   });
-}
-
-async function compareListing({ rounds, seconds }: Pace, call: Workload, list: Workload): Promise<number> {
-  console.log("\nOne request at a time\n");
-  const [called = [], listed = []] = await interleave([call, list], { connections: 1, rounds, seconds: seconds / 2 });
-  const relative = ratios(listed, called, "medianMs");
-  printRow("Request", "Median ms", "In warm calls");
-  printRow("---", "--:", "--:");
-  printRow("A warm call", medianOf(called, "medianMs").toFixed(2), "1");
-  printRow(`A list of ${LISTED_TOOLS} tools`, medianOf(listed, "medianMs").toFixed(2), summary(relative));
-  return median(relative);
 }
 
 export async function measureCalls(pace: Pace): Promise<Verdict[]> {
@@ -87,10 +62,13 @@ export async function measureCalls(pace: Pace): Promise<Verdict[]> {
   }
   const [, leanRatio = Number.NaN, , ...patchbayRatios] = await compareThroughput(pace, workloads);
   const lowestRatio = Math.min(...patchbayRatios);
-  const listCost = await compareListing(
+  const everything = withTools(mcp, "all");
+  const builtIn = await bareClient("modern", everything).tools("patchbay__");
+  const listCost = await costInCalls(
     pace,
     calls(mcp, "modern", "modern__echo"),
-    listings(mcp, "modern", LISTED_TOOLS),
+    `A list of ${LISTED_TOOLS} tools`,
+    listings(everything, "modern", LISTED_TOOLS + builtIn.length),
   );
 
   const stdio = { type: "stdio", command: "node", args: ["bench/stdio-upstream.ts"], cwd: root };

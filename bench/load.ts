@@ -58,9 +58,27 @@ export function listings(endpoint: Endpoint, era: Era, toolCount: number): Workl
   };
 }
 
+/** Goes through the queries in turn. Each must find as many tools as it did before. */
+export function searches(endpoint: Endpoint, era: Era, queries: { query: string; found: number }[]): Workload {
+  const framed = (query: string): Omit<Workload, "isRight"> =>
+    requests(endpoint, era, "tools/call", { name: "ToolSearch", arguments: { query } });
+  const bodies = queries.map(({ query }) => framed(query).body);
+  return {
+    ...framed(""),
+    body: (id) => bodies[id % bodies.length]?.(id) ?? "",
+    isRight(answer, id) {
+      const message = JSON.parse(messageIn(answer));
+      return (
+        message.id === id && message.result?.structuredContent.tools.length === queries[id % queries.length]?.found
+      );
+    },
+  };
+}
+
 /** Keeps each connection busy with one request at a time. It throws at the first wrong answer. */
 async function measure(workload: Workload, connections: number, seconds: number): Promise<Measurement> {
-  const { origin, pathname: path } = new URL(workload.endpoint.url);
+  const { origin, pathname, search } = new URL(workload.endpoint.url);
+  const path = pathname + search;
   const pool = new Pool(origin, { connections });
   const latencies: number[] = [];
   const start = performance.now();

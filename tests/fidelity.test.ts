@@ -3,7 +3,7 @@ import { listenAndRecord } from "./fixtures/http.ts";
 import { text } from "./fixtures/notebook.ts";
 import type { Exchange } from "./fixtures/raw-server.ts";
 import type { Json } from "./support/patchbay.ts";
-import { bareClient, ERAS, endpoint, frame, post, textOf } from "./support/rpc.ts";
+import { bareClient, ERAS, endpoint, frame, post, textOf, withTools } from "./support/rpc.ts";
 import { addRawServer, forThisTest, patchbayForThisFile } from "./support/setup.ts";
 
 const patchbay = await patchbayForThisFile();
@@ -20,7 +20,7 @@ function withoutEnvelope({ resultType: _, _meta = {}, ...result }: Json) {
 const PAIRINGS = ERAS.flatMap((clientEra) => ERAS.map((era) => ({ clientEra, era })));
 
 describe.each(PAIRINGS)("a $clientEra client and a $era server", ({ clientEra, era }) => {
-  const client = bareClient(clientEra, endpoint(patchbay));
+  const client = bareClient(clientEra, withTools(endpoint(patchbay), "all"));
 
   test("25 tools in pages of 10 are listed in one page, and all are callable", async () => {
     const tools = Array.from({ length: 25 }, (_, index) => `tool_${index + 10}`);

@@ -13,6 +13,11 @@ export function endpoint(patchbay: Patchbay, server?: string): Endpoint {
   return { url: `${patchbay.url}/mcp${server ? `/servers/${server}` : ""}`, key: patchbay.apiKey };
 }
 
+/** The same endpoint, with its tools listed in full or deferred, however many they are. */
+export function withTools(target: Endpoint, mode: "all" | "deferred"): Endpoint {
+  return { ...target, url: `${target.url}?tools=${mode}` };
+}
+
 /** `body` is the last message, whether it came as JSON or as an event. */
 export type RpcReply = Reply & { messages: Json[] };
 

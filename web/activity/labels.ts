@@ -38,6 +38,8 @@ const reasons: Record<string, string> & Record<Decision["reason"], string> = {
   tool_disabled: "Denied: the tool was switched off",
   withheld: "Denied: the tool was withheld",
   held: "Denied: the tool was new or changed, and not yet accepted",
+  invalid_arguments: "Denied: the arguments did not fit the tool's schema",
+  read_only_call: "Denied: it came through CallReadOnlyTool, and the tool was not read-only",
   invalid_request: "Denied: the request was malformed",
 };
 

@@ -19,10 +19,11 @@ import {
 } from "../catalog/index.ts";
 import type { Runtime } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
+import { type ToolMode, toolModeOf } from "./deferred-mode.ts";
 import { logCallToClosedEndpoint } from "./denials.ts";
 
 /** What one request can reach. With `only`, that is one server under its own names; without, all under qualified ones. */
-export type Endpoint = { runtime: Runtime; access: KeyAccess; only: KnownServer | undefined };
+export type Endpoint = { runtime: Runtime; access: KeyAccess; only: KnownServer | undefined; toolMode?: ToolMode };
 
 const PATH = /^\/mcp(?:\/servers\/([^/]+)|\/agents\/([^/]+))?\/?$/;
 
@@ -31,15 +32,16 @@ export async function openEndpoint(runtime: Runtime, request: Request, pathname:
   const match = PATH.exec(pathname);
   if (match === null) throw notFound("MCP endpoint");
   const [, name, agentName] = match;
-  if (agentName !== undefined) return { runtime, access: asAgent(access, agentName), only: undefined };
-  if (name === undefined) return { runtime, access, only: undefined };
+  const toolMode = toolModeOf(request);
+  if (agentName !== undefined) return { runtime, access: asAgent(access, agentName), only: undefined, toolMode };
+  if (name === undefined) return { runtime, access, only: undefined, toolMode };
 
   const only = serverNamed(access, name);
   if (only === undefined || !mayUse(access, only)) {
     await logCallToClosedEndpoint(runtime, access, request, { name, server: only });
     throw new ApiError(404, "not_found", "There is no such server, or it is switched off.");
   }
-  return { runtime, access, only };
+  return { runtime, access, only, toolMode };
 }
 
 /** The endpoint as it is now, for a request that has waited. */

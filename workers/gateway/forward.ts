@@ -5,6 +5,7 @@ import { ErrorCode, type Reply, type RpcRequest, serialize } from "../upstream/i
 import { awaitLogin } from "./await-login.ts";
 import { type Client, checkMirroredHeaders } from "./client.ts";
 import { Conversation } from "./conversation.ts";
+import type { WrappedCall } from "./deferred-call.ts";
 import { type Endpoint, reopen } from "./endpoint.ts";
 import { replyForClient } from "./eras.ts";
 import { type Answer, answerToError, Refusal } from "./refusal.ts";
@@ -21,14 +22,21 @@ type Forwarding = {
   hasAskedToLogIn?: boolean;
   /** The approval that it has waited for. */
   awaitedId?: string;
+  wrapped?: WrappedCall;
 };
 
 const NO_COMPLETIONS: Reply = { result: { completion: { values: [] } } };
 
-export function forward(endpoint: Endpoint, client: Client, message: RpcRequest, bytes: number): Promise<Response> {
+export function forward(
+  endpoint: Endpoint,
+  client: Client,
+  message: RpcRequest,
+  bytes: number,
+  wrapped?: WrappedCall,
+): Promise<Response> {
   const record = new CallRecord(endpoint.runtime, endpoint.access, message, bytes);
   const caller = new Conversation(endpoint.runtime, client, message.id, record);
-  const answering = passOn({ endpoint, client, caller, record }, message).catch((error) => {
+  const answering = passOn({ endpoint, client, caller, record, wrapped }, message).catch((error) => {
     record.broke(error instanceof Refusal ? "invalid_request" : "internal");
     return answerToError(message.id, error);
   });
@@ -36,10 +44,11 @@ export function forward(endpoint: Endpoint, client: Client, message: RpcRequest,
 }
 
 async function passOn(forwarding: Forwarding, message: RpcRequest): Promise<Answer> {
-  const { endpoint, client, caller, record, hasAskedToLogIn, awaitedId } = forwarding;
+  const { endpoint, client, caller, record, hasAskedToLogIn, awaitedId, wrapped } = forwarding;
   const { runtime, access } = endpoint;
   const { method } = message;
-  const found = await findTarget(forwarding, message);
+  const found = await (wrapped ? wrapped.find(forwarding, message) : findTarget(forwarding, message));
+  if ("refusal" in found) return answerWith(client, message, found.refusal);
   if ("unstarted" in found) {
     const call = { access, server: found.unstarted, request: message, caller, record };
     const failure = await awaitFirstStart(runtime, call);
@@ -55,7 +64,8 @@ async function passOn(forwarding: Forwarding, message: RpcRequest): Promise<Answ
     return passOn({ ...forwarding, endpoint: current, hasAskedToLogIn: true }, { ...message, params });
   }
   const mirrored = entry?.mirrored;
-  if (client.era === "modern" && mirrored?.length) checkMirroredHeaders(client.request, message, mirrored);
+  // A client mirrors arguments in headers by the schema that it was given, which for a wrapped call is CallTool's.
+  if (client.era === "modern" && mirrored?.length && !wrapped) checkMirroredHeaders(client.request, message, mirrored);
 
   // Tasks are not offered, so a request for one is answered as a plain call, as the protocol asks.
   const request = { method, params: { ...message.params, ...renamed, task: undefined }, mirrored };
@@ -72,7 +82,7 @@ async function passOn(forwarding: Forwarding, message: RpcRequest): Promise<Answ
     return passOn({ ...forwarding, ...fromServer, endpoint: await reopen(endpoint, client.request) }, message);
   }
   if (fromServer.result && !endpoint.only) qualifyLinks(server.name, method, fromServer.result);
-  return answerWith(client, message, fromServer, entry);
+  return answerWith(client, message, wrapped?.amend(fromServer, entry) ?? fromServer, entry);
 }
 
 function answerWith(client: Client, { id, method }: RpcRequest, fromServer: Reply, entry?: Entry): Answer {

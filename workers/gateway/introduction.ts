@@ -1,9 +1,10 @@
 import type { KnownServer } from "../access/index.ts";
-import { awaitsLogin, usableServers } from "../calls/index.ts";
+import { awaitsLogin, offersTo, usableServers } from "../calls/index.ts";
 import { loadCatalog, loadCatalogs } from "../catalog/index.ts";
 import { loginLink } from "../credentials/index.ts";
 import type { JsonObject } from "../platform/json.ts";
 import { product } from "../platform/product.ts";
+import { DEFERRED_INSTRUCTIONS, defers } from "./deferred-list.ts";
 import type { Endpoint } from "./endpoint.ts";
 
 export type Introduction = { serverInfo: JsonObject; capabilities: JsonObject; instructions?: string };
@@ -19,7 +20,9 @@ const CARRIED = {
 
 /** Made of what servers say of themselves. A record's title and description are for people, and stay out. */
 export async function introduce(endpoint: Endpoint): Promise<Introduction> {
-  const { runtime, only } = endpoint;
+  const { runtime, access, only } = endpoint;
+  // First, since some clients cut the instructions short.
+  const opening = defers(endpoint, await offersTo(runtime.env, access, "tools", only)) ? DEFERRED_INSTRUCTIONS : "";
   if (only !== undefined) {
     const { overview } = await loadCatalog(runtime.env, only);
     const offered = Object.entries(CARRIED).filter(
@@ -28,18 +31,22 @@ export async function introduce(endpoint: Endpoint): Promise<Introduction> {
     return {
       serverInfo: { name: only.name, version: "", ...overview?.serverInfo },
       capabilities: Object.fromEntries(offered),
-      instructions: loginNotice(endpoint, only) ?? overview?.instructions,
+      instructions: inParagraphs([opening, loginNotice(endpoint, only) ?? overview?.instructions]),
     };
   }
 
-  const catalogs = await loadCatalogs(runtime.env, usableServers(endpoint.access));
+  const catalogs = await loadCatalogs(runtime.env, usableServers(access));
   const sections = catalogs.flatMap(([server, { overview }]) => {
     const instructions = loginNotice(endpoint, server) ?? overview?.instructions;
     return instructions
       ? [`# Server "${server.name}", whose tools start with ${server.name}__\n\n${instructions}`]
       : [];
   });
-  return { serverInfo: product, capabilities: CARRIED, instructions: sections.join("\n\n") || undefined };
+  return { serverInfo: product, capabilities: CARRIED, instructions: inParagraphs([opening, ...sections]) };
+}
+
+function inParagraphs(texts: (string | undefined)[]): string | undefined {
+  return texts.filter(Boolean).join("\n\n") || undefined;
 }
 
 function loginNotice({ runtime, access }: Endpoint, server: KnownServer): string | undefined {

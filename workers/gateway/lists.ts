@@ -1,9 +1,10 @@
 import { LRUCache } from "lru-cache";
-import { offersTo } from "../calls/index.ts";
+import { offersTo, viewKey } from "../calls/index.ts";
 import { type Entry, qualifyUri } from "../catalog/index.ts";
 import type { JsonObject } from "../platform/json.ts";
 import { MEBIBYTE } from "../platform/limits.ts";
 import { type Era, LISTS, type ListKind } from "../upstream/index.ts";
+import { deferredList, defers } from "./deferred-list.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { toolForLegacyClient } from "./eras.ts";
 
@@ -14,15 +15,18 @@ const serialized = new LRUCache<string, string>({
 
 /** A whole list as a JSON array. It comes from the stored catalogs, so no server can delay it. */
 export async function serializedList(endpoint: Endpoint, kind: ListKind, era: Era): Promise<string> {
-  const { runtime, access, only } = endpoint;
-  const key = `${access.member.id} ${access.agent?.id} ${access.snapshot.revision} ${only?.id} ${kind} ${era}`;
+  const { runtime, access, only, toolMode } = endpoint;
+  const key = `${viewKey(access, only)} ${kind} ${era} ${toolMode}`;
   const known = serialized.get(key);
   if (known !== undefined) return known;
 
   const offers = await offersTo(runtime.env, access, kind, only);
-  const definitions = offers.flatMap(({ source, entries }) =>
-    entries.map((entry) => (only ? entry.definition : qualified(source.name, kind, entry))),
-  );
+  const definitions =
+    kind === "tools" && defers(endpoint, offers)
+      ? deferredList(endpoint, offers)
+      : offers.flatMap(({ source, entries }) =>
+          entries.map((entry) => (only ? entry.definition : qualified(source.name, kind, entry))),
+        );
   const text = JSON.stringify(
     kind === "tools" && era === "legacy" ? definitions.map(toolForLegacyClient) : definitions,
   );

@@ -11,6 +11,8 @@ import {
   withTraceContext,
 } from "../upstream/index.ts";
 import { type Client, identifyClient, legacyClient } from "./client.ts";
+import { callDeferred } from "./deferred.ts";
+import { isDeferredTool } from "./deferred-tools.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { FORWARDED_METHODS, forward } from "./forward.ts";
 import { listenModern } from "./listen.ts";
@@ -58,6 +60,8 @@ async function answer(endpoint: Endpoint, client: Client, message: RpcRequest, b
   const { method } = message;
   if (FORWARDED_METHODS.includes(method)) {
     const traced = { ...message, params: withTraceContext(message.params, client.request.headers) };
+    if (method === "tools/call" && isDeferredTool(traced.params.name))
+      return callDeferred(endpoint, client, traced, bytes);
     return forward(endpoint, client, traced, bytes);
   }
   if (method === "subscriptions/listen" && client.era === "modern") return listenModern(endpoint, client, message);

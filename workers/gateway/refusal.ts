@@ -19,6 +19,9 @@ export class Refusal extends Error {
   }
 }
 
+/** There is no such tool or prompt, or none that the caller may use. */
+export class UnknownName extends Refusal {}
+
 export function invalidRequest(message: string): Refusal {
   return new Refusal(ErrorCode.invalidRequest, message, { status: 400 });
 }

@@ -6,12 +6,12 @@ import { ErrorCode, type RpcRequest } from "../upstream/index.ts";
 import type { Client } from "./client.ts";
 import { askedFor, noteDenial } from "./denials.ts";
 import { type Endpoint, lookUpName, lookUpUri } from "./endpoint.ts";
-import { invalidParams, Refusal } from "./refusal.ts";
+import { invalidParams, Refusal, UnknownName } from "./refusal.ts";
 
 /** A request's server, and the parameters that take the server's own names. */
 type Target = { server: ToolSource; decision: Decision; renamed: JsonObject; entry?: Entry };
-type Found = Target | { unstarted: KnownServer };
-type Search = { endpoint: Endpoint; client: Client; record: CallRecord };
+export type Found = Target | { unstarted: KnownServer };
+export type Search = { endpoint: Endpoint; client: Client; record: CallRecord };
 
 const QUOTED_LENGTH = 300;
 
@@ -58,7 +58,10 @@ async function namedTarget(
 }
 
 function unknown(kind: NamedKind, name: string): Refusal {
-  return invalidParams(`Unknown ${kind === "tools" ? "tool" : "prompt"}: ${name.slice(0, QUOTED_LENGTH)}`);
+  return new UnknownName(
+    ErrorCode.invalidParams,
+    `Unknown ${kind === "tools" ? "tool" : "prompt"}: ${name.slice(0, QUOTED_LENGTH)}`,
+  );
 }
 
 /** A URI is the caller's own data, so the log treats it as an argument and not as a name. */

@@ -80,6 +80,12 @@ export const limits = {
   /** This and the next are counted apart for an agent's disabled, allowed and pinned tools. */
   ruledServersPerAgent: 100,
   toolRuleCharacters: 100_000,
+  /** A longer list is deferred, unless the client asks for all. */
+  undeferredTools: 40,
+  searchQueryLength: 2000,
+  searchResults: 25,
+  /** Of the definitions that one search returns. */
+  searchResultBytes: 2 * MEBIBYTE,
   /** Cron ticks no faster. */
   minCheckSeconds: 60,
   maxCheckSeconds: DAY_SECONDS,

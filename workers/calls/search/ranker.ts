@@ -1,0 +1,90 @@
+import { wordsOf } from "./words.ts";
+
+// BM25 over weighted fields (Robertson, Zaragoza and Taylor, 2004). It knows nothing of callers, catalogs or caches.
+
+export type Document = { name: string; server: string; description: string; parameters: string };
+
+/** For each term, the documents that have it and what it adds to their scores, in turns: position, score, position… */
+export type Index = { documentCount: number; postings: Map<string, number[]> };
+
+const FIELD_WEIGHTS: [keyof Document, number][] = [
+  ["name", 2],
+  ["server", 1],
+  ["description", 1],
+  ["parameters", 0.5],
+];
+const K1 = 1.2;
+const B = 0.75;
+
+/** A word is also a term in its singular, so that "issues" finds "issue", though less well than it finds itself. */
+const SINGULAR = "~";
+/** The beginning of a word of a name counts for a little, so that "repo" finds "list_repositories". */
+const BEGINNING = "^";
+const BEGINNING_WEIGHT = 0.5;
+const BEGINNING_LENGTHS = { least: 3, most: 12 };
+
+export function buildIndex(documents: Document[]): Index {
+  const postings = new Map<string, number[]>();
+  const lengths = documents.map((document, at) => {
+    const { frequencies, length } = countTerms(document);
+    for (const [term, frequency] of frequencies) {
+      const posting = postings.get(term);
+      if (posting === undefined) postings.set(term, [at, frequency]);
+      else posting.push(at, frequency);
+    }
+    return length;
+  });
+
+  const meanLength = lengths.reduce((sum, length) => sum + length, 0) / documents.length;
+  for (const [term, posting] of postings) {
+    const holders = posting.length / 2;
+    const rarity = Math.log(1 + (documents.length - holders + 0.5) / (holders + 0.5));
+    const weight = rarity * (term.startsWith(BEGINNING) ? BEGINNING_WEIGHT : 1);
+    for (let at = 0; at < posting.length; at += 2) {
+      const frequency = posting[at + 1] ?? 0;
+      const relativeLength = (lengths[posting[at] ?? 0] ?? 0) / meanLength;
+      posting[at + 1] = (weight * frequency * (K1 + 1)) / (frequency + K1 * (1 - B + B * relativeLength));
+    }
+  }
+  return { documentCount: documents.length, postings };
+}
+
+/** A score for every document, by position, so that another ranker's can be blended in. Zero is no match. */
+export function score({ documentCount, postings }: Index, query: string): Float64Array {
+  const scores = new Float64Array(documentCount);
+  const terms = wordsOf(query).flatMap((word) => [word, SINGULAR + singularOf(word), BEGINNING + word]);
+  for (const term of new Set(terms)) {
+    const posting = postings.get(term) ?? [];
+    for (let at = 0; at < posting.length; at += 2) {
+      const position = posting[at] ?? 0;
+      scores[position] = (scores[position] ?? 0) + (posting[at + 1] ?? 0);
+    }
+  }
+  return scores;
+}
+
+function countTerms(document: Document): { frequencies: Map<string, number>; length: number } {
+  const frequencies = new Map<string, number>();
+  let length = 0;
+  for (const [field, weight] of FIELD_WEIGHTS) {
+    for (const word of wordsOf(document[field])) {
+      const terms = [word, SINGULAR + singularOf(word), ...(field === "name" ? beginningsOf(word) : [])];
+      for (const term of terms) frequencies.set(term, (frequencies.get(term) ?? 0) + weight);
+      length += weight;
+    }
+  }
+  return { frequencies, length };
+}
+
+function beginningsOf(word: string): string[] {
+  const { least, most } = BEGINNING_LENGTHS;
+  const count = Math.min(word.length - 1, most) - least + 1;
+  return Array.from({ length: count }, (_, more) => BEGINNING + word.slice(0, least + more));
+}
+
+function singularOf(word: string): string {
+  if (word.length < 4 || !word.endsWith("s")) return word;
+  if (/[^aeiou]ies$/.test(word)) return `${word.slice(0, -3)}y`;
+  if (/(ss|x|ch|sh)es$/.test(word)) return word.slice(0, -2);
+  return /[su]s$/.test(word) ? word : word.slice(0, -1);
+}
