@@ -88,7 +88,7 @@ export function ArgumentsView({ text }: { text: string }): ReactNode {
         <Tabs label="Show arguments as" tabs={views} value={view} onChange={setView} heading={heading}>
           {hasInvisible && (
             <Notice tone="warn">
-              These arguments hold invisible or direction-changing characters. Each is spelled out and marked.
+              These arguments hold invisible or direction-changing characters. Each is spelled out.
             </Notice>
           )}
           {view === "fields" ? (

@@ -34,9 +34,9 @@ export function whyNoTools(server: Server): string {
 function ToolRow({ server, tool, onSwitch }: { server: Server; tool: Tool; onSwitch(on: boolean): void }): ReactNode {
   const params = useOrganizationParams();
   return (
-    <li className="flex items-center gap-x-4 px-4 py-2.5 max-sm:flex-wrap">
+    <li className="relative flex items-center gap-x-4 gap-y-1.5 px-4 py-2.5 max-sm:flex-wrap">
       <div className="min-w-0 flex-1 max-sm:basis-full">
-        <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        <div className="flex flex-wrap items-center gap-x-2 gap-y-1 max-sm:pr-20">
           <span className={cx("line-clamp-2 font-medium font-mono", !isOffered(tool) && "text-muted")}>
             {tool.name}
           </span>
@@ -55,7 +55,7 @@ function ToolRow({ server, tool, onSwitch }: { server: Server; tool: Tool; onSwi
           </p>
         )}
       </div>
-      <span className="whitespace-nowrap text-muted text-xs tabular-nums max-sm:flex-1">
+      <span className="top-3 right-4 whitespace-nowrap text-muted text-xs tabular-nums max-sm:absolute">
         {approximateTokens(tool.tokens)}
       </span>
       <ToolApproval server={server} name={tool.name} />

@@ -11,7 +11,7 @@ import { AccountMenu } from "./account-menu.tsx";
 import { navigation } from "./navigation.ts";
 
 const item =
-  "flex h-7.5 shrink-0 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-hover hover:text-ink aria-[current=page]:bg-hover aria-[current=page]:text-ink max-sm:h-11";
+  "flex h-7 shrink-0 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-hover hover:text-ink aria-[current=page]:bg-hover aria-[current=page]:text-ink max-sm:h-11";
 
 export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate?(): void }): ReactNode {
   const params = useOrganizationParams();
@@ -31,10 +31,10 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate
         Search
         <Kbd className="ml-auto">{modifierKey} K</Kbd>
       </button>
-      <nav aria-label="Main" className="-mx-3 flex flex-1 flex-col gap-3 overflow-y-auto px-3 py-1">
+      <nav aria-label="Main" className="-mx-3 flex flex-1 flex-col gap-2 overflow-y-auto px-3 py-1">
         {navigation.map((group) => (
           <div key={group.title} className="flex flex-col gap-px">
-            <p className="px-2 pb-1 text-muted text-xs">{group.title}</p>
+            <p className="px-2 pb-0.5 text-muted text-xs">{group.title}</p>
             {group.pages.map(({ label, icon: Icon, to }) => (
               <Link
                 key={to}

@@ -43,16 +43,21 @@ export function Page({ title, icon, description, back, actions, children }: Prop
 
 /** A titled part of a long page: what it is for on the left, its controls on the right. */
 export function Section({
+  id,
   title,
   description,
   children,
 }: {
+  id?: string;
   title: string;
   description: ReactNode;
   children: ReactNode;
 }): ReactNode {
   return (
-    <section className="grid grid-cols-1 gap-x-12 gap-y-4 border-b py-6 first:pt-2 last:border-b-0 lg:grid-cols-[16rem_minmax(0,1fr)]">
+    <section
+      id={id}
+      className="grid scroll-mt-12 grid-cols-1 gap-x-12 gap-y-4 border-b py-6 first:pt-2 last:border-b-0 lg:grid-cols-[16rem_minmax(0,1fr)]"
+    >
       <div>
         <h2 className="font-semibold text-md">{title}</h2>
         <p className="mt-1 text-muted">{description}</p>

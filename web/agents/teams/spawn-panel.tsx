@@ -4,16 +4,17 @@ import { buttonClass, IconButton } from "../../ui/button.tsx";
 import { AgentIcon } from "../agent-icon.tsx";
 import { AgentLink } from "../agent-link.tsx";
 import type { Agent } from "../queries.ts";
+import { nodeOf } from "./spawn-lines.tsx";
 
 type OnFocus = (name: string | undefined) => void;
 
 function Related({ label, agents, onFocus }: { label: string; agents: Agent[]; onFocus: OnFocus }): ReactNode {
   function follow(name: string): void {
     onFocus(name);
-    document.querySelector<HTMLElement>(`[data-agent="${CSS.escape(name)}"]`)?.focus();
+    nodeOf(name)?.focus();
   }
   return (
-    <div className="grid grid-cols-[6.5rem_minmax(0,1fr)] items-baseline">
+    <div className="grid grid-cols-1 items-baseline gap-y-1 sm:grid-cols-[6.5rem_minmax(0,1fr)]">
       <dt className="text-muted">{label}</dt>
       <dd className="flex flex-wrap gap-1">
         {agents.length === 0 && "Nobody"}
@@ -50,7 +51,7 @@ export function SpawnPanel({ agent, targets, spawners, onFocus }: Props): ReactN
         </AgentLink>
         <IconButton icon={X} label="Close" onClick={() => onFocus(undefined)} />
       </div>
-      <dl className="flex max-h-[25dvh] flex-col gap-2 overflow-y-auto p-3">
+      <dl className="flex max-h-[30dvh] flex-col gap-2 overflow-y-auto p-3">
         <Related label="May spawn" agents={targets} onFocus={onFocus} />
         <Related label="Spawned by" agents={spawners} onFocus={onFocus} />
       </dl>

@@ -27,7 +27,7 @@ export function ApprovalSummary({ server, tools }: { server: Server; tools: Tool
     <p className="text-muted">
       {approvalTally(server, tools)} {confirmsNothing(server) && NOTHING_CONFIRMED}{" "}
       {server.canManage && (
-        <ServerLink id={server.id} tab="settings">
+        <ServerLink id={server.id} tab="settings" hash="approval">
           Change the server's rule
         </ServerLink>
       )}

@@ -23,7 +23,7 @@ function RuleSelect({ server, name }: Props): ReactNode {
     onError: toastError,
   });
   return (
-    <div className="w-44 shrink-0 max-sm:order-last max-sm:mt-1 max-sm:w-full">
+    <div className="w-44 shrink-0 max-sm:flex-1">
       <Select
         aria-label={`Approval for ${name}`}
         value={change.isPending ? change.variables : ruleOf(server, name)}
@@ -41,5 +41,7 @@ function RuleSelect({ server, name }: Props): ReactNode {
 /** Whether a tool needs approval: a choice for those who manage the server, and a badge for the others. */
 export function ToolApproval({ server, name }: Props): ReactNode {
   if (server.canManage) return <RuleSelect server={server} name={name} />;
-  return decisionFor(server, name).verdict === "ask" && <Badge>Needs approval</Badge>;
+  return (
+    <div className="max-sm:flex-1">{decisionFor(server, name).verdict === "ask" && <Badge>Needs approval</Badge>}</div>
+  );
 }

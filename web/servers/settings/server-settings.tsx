@@ -59,6 +59,7 @@ export function ServerSettings({ server }: { server: Server }): ReactNode {
         <CallsForm server={server} />
       </Section>
       <Section
+        id="approval"
         title="Approval"
         description="A call that needs approval does not reach the server until a person says so."
       >
