@@ -83,6 +83,7 @@ test("bulk changes say what was updated, what was skipped and why", async ({ pag
 
   await button(page, "Change model").click();
   await field(page, "Provider").selectOption("codex");
+  await expectText(dialog(page), "This will skip Bulk Planner and Bulk Thinker.");
   await expectUsable(page);
   await button(dialog(page), "Change model").click();
   await expectText(dialog(page), "Updated 2 agents");
@@ -94,6 +95,20 @@ test("bulk changes say what was updated, what was skipped and why", async ({ pag
   await button(dialog(page), "Change model").click();
   await expectText(dialog(page), "Updated 4 agents");
   expect(await read("agents/bulk-planner")).toMatchObject({ teamName: "design", provider: "codex", planMode: false });
+});
+
+test("the editor opens for a team and for an agent, and the palette reaches an agent", async ({ page }) => {
+  await page.goto(`${await signIn(page, patchbay)}/agents`);
+  await act(page, "the team Design", "Create agent here");
+  await expect.poll(() => field(page, "Team").inputValue()).toBe("design");
+  await button(page, "Cancel").click();
+  await act(page, "Researcher", "Edit");
+  await expectText(dialog(page), "Edit Researcher");
+  await button(page, "Cancel").click();
+
+  await page.keyboard.press("Control+k");
+  await page.getByRole("option", { name: "Code Reviewer" }).click();
+  await expectText(page.getByRole("heading", { level: 1 }), "Code Reviewer");
 });
 
 test("a member is offered only what they may change", async ({ page }) => {

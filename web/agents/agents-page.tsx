@@ -35,7 +35,7 @@ function Views({ roster, selection }: { roster: Roster; selection: Selection }):
       {view === "list" && (
         <>
           <TeamList roster={roster} found={found} selection={selection} />
-          <SelectionBar selection={selection} found={found}>
+          <SelectionBar selection={selection} shown={roster.agents.filter(({ name }) => found.has(name))}>
             <ExportButton agents={selection.agents} />
           </SelectionBar>
         </>
@@ -54,7 +54,7 @@ export function AgentsPage(): ReactNode {
   return (
     <Page
       title="Teams & Agents"
-      description="An agent is a set of instructions with an exact boundary of tools, and an endpoint for any client."
+      description="Each agent has its own instructions, exact set of tools and endpoint."
       actions={
         <>
           <Button icon={Upload} onClick={() => go({ dialog: "import" })}>
@@ -62,7 +62,7 @@ export function AgentsPage(): ReactNode {
           </Button>
           <ExportButton />
           <Button onClick={() => go({ dialog: "add-team" })}>Add team</Button>
-          <Button variant="primary" icon={Plus} onClick={() => go({ dialog: "create" })}>
+          <Button variant="primary" icon={Plus} className="max-sm:w-full" onClick={() => go({ dialog: "create" })}>
             Create agent
           </Button>
         </>

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { runtimeProblems } from "../../../workers/agents/runtime-problems.ts";
 import { DEFAULT_PROVIDER, findProvider, PROVIDER_NAMES } from "../../../workers/providers/known.ts";
 import { api, unwrap } from "../../api/client.ts";
 import { fieldError } from "../../api/errors.ts";
@@ -7,6 +8,7 @@ import { Button } from "../../ui/button.tsx";
 import { Choice, ChoiceGroup } from "../../ui/choice.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { SelectField, TextField } from "../../ui/field.tsx";
+import { Notice } from "../../ui/notice.tsx";
 import type { Agent } from "../queries.ts";
 import { BulkOutcome, nameSome } from "./bulk-outcome.tsx";
 import { DialogForm } from "./dialog-form.tsx";
@@ -21,6 +23,7 @@ export function ModelDialog({ agents, onClose }: { agents: Agent[]; onClose(): v
   const [clears, setClears] = useState(false);
   const json = { agentNames: agents.map(({ name }) => name), ...runtime, clearIncompatibleSettings: clears };
   const update = useRosterChange(() => unwrap(api.agents["bulk-model"].$post({ json })));
+  const unfit = agents.filter((agent) => runtimeProblems({ ...agent, ...runtime }).length > 0);
 
   return (
     <Dialog
@@ -53,11 +56,16 @@ export function ModelDialog({ agents, onClose }: { agents: Agent[]; onClose(): v
             <Choice
               type="checkbox"
               label="Clear plan mode and max reasoning where they do not fit"
-              description="Plan mode needs Claude, and max needs a Claude Opus model. Without this, such agents are skipped."
+              description="Plan mode needs Claude, and max needs a Claude Opus model."
               checked={clears}
               onChange={({ target }) => setClears(target.checked)}
             />
           </ChoiceGroup>
+          {unfit.length > 0 && (
+            <Notice>
+              This will {clears ? "clear a setting of" : "skip"} {nameSome(unfit)}.
+            </Notice>
+          )}
         </DialogForm>
       )}
     </Dialog>

@@ -11,12 +11,11 @@ export type Place = { x: number; y: number; cell: { top: number; right: number; 
 export function routeBetween(from: Place, to: Place, rowTops: number[], shift: number): Point[] {
   const gap = INTO_GAP - shift;
   const [leaves, arrives] = [from.cell.right + gap, to.cell.right + gap];
-  if (Math.abs(leaves - arrives) < INTO_GAP) {
-    const side = Math.max(leaves, arrives);
+  if (leaves === arrives) {
     return [
       [from.x, from.y],
-      [side, from.y],
-      [side, to.y],
+      [leaves, from.y],
+      [leaves, to.y],
       [to.x, to.y],
     ];
   }

@@ -18,23 +18,28 @@ export function useSelection(all: Agent[]): Selection {
   };
 }
 
-type Props = { selection: Selection; found: Set<string>; children?: ReactNode };
+type Props = { selection: Selection; shown: Agent[]; children?: ReactNode };
 
 /** Its children are further actions on the selection. */
-export function SelectionBar({ selection: { agents, set }, found, children }: Props): ReactNode {
+export function SelectionBar({ selection: { agents, set }, shown, children }: Props): ReactNode {
   const [, go] = useAgentsSearch();
   if (agents.length === 0) return null;
-  const hidden = agents.filter(({ name }) => !found.has(name)).length;
+  const hidden = agents.filter((agent) => !shown.includes(agent)).length;
   return (
     <section
       aria-label="Selection"
-      className="floating sticky bottom-4 flex flex-wrap items-center gap-2 rounded-xl p-2 pl-4 max-sm:pl-2 sm:self-center"
+      className="floating sticky bottom-4 flex flex-wrap items-center gap-x-3 gap-y-2 rounded-xl border-line-strong p-2 pl-4 max-sm:pl-2 sm:self-center"
     >
-      <p role="status" className="mr-2 font-medium max-sm:flex-1 max-sm:pl-2">
+      <p role="status" className="font-medium max-sm:flex-1 max-sm:pl-2">
         {agents.length} selected
         {hidden > 0 && <span className="font-normal text-muted">, {hidden} hidden by the filter</span>}
       </p>
-      <div className="flex flex-wrap gap-2 max-sm:order-last max-sm:w-full max-sm:*:flex-1">
+      {agents.length - hidden < shown.length && (
+        <Button variant="ghost" onClick={() => set(shown, true)}>
+          Select all {shown.length}
+        </Button>
+      )}
+      <div className="flex flex-wrap gap-2 max-sm:order-last max-sm:w-full max-sm:*:flex-auto max-sm:*:px-2 max-sm:[&_svg]:hidden">
         <Button icon={ArrowRightLeft} onClick={() => go({ dialog: "move" })}>
           Move to team
         </Button>

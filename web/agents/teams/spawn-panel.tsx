@@ -41,7 +41,7 @@ export function SpawnPanel({ agent, targets, spawners, onFocus }: Props): ReactN
     <section
       aria-label="Chosen agent"
       aria-live="polite"
-      className="floating sticky bottom-4 w-full max-w-2xl self-center rounded-xl"
+      className="floating sticky bottom-4 w-full max-w-2xl self-center rounded-xl border-line-strong"
     >
       <div className="flex items-center gap-2 border-b py-1.5 pr-1.5 pl-3">
         <AgentIcon agent={agent} size="small" />
