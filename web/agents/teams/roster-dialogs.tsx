@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { AgentDialog, AgentDialog } from "../editor/agent-dialog.tsx";
+import { AgentDialog } from "../editor/agent-dialog.tsx";
 import type { Agent } from "../queries.ts";
 import { useAgentsSearch } from "../search.ts";
 import { LeadDialog } from "./lead-dialog.tsx";
@@ -19,8 +19,6 @@ export function RosterDialogs({ roster, selected }: { roster: Roster; selected: 
   const onClose = (): void => go({ dialog: undefined, agent: undefined, team: undefined });
   const shared = { roster, onClose };
 
-  if (dialog === "create") return <AgentDialog teamName={team?.name} onClose={onClose} />;
-  if (dialog === "edit" && agent?.canManage) return <AgentDialog agent={agent} onClose={onClose} />;
   if (dialog === "create") return <AgentDialog teamName={team?.name} onClose={onClose} />;
   if (dialog === "edit" && agent?.canManage) return <AgentDialog agent={agent} onClose={onClose} />;
   if (dialog === "add-team") return <AddTeamDialog {...shared} />;
