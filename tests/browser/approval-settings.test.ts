@@ -2,7 +2,7 @@ import { expect } from "vitest";
 import { startRawServer } from "../fixtures/raw-server.ts";
 import { addMember } from "../support/members.ts";
 import { addRawServer, forThisTest, patchbayForThisFile } from "../support/setup.ts";
-import { button, choice, expectText, field, row, signIn, tab, test } from "./browser.ts";
+import { button, choice, expectText, field, link, row, signIn, tab, test } from "./browser.ts";
 import { expectUsable } from "./usable.ts";
 
 const patchbay = await patchbayForThisFile();
@@ -68,6 +68,10 @@ test("exceptions for single tools add up, and undo nothing that a colleague has 
   });
   await expectText(page.getByRole("main"), "1 of 3 tools needs approval.");
   await expectUsable(page);
+  await link(page, "Change the server's rule").click();
+  await expect
+    .poll(async () => (await page.getByRole("form", { name: "Approval" }).boundingBox())?.y)
+    .toBeLessThan(400);
 
   await signIn(page, patchbay, colleague);
   await page.goto(address);

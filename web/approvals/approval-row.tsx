@@ -54,7 +54,7 @@ export function ApprovalRow({ approval }: { approval: Approval }): ReactNode {
             <p className="text-muted">{callerOf(approval)}</p>
             <p className="truncate font-mono text-muted text-xs/5">{spelled(argumentsText.slice(0, GLIMPSE_LENGTH))}</p>
           </div>
-          <div className="flex flex-wrap items-baseline gap-x-3 sm:flex-col">
+          <div className="flex flex-wrap items-center gap-x-3 sm:flex-col sm:items-start">
             <Status tone={tone}>
               <span className="whitespace-normal">
                 {isPending ? `Waits for ${canDecide ? "you" : approversOf(approval)}` : label}

@@ -86,7 +86,7 @@ export function ApprovalsPage(): ReactNode {
   ];
   const tab = tabs.find(({ id }) => id === search.tab)?.id ?? "waiting";
   return (
-    <Page title="Approvals" description="Calls that reach their server only once a person says so.">
+    <Page title="Approvals" description="Calls that run only once a person says so.">
       <Tabs label="Approvals" tabs={tabs} value={tab} onChange={(tab) => navigate({ search: { tab }, replace: true })}>
         {tab === "waiting" && <Waiting />}
         {tab === "history" && <Past />}

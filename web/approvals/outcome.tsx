@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { hasCode } from "../api/errors.ts";
 import { buttonClass } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
@@ -56,7 +57,8 @@ export function Outcome({ approval, decide }: Props): ReactNode {
 
   const { label, tone } = stateOf(approval);
   const isDecided = status === "approved" || status === "denied";
-  const wasElsewhere = isSettledNow && isDecided && !decide.isSuccess && !decide.isPending;
+  const wasTooLate = hasCode(decide.error, "already_decided");
+  const wasElsewhere = wasTooLate || (isSettledNow && decide.isIdle);
   return (
     <div ref={notice} tabIndex={-1} className="outline-none">
       {status === "pending" ? (
@@ -64,12 +66,12 @@ export function Outcome({ approval, decide }: Props): ReactNode {
           Only this server's approvers can decide, and they have been told.
         </Notice>
       ) : (
-        <Notice tone={tone} title={label} action={<NextLink after={id} />}>
+        <Notice tone={wasTooLate ? "warn" : tone} title={label} action={<NextLink after={id} />}>
           {isDecided && decidedAt && (
             <p>
               {decidedByName} {status} it <RelativeTime value={decidedAt} />
               {wasElsewhere && ", in another tab or client"}.{" "}
-              {wasElsewhere && decide.isError && <strong>That came first, so your answer here did not count.</strong>}
+              {wasTooLate && <strong>That came first, so your answer here did not count.</strong>}
               {decide.isSuccess && decide.variables.answer === "always" && "You will not be asked for this tool again."}
             </p>
           )}

@@ -54,7 +54,7 @@ export function InboxPage(): ReactNode {
   return (
     <Page
       title="Inbox"
-      description="What happened to your servers, logins and keys in the last 90 days."
+      description="Calls to approve, and what happened to your servers, logins and keys, in the last 90 days."
       actions={
         <Button icon={CheckCheck} disabled={count === 0} pending={markAll.isPending} onClick={() => markAll.mutate()}>
           Mark all as read

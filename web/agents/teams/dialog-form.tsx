@@ -7,7 +7,7 @@ type Props = {
   /** The button's label, which names the act. */
   action: string;
   variant?: "primary" | "danger";
-  change: { mutate(): void; isPending: boolean; error: Error | null };
+  change: { mutate(): void; reset(): void; isPending: boolean; error: Error | null };
   /** The fields that show their own errors. */
   fields?: string[];
   children: ReactNode;
@@ -15,7 +15,7 @@ type Props = {
 
 export function DialogForm({ action, variant = "primary", change, fields, children }: Props): ReactNode {
   return (
-    <Form onSubmit={() => change.mutate()}>
+    <Form onSubmit={() => change.mutate()} onChange={() => change.error && change.reset()}>
       {children}
       <FormError error={change.error} fields={fields} />
       <DialogActions>

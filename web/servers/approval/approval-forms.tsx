@@ -94,7 +94,7 @@ export function ApproversForm({ server }: { server: Server }): ReactNode {
           type="radio"
           name="approvers"
           label="Named approvers"
-          description="Any one of them decides, and they see each call's arguments."
+          description="Any one of them decides, and they see each call's arguments. At least one stays chosen."
           checked={approvers.length > 0}
           onChange={() => setChange({ ...change, approvers: [server.ownerId] })}
         />
