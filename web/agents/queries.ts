@@ -10,7 +10,7 @@ export type Agent = InferResponseType<typeof agentApi.$get, 200>;
 export type Team = InferResponseType<typeof teamApi.$get, 200>;
 
 /** Teams are under it too, since a change to either shows in both. */
-export const agentKeys = { all: ["agents"], list: ["agents", "list"], teams: ["agents", "teams"] };
+const agentKeys = { all: ["agents"], list: ["agents", "list"], teams: ["agents", "teams"] };
 
 export function refreshAgents(): Promise<void> {
   return queryClient.invalidateQueries({ queryKey: agentKeys.all });

@@ -41,7 +41,7 @@ export function useApprovals(status: "pending" | "closed"): UseInfiniteQueryResu
   );
 }
 
-export function isOpen({ status, usedAt }: Approval): boolean {
+function isOpen({ status, usedAt }: Approval): boolean {
   return status === "pending" || (status === "approved" && usedAt === null);
 }
 
