@@ -214,3 +214,16 @@ test("a restored agent keeps its id, and nothing that it was given", async () =>
   expect(await addAgent(member, { system: "New." })).toEqual(expect.objectContaining(settings));
   expect((await read(spawner)).spawnTargets).toEqual(["ceo"]);
 });
+
+test("a full organization refuses one more agent, and still changes all of them at once", async () => {
+  const { api } = await addOrganization(patchbay);
+  const room = limits.agentsPerOrganization - (await api("GET", "/api/agents")).body.length;
+  const agents = Array.from({ length: room }, (_, index) => ({ name: `filler-${index}`, system: "é".repeat(2000) }));
+  expect((await api("POST", "/api/agents/import/json", { agents })).body.created).toHaveLength(room);
+  expect((await api("POST", "/api/agents", { name: "extra", system: "Help." })).body.code).toBe("limit_reached");
+
+  const agentNames = agents.map(({ name }) => name);
+  await api("POST", "/api/agents/bulk-model", { agentNames, provider: "codex", model: "gpt-5" });
+  const changed = (await api("GET", "/api/agents")).body.filter(({ model }: Json) => model === "gpt-5");
+  expect(changed.map(({ system }: Json) => system)).toEqual(agents.map(({ system }) => system));
+});

@@ -159,7 +159,7 @@ const CHANGES: Record<string, [events: string[], request: () => Promise<Reply>]>
     async () => api("PUT", (await agent()).path, { system: VALUE, description: VALUE, tools: [VALUE] }),
   ],
   "DELETE /api/agents/{name}": [
-    ["agent.deleted", "key.revoked"],
+    ["key.revoked", "agent.deleted"],
     async () => {
       const { name, path } = await agent();
       await keyOfAgent(patchbay, patchbay, name);

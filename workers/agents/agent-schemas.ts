@@ -33,7 +33,7 @@ export const AgentSettings = z.strictObject({
   system: z
     .string()
     .max(limits.instructionLength, `must have at most ${limits.instructionLength} characters.`)
-    .regex(/\S/, "must not be empty.")
+    .refine((text) => text.trim() !== "", "must not be empty.")
     .optional()
     .describe("Its instructions"),
   personality: Description.nullish(),

@@ -15,13 +15,21 @@ type Declaration<Input extends z.ZodObject> = {
   run(runtime: Runtime, access: Access, input: z.infer<Input>): Promise<JsonObject>;
 } & ({ role: "reads"; hints?: never } | { role: "changes" | "changesAgents"; hints: Hints });
 
+/** Checked all the same. Listing them would cost every client tokens, for limits that few calls come near. */
+const UNLISTED = ["minLength", "maxLength", "maxItems", "propertyNames"];
+
 export const CREATES: Hints = { destructiveHint: false, idempotentHint: false, openWorldHint: false };
 export const OVERWRITES: Hints = { destructiveHint: true, idempotentHint: true, openWorldHint: false };
 
 /** A tool whose input is checked as a route's is, and whose refusals are results that a model can act on. */
 export function defineTool<Input extends z.ZodObject>(declaration: Declaration<Input>): BuiltInTool {
   const { name, description, role, hints, input, run } = declaration;
-  const { $schema: _, ...inputSchema } = z.toJSONSchema(input, { io: "input" });
+  const { $schema: _, ...inputSchema } = z.toJSONSchema(input, {
+    io: "input",
+    override({ jsonSchema }) {
+      for (const keyword of UNLISTED) delete jsonSchema[keyword];
+    },
+  });
   const annotations = { readOnlyHint: role === "reads", openWorldHint: false, ...hints };
   return {
     definition: { name, description, inputSchema, annotations },
