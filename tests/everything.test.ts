@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { connect } from "./support/clients.ts";
 import { startEverything } from "./support/everything.ts";
 import type { Json } from "./support/patchbay.ts";
-import { ERAS, endpoint, textOf } from "./support/rpc.ts";
+import { ERAS, endpoint, textOf, withTools } from "./support/rpc.ts";
 import { forThisFile, patchbayForThisFile } from "./support/setup.ts";
 
 const patchbay = await patchbayForThisFile();
@@ -23,7 +23,7 @@ describe.each(["http", "sse"])("server-everything over %s", (name) => {
 
   describe.each(ERAS)("with a %s client", (era) => {
     test("runs tools", async () => {
-      const client = await connect(era, endpoint(patchbay));
+      const client = await connect(era, withTools(endpoint(patchbay), "all"));
       expect(await client.toolNames()).toContain(`${name}__get-sum`);
       expect(textOf(await client.call(`${name}__get-sum`, { a: 2, b: 3 }))).toContain("5");
       expect((await client.call(`${name}__get-tiny-image`)).content).toContainEqual(

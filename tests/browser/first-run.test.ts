@@ -41,7 +41,7 @@ test("a new user gets from the setup link to a working client in five steps", as
   await button(page, "Copy Command").click();
   const command = await page.evaluate<string>("navigator.clipboard.readText()");
   const [, url = "", key = ""] = command.match(/^claude mcp add .* "(http\S+)" .*Bearer (pb_\S+)"$/) ?? [];
-  expect(url).toBe(`${patchbay.url}/mcp`);
+  expect(url).toBe(`${patchbay.url}/mcp?tools=all`);
 
   for (const era of ["modern", "legacy"] as const) {
     const client = await connect(era, { url, key });

@@ -12,7 +12,7 @@ const clients = createRoute({
 const connect = createRoute({
   getParentRoute: () => organization,
   path: "connect",
-  validateSearch: searchOf("client", "server", "method"),
+  validateSearch: searchOf("client", "server", "agent", "method"),
   component: lazyRouteComponent(() => import("../connect/connect-page.tsx"), "ConnectPage"),
 });
 

@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
+import { limits } from "../../workers/platform/limits.ts";
 import { useOrganizationParams } from "../accounts/queries.ts";
 import { useCreateKey } from "../keys/queries.ts";
 import { Button } from "../ui/button.tsx";
@@ -67,11 +68,9 @@ function WithBrowser({ client, name, url }: Target): ReactNode {
   );
 }
 
-export function ClientSetup({
-  method,
-  onMethod,
-  ...target
-}: Target & { method: Method; onMethod(method: string): void }): ReactNode {
+type Props = Target & { method: Method; onMethod(method: string): void };
+
+function SignIn({ method, onMethod, ...target }: Props): ReactNode {
   if (target.client.isHosted) return <WithBrowser {...target} />;
   if (target.client.signIn === undefined) return <WithKey {...target} />;
   return (
@@ -81,6 +80,22 @@ export function ClientSetup({
         <option value="browser">Through your browser, with no key to keep</option>
       </SelectField>
       {method === "key" ? <WithKey {...target} /> : <WithBrowser {...target} />}
+    </>
+  );
+}
+
+/** One server's endpoint lists every tool unasked. */
+export function ClientSetup({ isOneServer, ...props }: Props & { isOneServer?: boolean }): ReactNode {
+  const { client, url } = props;
+  if (isOneServer) return <SignIn {...props} />;
+  return (
+    <>
+      <SignIn {...props} url={client.hasToolSearch ? `${url}?tools=all` : url} />
+      <p className="text-muted text-xs/4.5">
+        {client.hasToolSearch
+          ? `${client.label} has a tool search of its own, so this asks for every tool with ?tools=all.`
+          : `Above ${limits.undeferredTools} tools, the client gets their names and loads each on demand. Add ?tools=all to the URL to list them all.`}
+      </p>
     </>
   );
 }

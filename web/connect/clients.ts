@@ -13,6 +13,8 @@ export type Client = {
   signIn?: string;
   /** It runs on its maker's machines, and has nowhere to put a key. */
   isHosted?: boolean;
+  /** It loads tools on demand by itself, so it is given all of them. */
+  hasToolSearch?: boolean;
   /** Where the snippet goes. */
   place: string;
   json?: boolean;
@@ -28,6 +30,7 @@ export const clients: [Client, ...Client[]] = [
   {
     id: "claude-code",
     label: "Claude Code",
+    hasToolSearch: true,
     instruction: "Run this command.",
     signIn: "Then type /mcp inside Claude Code, and choose to authenticate.",
     place: "Command",
@@ -55,6 +58,7 @@ export const clients: [Client, ...Client[]] = [
   {
     id: "codex",
     label: "Codex",
+    hasToolSearch: true,
     instruction: "Add this to your Codex configuration.",
     signIn: "Then run “codex mcp login” with the name in the first line.",
     place: "~/.codex/config.toml",

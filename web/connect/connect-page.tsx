@@ -1,16 +1,17 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useMe } from "../accounts/queries.ts";
-import { displayName } from "../servers/labels.ts";
+import { useAgents } from "../agents/queries.ts";
 import { useServers } from "../servers/queries.ts";
 import { CopyField } from "../ui/copy-field.tsx";
-import { SelectField } from "../ui/field.tsx";
+import { Notice } from "../ui/notice.tsx";
 import { Page, Section } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { Skeleton } from "../ui/skeleton.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { ClientSetup } from "./client-setup.tsx";
 import { clients } from "./clients.ts";
+import { EndpointField, pathOf } from "./endpoint-field.tsx";
 
 const from = "/o/$organizationId/connect";
 
@@ -19,13 +20,17 @@ export function ConnectPage(): ReactNode {
   const navigate = useNavigate({ from });
   const { publicUrl } = useMe();
   const servers = useServers();
+  const agents = useAgents();
   const change = (chosen: typeof search): void =>
     void navigate({ search: { ...search, ...chosen }, replace: true, resetScroll: false });
 
   const client = clients.find(({ id }) => id === search.client) ?? clients[0];
   // Looked up rather than taken from the address, because the name ends up in a shell command.
-  const server = servers.data?.find(({ name }) => name === search.server);
-  const url = `${publicUrl}/mcp${server ? `/servers/${server.name}` : ""}`;
+  const agent = agents.data?.find(({ name }) => name === search.agent);
+  const server = agent ? undefined : servers.data?.find(({ name }) => name === search.server);
+  const url = `${publicUrl}/mcp${pathOf({ server, agent })}`;
+  // Until the agent is known, a key would be made without its limits.
+  const awaitsAgent = Boolean(search.agent) && agent === undefined;
 
   return (
     <Page
@@ -33,42 +38,44 @@ export function ConnectPage(): ReactNode {
       description="Point any MCP client at Patchbay. It never sees your servers' own keys."
     >
       <div>
-        <Section title="Endpoint" description="One address for every server, or one server under its own tool names.">
+        <Section
+          title="Endpoint"
+          description="One address for every server, one server under its own tool names, or an agent's tools."
+        >
           <QueryView query={servers} skeleton={<Skeleton className="h-14.5" />}>
             {(all) => (
-              <SelectField
-                label="Servers"
-                value={server?.name ?? ""}
-                onValue={(server) => change({ server })}
-                hint={
-                  all.length === 0
-                    ? "There are no servers yet. Clients get their tools as you add them."
-                    : server && !server.enabled && "This server is disabled, so clients cannot use it."
-                }
-              >
-                <option value="">All servers</option>
-                {all
-                  .filter(({ canUse }) => canUse)
-                  .map((option) => (
-                    <option key={option.id} value={option.name}>
-                      Only {displayName(option)}
-                    </option>
-                  ))}
-              </SelectField>
+              <EndpointField servers={all} agents={agents.data ?? []} server={server} agent={agent} onChoose={change} />
             )}
           </QueryView>
           <CopyField label="Endpoint URL" value={url} hint="Any client that supports OAuth needs nothing but this." />
         </Section>
         <Section title="Client" description="Each client gets access of its own, which you can revoke alone.">
-          <Tabs label="Client" tabs={clients} value={client.id} onChange={(client) => change({ client })}>
-            <ClientSetup
-              client={client}
-              name={server?.name ?? "patchbay"}
-              url={url}
-              method={search.method === "browser" ? "browser" : "key"}
-              onMethod={(method) => change({ method })}
-            />
-          </Tabs>
+          {awaitsAgent ? (
+            <QueryView query={agents} skeleton={<Skeleton className="h-40" />}>
+              {() => (
+                <Notice tone="warn" title="There is no such agent">
+                  It may have been deleted.{" "}
+                  <button type="button" className="link" onClick={() => change({ agent: undefined })}>
+                    Connect without it
+                  </button>
+                </Notice>
+              )}
+            </QueryView>
+          ) : (
+            <Tabs label="Client" tabs={clients} value={client.id} onChange={(client) => change({ client })}>
+              <ClientSetup
+                // A key that was made for one agent, or for none, must not turn up in another's snippet.
+                key={agent?.id}
+                client={client}
+                agent={agent?.name}
+                name={(agent ?? server)?.name ?? "patchbay"}
+                url={url}
+                isOneServer={server !== undefined}
+                method={search.method === "browser" ? "browser" : "key"}
+                onMethod={(method) => change({ method })}
+              />
+            </Tabs>
+          )}
         </Section>
       </div>
     </Page>

@@ -5,6 +5,7 @@ import { useOrganizationParams } from "../accounts/queries.ts";
 import { cx } from "../lib/cx.ts";
 import { approximateTokens } from "../lib/format.ts";
 import { matches } from "../lib/matches.ts";
+import { Badge } from "../ui/badge.tsx";
 import { Button, iconButtonClass } from "../ui/button.tsx";
 import { EmptyState, NoMatch } from "../ui/empty-state.tsx";
 import { FilterInput } from "../ui/filter-input.tsx";
@@ -14,6 +15,7 @@ import { ApprovalSummary } from "./approval/approval-summary.tsx";
 import { ToolApproval } from "./approval/tool-rule.tsx";
 import { Withheld } from "./entry-list.tsx";
 import { useSwitchTools } from "./mutations.ts";
+import { PinTool } from "./pin-tool.tsx";
 import { lacksLogin, type Server, type Tool } from "./queries.ts";
 import { ServerLink } from "./server-link.tsx";
 import { ToolBadges } from "./tool-badges.tsx";
@@ -41,6 +43,7 @@ function ToolRow({ server, tool, onSwitch }: { server: Server; tool: Tool; onSwi
             {tool.name}
           </span>
           <ToolBadges tool={tool} />
+          {server.pinnedTools.includes(tool.name) && <Badge>Always loaded</Badge>}
         </div>
         <p className="mt-0.5 line-clamp-2 text-muted empty:hidden">{tool.description || tool.title}</p>
         <Withheld problem={tool.problem} />
@@ -59,6 +62,7 @@ function ToolRow({ server, tool, onSwitch }: { server: Server; tool: Tool; onSwi
         {approximateTokens(tool.tokens)}
       </span>
       <ToolApproval server={server} name={tool.name} />
+      {server.canManage && <PinTool server={server} name={tool.name} />}
       <Link
         to="/o/$organizationId/tools"
         params={params}
