@@ -87,6 +87,23 @@ export function useSwitchTools(id: string): UseMutationResult<Server, Error, Too
   });
 }
 
+/** The API takes whole lists of tools, so each change waits its turn and starts from the record as it is by then. */
+export function useChangeToolLists<Choice>(
+  id: string,
+  changeFor: (current: Server, choice: Choice) => ServerChange,
+): UseMutationResult<Server, Error, Choice> {
+  const param = { id };
+  return useMutation({
+    scope: { id: `tool lists ${id}` },
+    mutationFn: async (choice) => {
+      const current = await unwrap(serverApi.$get({ param }));
+      return unwrap(serverApi.$put({ param, json: changeFor(current, choice) }));
+    },
+    onSuccess: remember,
+    onError: toastError,
+  });
+}
+
 export function useEnterKey(id: string): UseMutationResult<Server, Error, PersonalKey> {
   return useMutation({
     mutationKey: serverKeys.work(id),

@@ -1,27 +1,14 @@
-import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { unwrap } from "../../api/client.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Select } from "../../ui/field.tsx";
-import { toastError } from "../../ui/toast.tsx";
-import { remember } from "../mutations.ts";
-import { type Server, serverApi } from "../queries.ts";
+import { useChangeToolLists } from "../mutations.ts";
+import type { Server } from "../queries.ts";
 import { decisionFor, ruleOf, type ToolRule, withRule } from "./rules.ts";
 
 type Props = { server: Server; name: string };
 
 function RuleSelect({ server, name }: Props): ReactNode {
-  const param = { id: server.id };
-  // The API takes whole lists, so each change waits its turn and starts from the record as it is by then.
-  const change = useMutation({
-    scope: { id: `tool rules ${server.id}` },
-    mutationFn: async (rule: ToolRule) => {
-      const current = await unwrap(serverApi.$get({ param }));
-      return unwrap(serverApi.$put({ param, json: withRule(current, name, rule) }));
-    },
-    onSuccess: remember,
-    onError: toastError,
-  });
+  const change = useChangeToolLists(server.id, (current, rule: ToolRule) => withRule(current, name, rule));
   return (
     <div className="w-44 shrink-0 max-sm:flex-1">
       <Select
