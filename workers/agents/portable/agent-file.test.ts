@@ -31,6 +31,7 @@ test.each([
   ['tools: "Read", "Grep"', ["Read", "Grep"]],
   ["tools: Bash(git add:*, git commit:*), Read", ["Bash(git add:*, git commit:*)", "Read"]],
   ["tools: [Bash(git add, Write, git commit), Read]", ["Bash(git add, Write, git commit)", "Read"]],
+  ["tools: Bash(echo $(id), Write, x), Read", ["Bash(echo $(id), Write, x)", "Read"]],
   ["tools: *", ["*"]],
   ["tools: []", []],
   ["tools:", []],

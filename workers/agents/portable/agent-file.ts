@@ -19,8 +19,6 @@ type Key = (typeof KEYS)[number];
 
 const OPENING = /^---[^\S\n]*\n/;
 const CLOSING = /^---[^\S\n]*$/m;
-/** A comma in brackets belongs to the tool before them, as in `Bash(git add, git commit)`. */
-const LISTED = /(?:\([^()\n]*\)|[^,\n])+/g;
 const COMMENT = /(?<!\S)#.*/g;
 const YAML_NULL = /^(?:|~|null)$/i;
 
@@ -77,7 +75,20 @@ function listOf(fields: Field[], key: Key): string[] | null {
   }
   // A list that was not YAML still has its comments, brackets, dashes and quotes.
   const list = items.map((item) => item.replace(COMMENT, "").trim()).join(", ");
-  return (list.replace(/^\[(.*)\]$/s, "$1").match(LISTED) ?? [])
+  return splitList(list.replace(/^\[(.*)\]$/s, "$1"))
     .map((name) => name.trim().replace(/^(?:-\s+)?(["']?)(.*)\1$/, "$2"))
     .filter((name) => !YAML_NULL.test(name));
+}
+
+/** A comma in brackets belongs to the tool before them, as in `Bash(git add, git commit)`. */
+function splitList(list: string): string[] {
+  const names = [""];
+  let depth = 0;
+  for (const character of list) {
+    if (character === "(") depth++;
+    if (character === ")" && depth > 0) depth--;
+    if (depth === 0 && (character === "," || character === "\n")) names.push("");
+    else names[names.length - 1] += character;
+  }
+  return names;
 }
