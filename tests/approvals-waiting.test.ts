@@ -154,6 +154,21 @@ test.each(PAIRINGS)("a $era client is asked once, and then by a $kind server und
   expect((await ann.api("GET", "/api/approvals")).body).toHaveLength(1);
 });
 
+test("a legacy client that gives up while its user thinks has the approval for its repeat", async () => {
+  const [ann, server] = [await addCaller(patchbay), await addGuardedServer(patchbay)];
+  const thinking = Promise.withResolvers<Json>();
+  const { asked, elicit } = answering(() => thinking.promise);
+  const client = await connect("legacy", ann.endpoint, { elicit });
+  await expect(client.call(server.echo, {}, { signal: AbortSignal.timeout(2500) })).rejects.toThrow();
+  await sleep(2000);
+  thinking.resolve(ACCEPT);
+  await loggedCalls(ann, "outcome=needs_approval");
+
+  expect(textOf(await client.call(server.echo))).toBe("echo");
+  expect([asked.length, server.runs().length]).toEqual([1, 1]);
+  expect((await ann.api("GET", "/api/notifications")).body).toEqual([]);
+});
+
 describe("what a modern client sends back", () => {
   async function setUp(options = {}) {
     const [ann, server] = [await addCaller(patchbay), await addGuardedServer(patchbay, {}, options)];

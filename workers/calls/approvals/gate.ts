@@ -95,10 +95,11 @@ async function ask(env: Env, petition: Petition, approval: ApprovalRow): Promise
     const answer = era === "modern" ? answered?.answer : (await caller.ask(questionOf(petition, approval))).result;
     const verdict = answer && verdictIn(petition, answer);
     if (verdict) await storeVerdict(env, { ...access.member, keyId: access.keyId }, approval, verdict);
-    if (!waiting.hasLeft() && !(await isStillPending(env, approval.id))) return { awaitedId: approval.id };
   }
-  await announce(env, petition, approval);
-  if (!isInPlace && (await awaitDecision(env, petition, approval.id))) return { awaitedId: approval.id };
+  let isDecided = isInPlace && !(await isStillPending(env, approval.id));
+  if (!isDecided) await announce(env, petition, approval);
+  if (!isInPlace) isDecided = await awaitDecision(env, petition, approval.id);
+  if (isDecided && !waiting.hasLeft()) return { awaitedId: approval.id };
   return toolError(stillWaiting(env, approval, approvesOwnCalls(access.member, source)));
 }
 
@@ -107,7 +108,7 @@ async function awaitDecision(env: Env, { waiting }: Petition, id: string): Promi
   const pause = Math.max(SHORTEST_PAUSE_MS, (waiting.seconds * 1000) / MOST_LOOKS);
   for (let left = waiting.seconds * 1000; left > 0 && !waiting.hasLeft(); left -= pause) {
     await scheduler.wait(Math.min(pause, left));
-    if (!(await isStillPending(env, id))) return !waiting.hasLeft();
+    if (!(await isStillPending(env, id))) return true;
   }
   return false;
 }
