@@ -11,7 +11,7 @@ import { servers } from "../servers/tables.ts";
 import { seedOrganization } from "./seed/seed.ts";
 import { type AgentRow, agents, type TeamRow, teams } from "./tables.ts";
 
-/** Instructions are long, so a roster has only those that a plan has written. `readInstructions` has the others. */
+/** Instructions are long, so a roster has only those that a plan has written. `presentAgents` reads the others. */
 export type RosterAgent = Omit<AgentRow, "system"> & { system?: string };
 
 export type RosterServer = { id: string; name: string; isVisible: boolean };

@@ -78,7 +78,7 @@ export async function presentTeam(roster: Roster, team: TeamRow): Promise<Team> 
 }
 
 /** The stored instructions of a roster's agents, by id. */
-export async function readInstructions(env: Env, chosen: RosterAgent[]): Promise<Map<string, string>> {
+async function readInstructions(env: Env, chosen: RosterAgent[]): Promise<Map<string, string>> {
   const ids = chosen.map(({ id }) => id);
   const rows = await database(env)
     .select({ id: agents.id, system: agents.system })
