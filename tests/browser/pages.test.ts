@@ -25,6 +25,7 @@ test.for([
   ["no approvals", "approvals", "Nothing waits for you"],
   ["teams and agents", "agents", "Engineering Lead"],
   ["chart of teams", "agents?view=chart", "Engineering Lead"],
+  ["built-in agent", "agents/code-reviewer", "This holds for your calls"],
   ["account", "account", "Current password"],
   ["members", "settings/members", "owner@"],
   ["organization", "settings/organization", "Export configuration"],

@@ -5,6 +5,11 @@ import { Kbd } from "./kbd.tsx";
 
 type Props = { label: string; value: string | undefined; onChange(value: string): void; className?: string };
 
+/** A filter inside a form must not submit it. */
+export function ignoreEnter(event: Pick<KeyboardEvent, "key" | "preventDefault">): void {
+  if (event.key === "Enter") event.preventDefault();
+}
+
 /** A filter whose value lives in the address. The "/" key reaches it. */
 export function FilterInput({ label, value = "", onChange, className = "w-full sm:w-72" }: Props): ReactNode {
   const input = useRef<HTMLInputElement>(null);
@@ -36,6 +41,7 @@ export function FilterInput({ label, value = "", onChange, className = "w-full s
           setTyped(event.target.value);
           onChange(event.target.value);
         }}
+        onKeyDown={ignoreEnter}
         onBlur={() => setTyped(undefined)}
         className="control pl-8"
       />

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import { matches } from "../lib/matches.ts";
 import { Choice, ChoiceGroup } from "./choice.tsx";
 import { TextField } from "./field.tsx";
+import { ignoreEnter } from "./filter-input.tsx";
 import { usePaged } from "./rows.tsx";
 
 const FILTER_FROM = 8;
@@ -24,7 +25,9 @@ export function PickList({ label, find, options, value, onValue, error }: Props)
     onValue(value.includes(id) ? value.filter((each) => each !== id) : [...value, id]);
   return (
     <>
-      {options.length > FILTER_FROM && <TextField label={find} value={filter} onValue={setFilter} />}
+      {options.length > FILTER_FROM && (
+        <TextField label={find} value={filter} onValue={setFilter} onKeyDown={ignoreEnter} />
+      )}
       <ChoiceGroup label={`${label} (${value.length} chosen)`} error={error}>
         <div className="max-h-72 divide-y overflow-y-auto">
           {shown.map(({ id, ...texts }) => (

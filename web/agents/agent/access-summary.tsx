@@ -52,11 +52,10 @@ function ServerSummary({ server }: { server: ServerAccess }): ReactNode {
 }
 
 function headline(unasked: number, asked: number): string {
-  const all = unasked + asked;
-  if (all === 0) return "None of its MCP tools can change anything.";
-  const approval =
-    unasked === 0 ? "only with approval" : `${unasked === all && all > 1 ? "all" : unasked} without approval`;
-  return `${count(all, "tool")} can change things, ${all === 1 && unasked === 1 ? "without approval" : approval}.`;
+  const changing = `${count(unasked + asked, "tool")} can change things`;
+  if (unasked === 0)
+    return asked === 0 ? "None of its MCP tools can change anything." : `${changing}, only with approval.`;
+  return asked === 0 ? `${changing}, without approval.` : `${changing}, ${unasked} without approval.`;
 }
 
 type Props = { access: AgentAccess; systemTools: string[] };
@@ -67,11 +66,16 @@ export function AccessSummary({ access, systemTools }: Props): ReactNode {
   const servers = access.servers
     .filter((server) => (server.serverId === null ? isUsed(server) : server.selected))
     .toSorted((one, other) => Number(one.serverId === null) - Number(other.serverId === null));
+  const uncounted = servers.filter(({ verdict, needsLogin }) => verdict === "deny" || needsLogin).length;
   const total = (verdict: ToolAccess["verdict"]): number => servers.flatMap((each) => changers(each, verdict)).length;
 
   return (
     <div className="divide-y rounded-lg border bg-sunken">
-      <p className="px-3 py-2.5 font-medium">{headline(total("allow"), total("ask"))}</p>
+      <p className="px-3 py-2.5 font-medium">
+        {headline(total("allow"), total("ask"))}
+        {uncounted > 0 && ` That may leave out tools of ${count(uncounted, "server")}.`}
+        {systemTools.length > 0 && " It also has System Tools."}
+      </p>
       <ul aria-label="Access by server" className="divide-y empty:hidden">
         {servers.map((server) => (
           <ServerSummary key={server.serverName} server={server} />

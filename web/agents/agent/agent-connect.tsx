@@ -39,7 +39,7 @@ export function AgentConnect({ name, choice, onChoice }: Props): ReactNode {
         </Section>
       </div>
       {keys.length > 0 && (
-        <ListSection title="Its keys" description="Deleting the agent revokes them.">
+        <ListSection title="Your keys for it" description="Deleting the agent revokes them.">
           <KeyList keys={keys} />
         </ListSection>
       )}

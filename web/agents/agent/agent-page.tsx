@@ -11,6 +11,7 @@ import { Tabs } from "../../ui/tabs.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { AgentIcon } from "../agent-icon.tsx";
 import { AgentDialog } from "../editor/agent-dialog.tsx";
+import { agentTypes } from "../editor/identity-fields.tsx";
 import { ResyncDialog } from "../portable/resync-dialog.tsx";
 import { type Agent, agentApi, refreshAgents, useAgents } from "../queries.ts";
 import type { agentRoutes } from "../routes.ts";
@@ -103,7 +104,7 @@ export function AgentPage(): ReactNode {
     <Page
       title={agent?.displayName ?? "Agent"}
       icon={agent && <AgentIcon agent={agent} size="large" />}
-      description={agent && <span className="line-clamp-3">{agent.description || `Agent ${agent.name}`}</span>}
+      description={agent && <span className="line-clamp-3">{agent.description || agentTypes[agent.type].label}</span>}
       actions={agent?.canManage && <Actions agent={agent} />}
       back={
         <Link

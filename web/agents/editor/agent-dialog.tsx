@@ -1,5 +1,5 @@
 import { useNavigate } from "@tanstack/react-router";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { useOrganizationParams } from "../../accounts/queries.ts";
 import { ConfirmDialog } from "../../ui/confirm-dialog.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
@@ -19,7 +19,7 @@ type Props = {
 export function AgentDialog({ agent, teamName, onClose }: Props): ReactNode {
   const navigate = useNavigate();
   const params = useOrganizationParams();
-  const [isEdited, setEdited] = useState(false);
+  const isEdited = useRef(false);
   const [isLeaving, setLeaving] = useState(false);
 
   function onSaved({ name, displayName, restoredAt }: Agent): void {
@@ -32,7 +32,7 @@ export function AgentDialog({ agent, teamName, onClose }: Props): ReactNode {
     <Dialog
       open
       wide="extra"
-      onClose={() => (isEdited ? setLeaving(true) : onClose())}
+      onClose={() => (isEdited.current ? setLeaving(true) : onClose())}
       title={agent ? `Edit ${agent.displayName}` : "Create an agent"}
       description={
         agent
@@ -40,7 +40,7 @@ export function AgentDialog({ agent, teamName, onClose }: Props): ReactNode {
           : "An agent has instructions and an exact set of tools, at an endpoint of its own."
       }
     >
-      <AgentForm agent={agent} teamName={teamName} onEdited={setEdited} onSaved={onSaved} />
+      <AgentForm agent={agent} teamName={teamName} editedRef={isEdited} onSaved={onSaved} />
       <ConfirmDialog
         open={isLeaving}
         onClose={() => setLeaving(false)}

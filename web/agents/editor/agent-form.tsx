@@ -1,6 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useId, useState } from "react";
-import { cx } from "../../lib/cx.ts";
+import { type ReactNode, type Ref, useId, useImperativeHandle, useState } from "react";
 import { useToolGroups } from "../../servers/queries.ts";
 import { Button } from "../../ui/button.tsx";
 import { DialogActions, DialogClose } from "../../ui/dialog.tsx";
@@ -80,10 +79,7 @@ function Summary({ draft }: { draft: Draft }): ReactNode {
       <div
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
         tabIndex={0}
-        className={cx(
-          "rounded-lg lg:max-h-[calc(88vh-7rem)] lg:overflow-y-auto",
-          query.isPlaceholderData && "cursor-progress",
-        )}
+        className="rounded-lg lg:max-h-[calc(88vh-7rem)] lg:overflow-y-auto"
       >
         <QueryView query={query}>{(access) => <AccessSummary access={access} systemTools={draft.tools} />}</QueryView>
       </div>
@@ -91,9 +87,9 @@ function Summary({ draft }: { draft: Draft }): ReactNode {
   );
 }
 
-type Props = { agent?: Agent; teamName?: string; onEdited(isEdited: boolean): void; onSaved(agent: Agent): void };
+type Props = { agent?: Agent; teamName?: string; editedRef: Ref<boolean>; onSaved(agent: Agent): void };
 
-export function AgentForm({ agent, teamName = "", onEdited, onSaved }: Props): ReactNode {
+export function AgentForm({ agent, teamName = "", editedRef, onSaved }: Props): ReactNode {
   const [saved] = useState<Draft>(agent ?? blankDraft(teamName));
   const [draft, setDraft] = useState(saved);
   const groups = useToolGroups();
@@ -102,7 +98,7 @@ export function AgentForm({ agent, teamName = "", onEdited, onSaved }: Props): R
     onSuccess: onSaved,
   });
   const isEdited = Object.keys(changesOf(saved, draft)).length > 0;
-  useEffect(() => onEdited(isEdited), [isEdited, onEdited]);
+  useImperativeHandle(editedRef, () => isEdited, [isEdited]);
 
   function onEdit(change: Partial<Draft>): void {
     setDraft((old) => ({ ...old, ...change }));
@@ -113,7 +109,7 @@ export function AgentForm({ agent, teamName = "", onEdited, onSaved }: Props): R
   return (
     <Form onSubmit={save.mutate}>
       <div className="grid grid-cols-1 gap-6 lg:grid-cols-[minmax(0,1fr)_19rem]">
-        <div className="flex flex-col gap-4">
+        <div className="flex flex-col gap-4 **:scroll-mb-24">
           <IdentityFields {...fields} agent={agent} />
           <Part title="MCP Access" description="A server is off until you check it. Patchbay's own tools start on.">
             <QueryView query={groups}>
@@ -122,7 +118,7 @@ export function AgentForm({ agent, teamName = "", onEdited, onSaved }: Props): R
           </Part>
           <Part
             title="Runtime"
-            description="For when Patchbay runs the agent. A connected client brings its own model."
+            description="Kept and exported with the agent. A connected client brings its own model."
           >
             <RuntimeFields {...fields} />
             <SpawnTargets {...fields} />

@@ -104,11 +104,7 @@ export function McpAccess({ groups, ...editing }: Editing & { groups: ToolGroup[
 
   return (
     <>
-      {/* biome-ignore lint/a11y/noStaticElementInteractions: it only keeps Enter in the filter from saving the form */}
-      <div
-        className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2"
-        onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
-      >
+      <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2">
         <FilterInput label="Filter servers and tools" value={filter} onChange={setFilter} />
         <p role="status" className="text-muted tabular-nums">
           {count(checked.length, "tool")} in all, {approximateTokens(tokensIn(checked))}

@@ -40,9 +40,9 @@ function ToolRow({ tool, isOn, isPinned, onCheck, onPin }: RowProps): ReactNode 
           <span className="flex flex-wrap items-center gap-x-2">
             <span className={cx("font-medium font-mono text-xs/5", !isOn && "text-muted")}>{tool.name}</span>
             {tool.readOnly && <Badge>Read-only</Badge>}
-            {isLoaded && <Badge tone="good">{tool.pinned ? "Pinned by the server" : "Pinned"}</Badge>}
+            {isLoaded && <Badge>{tool.pinned ? "Pinned by the server" : "Pinned"}</Badge>}
           </span>
-          <span title={tool.description.slice(0, 600)} className="line-clamp-1 text-muted text-xs/4.5">
+          <span title={tool.description.slice(0, 600)} className="line-clamp-2 sm:line-clamp-1 text-muted text-xs/4.5">
             {tool.description.slice(0, 200)}
           </span>
         </span>
@@ -92,8 +92,8 @@ export function ToolChecklist({
         </Select>
         {matching.length > 0 && (
           <div className="-mr-2 flex flex-wrap items-center text-xs">
-            <span className="pr-1 text-muted">
-              Check{matching.length < tools.length && ` of the ${matching.length} shown`}:
+            <span className={cx("pr-1 text-muted", matching.length < tools.length && "max-sm:w-full")}>
+              {matching.length < tools.length ? `Of the ${matching.length} shown, check:` : "Check:"}
             </span>
             <Button variant="ghost" onClick={() => check(() => true)}>
               All

@@ -110,14 +110,10 @@ export function rebaseRules(saved: ToolRules, edited: ToolRules, latest: ToolRul
     for (const server of Object.keys({ ...saved[field], ...edited[field] })) {
       const [before, after, now] = [saved, edited, latest].map((rules) => listOf(rules[field], server));
       if (JSON.stringify(before) === JSON.stringify(after)) continue;
-      // Where the mode was switched, the list does not carry over name by name.
-      const isSwitched = field === "allowedMcpTools" && !(before && after && now);
       const list = rebase(before, after, now);
-      lists = withList(
-        lists,
-        server,
-        isSwitched ? after : list.length > 0 || field === "allowedMcpTools" ? list : undefined,
-      );
+      if (field !== "allowedMcpTools") lists = withList(lists, server, list.length > 0 ? list : undefined);
+      // Where the mode was switched, the list does not carry over name by name.
+      else lists = withList(lists, server, before && after && now ? list : after);
     }
     return lists;
   };
