@@ -133,7 +133,10 @@ test("an edit sends what changed, and keeps the rules that it does not show or t
   await box(page, "refund").uncheck();
   await box(page, "git").uncheck();
   await field(page, "Team").selectOption("design");
-  await expectText(summary(page.getByRole("dialog")), "That may leave out tools of 1 server. It also has System Tools.");
+  await expectText(
+    summary(page.getByRole("dialog")),
+    "That may leave out tools of 1 server. It also has System Tools.",
+  );
   await page.getByText("Agents that it may spawn").click();
   await page.getByRole("checkbox", { name: "researcher" }).check();
   await expectUsable(page);

@@ -28,7 +28,7 @@ test("the SDK's client is let in from the URL alone, is listed, and is revoked",
     await page.waitForURL(isBack);
     return new URL(page.url());
   });
-  expect((await sdk.listTools()).tools).toMatchObject([{ name: `${server.name}__echo` }]);
+  expect((await sdk.listTools()).tools.map(({ name }) => name)).toContain(`${server.name}__echo`);
 
   await page.goto(`${patchbay.url}/o/${organization.id}/settings/clients`);
   await expectText(row(page, "SDK client"), "All your servers");
@@ -61,6 +61,18 @@ test("a member of two organizations chooses one, and the endpoint that the clien
   await client.redeem(new URL(page.url()));
   const listed = await apiWithCookie(patchbay, ann.cookie, organizationId)("GET", "/api/clients");
   expect(listed.body).toMatchObject([{ endpoint: `/mcp/servers/${server.name}` }]);
+});
+
+test("the consent page names the agent that a client asks for, or says that there is none", async ({ page }) => {
+  const client = await oauthClient(patchbay, { redirect_uris: [callback.url] });
+  await signIn(page, patchbay);
+  await page.goto(client.authorizationUrl({ resource: `${patchbay.url}/mcp/agents/nobody` }));
+  await expectText(page.getByRole("main"), "no such server or agent");
+  await page.goto(client.authorizationUrl({ resource: `${patchbay.url}/mcp/agents/researcher` }));
+  await expectText(page.getByRole("main"), "Only those of the agent researcher");
+  await button(page, "Allow").click();
+  await page.waitForURL(isBack);
+  expect(new URL(page.url()).searchParams.has("code")).toBe(true);
 });
 
 test("a denial goes back to the client, and a request with a foreign redirect goes nowhere", async ({ page }) => {

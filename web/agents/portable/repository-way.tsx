@@ -28,7 +28,7 @@ function whySkipped(verdict: Exclude<Verdict, Creation>): string {
 function skipsOf({ verdicts, ignoredFiles }: RepositoryPreview): Outcome["skipped"] {
   return [
     ...verdicts.flatMap((each) => (each.kind === "create" ? [] : { file: each.file, message: whySkipped(each) })),
-    ...ignoredFiles.map((file) => ({ file, message: "No agent: the first line is not ---." })),
+    ...ignoredFiles.map((file) => ({ file, message: "Not an agent file: it does not start with front matter." })),
   ].map(({ file, message }) => ({ name: shortPath(file), message }));
 }
 

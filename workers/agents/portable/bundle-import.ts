@@ -81,7 +81,7 @@ async function addEach<Added, const Invalid>(
     const name = typeof written === "string" && written !== "" ? written.slice(0, 100) : `(entry ${index + 1})`;
     try {
       if (existing.has(name))
-        skipped.push({ name, reason: "already-exists", message: "It exists, and stays as it is." });
+        skipped.push({ name, reason: "already-exists", message: "Already here, and left unchanged." });
       else added.push(await add(entry));
     } catch (error) {
       if (!(error instanceof ApiError) || error.code === "limit_reached") throw error;
