@@ -17,7 +17,7 @@ export function refreshServers(): Promise<void> {
 }
 
 /** Shows a record that the API has just returned, without waiting for the refresh. */
-export function remember(server: Server): void {
+function remember(server: Server): void {
   queryClient.setQueryData(serverKeys.one(server.id), server);
   queryClient.setQueryData<Server[]>(serverKeys.list, (list) =>
     list?.map((old) => (old.id === server.id ? server : old)),

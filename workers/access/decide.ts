@@ -24,7 +24,7 @@ export type ApprovalFacts = {
   confirmedReadOnly: boolean;
 };
 
-export const REASONS = {
+const REASONS = {
   allow: ["permitted", "tool_auto", "read_only", "always_allowed"],
   ask: ["changes_agents", "tool_manual", "server_manual", "not_read_only"],
   deny: [

@@ -45,7 +45,7 @@ function ToolRow({ server, tool, isPinned }: Row & { isPinned: boolean }): React
   );
 }
 
-export type ToolFilter = { q?: string; server?: string; verdict?: string };
+type ToolFilter = { q?: string; server?: string; verdict?: string };
 type Props = { access: AgentAccess; rules: ToolRules; filter: ToolFilter; onFilter(filter: ToolFilter): void };
 
 /** Every tool that the member can see, with the rule that decides it. The agent's own servers come first. */
