@@ -6,6 +6,7 @@ import { callHooks, pruneApprovals } from "./calls/index.ts";
 import { pruneClients } from "./clients/index.ts";
 import { connectHooks, recordListing, tidyOperatorsRunner, wakeDueStartups } from "./connect/index.ts";
 import { tendLogins } from "./credentials/index.ts";
+import { deleteExpiredExecutions, wakeDueExecutions, wakeExecution, wakeExecutionsOf } from "./executions/index.ts";
 import { isMcpPath, serveMcp } from "./gateway/index.ts";
 import { reportCall, reportDoubt, reportTest, tidyIncidents, wakeDueMonitors } from "./health/index.ts";
 import { pruneAuditEvents } from "./lifecycle/index.ts";
@@ -20,6 +21,7 @@ export { ActivityLog } from "./activity/index.ts";
 export { CallRelay } from "./calls/index.ts";
 export { ServerStartup } from "./connect/index.ts";
 export { TokenVault } from "./credentials/index.ts";
+export { Execution } from "./executions/index.ts";
 export { HealthMonitor } from "./health/index.ts";
 export { WebhookSender } from "./notifications/index.ts";
 export { LiveUpdates } from "./platform/live-updates.ts";
@@ -30,11 +32,14 @@ accountHooks.listAgents = listAgentRefs;
 upstreamHooks.onListing = recordListing;
 callHooks.onOutcome = reportCall;
 callHooks.loadBuiltInTools = async () => (await import("./built-in/index.ts")).builtInTools;
+callHooks.onVerdict = wakeExecution;
+connectHooks.onLogin = wakeExecutionsOf;
 connectHooks.onStatusChange = reportTest;
 connectHooks.onDoubt = reportDoubt;
 
 /** Ticks may be missed, doubled or overlap, and every chore allows for that. */
 const CHORES: Record<string, (env: Env) => Promise<unknown>> = {
+  "waking executions": wakeDueExecutions,
   "waking monitors": wakeDueMonitors,
   "tidying incidents": tidyIncidents,
   "waking startups": wakeDueStartups,
@@ -43,6 +48,7 @@ const CHORES: Record<string, (env: Env) => Promise<unknown>> = {
   "noticing expiring keys": noticeExpiringKeys,
   "pruning notifications": pruneNotifications,
   "pruning approvals": pruneApprovals,
+  "deleting executions": deleteExpiredExecutions,
   "pruning clients": pruneClients,
   "tidying the runner": tidyOperatorsRunner,
   "sweeping bundles": sweepBundles,

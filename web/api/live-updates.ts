@@ -3,7 +3,7 @@ import { keepSocketOpen } from "./live-socket.ts";
 import { queryClient } from "./query-client.ts";
 
 /** A topic is also the first part of its queries' keys. */
-const TOPICS: Topic[] = ["notifications", "servers", "activity", "webhooks", "approvals"];
+const TOPICS: Topic[] = ["notifications", "servers", "activity", "webhooks", "approvals", "executions"];
 /** After loading a topic again, so that a burst of nudges leads to one more load. */
 const REST_MS = 1000;
 

@@ -18,6 +18,7 @@ const looks: Record<Notification["kind"], { tone: Tone; action: string }> = {
   "login.expiring": { tone: "warn", action: "Log in" },
   "key.expired": { tone: "bad", action: "Create key" },
   "approval.requested": { tone: "warn", action: "Review" },
+  "execution.waiting": { tone: "warn", action: "Open" },
   "key.expiring": { tone: "warn", action: "Create key" },
   "webhook.failed": { tone: "bad", action: "See why" },
 };

@@ -4,10 +4,10 @@ import { type ApprovalFacts, decide, type Facts } from "./decide.ts";
 
 const permitted: Facts = {
   ...{ shared: true, serverEnabled: true, selectedByAgent: true, withheld: false, held: false },
-  ...{ toolEnabled: true, namedByAgent: true, enabledForAgent: true },
+  ...{ toolEnabled: true, namedByAgent: true, enabledForAgent: true, withinRun: true, fitsPlanMode: true },
 };
 const manual: ApprovalFacts = {
-  ...{ changesAgents: false, alwaysAllowed: false, confirmedReadOnly: false },
+  ...{ changesAgents: false, publishes: false, isWorkOfRun: false, alwaysAllowed: false, confirmedReadOnly: false },
   ...{ toolRule: undefined, serverRule: "manual" },
 };
 
@@ -20,6 +20,8 @@ const RESTRICTIONS: [Partial<Facts>, string][] = [
   [{ toolEnabled: false }, "tool_disabled"],
   [{ namedByAgent: false }, "not_named_by_agent"],
   [{ enabledForAgent: false }, "disabled_for_agent"],
+  [{ withinRun: false }, "outside_run"],
+  [{ fitsPlanMode: false }, "plan_mode"],
 ];
 
 test("the first restriction decides, whatever the rules of approval say", () => {

@@ -11,12 +11,19 @@ export type Facts = {
   /** False where the agent has only the tools that it names, and this is none of them. */
   namedByAgent: boolean;
   enabledForAgent: boolean;
+  /** The caller has what a built-in tool needs, and an execution's own narrowings allow it. */
+  withinRun: boolean;
+  /** False for a tool that may change something, while an execution's plan is not accepted. */
+  fitsPlanMode: boolean;
   /** For a tool. Nothing else is ever approved. */
   approval?: ApprovalFacts;
 };
 
 export type ApprovalFacts = {
   changesAgents: boolean;
+  publishes: boolean;
+  /** An execution does what it was started for. */
+  isWorkOfRun: boolean;
   /** The member has said so of this very definition, and is entitled to. */
   alwaysAllowed: boolean;
   toolRule: "auto" | "manual" | undefined;
@@ -25,8 +32,8 @@ export type ApprovalFacts = {
 };
 
 const REASONS = {
-  allow: ["permitted", "tool_auto", "read_only", "always_allowed"],
-  ask: ["changes_agents", "tool_manual", "server_manual", "not_read_only"],
+  allow: ["permitted", "tool_auto", "read_only", "always_allowed", "work_of_run"],
+  ask: ["changes_agents", "publishes", "tool_manual", "server_manual", "not_read_only"],
   deny: [
     "not_shared",
     "server_disabled",
@@ -36,6 +43,8 @@ const REASONS = {
     "tool_disabled",
     "not_named_by_agent",
     "disabled_for_agent",
+    "outside_run",
+    "plan_mode",
   ],
 } as const;
 
@@ -55,11 +64,15 @@ export function decide(facts: Facts): Decision {
   if (!facts.toolEnabled) return { verdict: "deny", reason: "tool_disabled" };
   if (!facts.namedByAgent) return { verdict: "deny", reason: "not_named_by_agent" };
   if (!facts.enabledForAgent) return { verdict: "deny", reason: "disabled_for_agent" };
+  if (!facts.withinRun) return { verdict: "deny", reason: "outside_run" };
+  if (!facts.fitsPlanMode) return { verdict: "deny", reason: "plan_mode" };
   return facts.approval ? decideApproval(facts.approval) : { verdict: "allow", reason: "permitted" };
 }
 
 function decideApproval(facts: ApprovalFacts): Decision {
   if (facts.changesAgents) return { verdict: "ask", reason: "changes_agents" };
+  if (facts.publishes) return { verdict: "ask", reason: "publishes" };
+  if (facts.isWorkOfRun) return { verdict: "allow", reason: "work_of_run" };
   const byRule = followRules(facts);
   return byRule.verdict === "ask" && facts.alwaysAllowed ? { verdict: "allow", reason: "always_allowed" } : byRule;
 }
@@ -69,7 +82,7 @@ export function followRules({
   toolRule,
   serverRule,
   confirmedReadOnly,
-}: Omit<ApprovalFacts, "changesAgents" | "alwaysAllowed">): Decision {
+}: Pick<ApprovalFacts, "toolRule" | "serverRule" | "confirmedReadOnly">): Decision {
   if (toolRule === "manual") return { verdict: "ask", reason: "tool_manual" };
   if (toolRule === "auto") return { verdict: "allow", reason: "tool_auto" };
   if (serverRule === "auto") return { verdict: "allow", reason: "permitted" };

@@ -31,6 +31,8 @@ type WayIn = { via: "key" | "client"; name: string; isAgentsKey: boolean };
 export type Snapshot = {
   organizationId: string;
   revision: number;
+  /** By id. */
+  members: Map<string, Member>;
   /** By hash. */
   keys: Map<string, KnownKey>;
   /** By id. */
@@ -120,6 +122,7 @@ export async function readSnapshot(env: Env, organizationId: string): Promise<Sn
   return {
     organizationId,
     revision: head?.revision ?? 0,
+    members: membersById,
     keys: new Map(keys),
     grants: new Map(knownGrants),
     servers: indexServers({

@@ -1,6 +1,7 @@
 import type { Member } from "../accounts/index.ts";
 import { type Entry, fingerprintOf } from "../catalog/index.ts";
 import { digest } from "../platform/digest.ts";
+import { asObject } from "../platform/json.ts";
 import { product } from "../platform/product.ts";
 import type { ApprovalRules, ServerRow } from "../servers/tables.ts";
 import type { KnownServer } from "./known-servers.ts";
@@ -33,6 +34,11 @@ export const BUILT_IN: ToolSource = {
 
 export function isKnownServer(source: ToolSource): source is KnownServer {
   return source !== BUILT_IN;
+}
+
+/** As its server claims, or its server's owner has confirmed. Approvals go by the owner's word alone. */
+export function isReadOnly({ row }: ToolSource, { name, definition }: Entry): boolean {
+  return asObject(definition.annotations).readOnlyHint === true || row.readOnlyTools.includes(name);
 }
 
 /** What an approval holds for: this definition of a tool, at this address. */

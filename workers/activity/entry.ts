@@ -1,5 +1,5 @@
 export const METHODS = ["tools/call", "prompts/get", "resources/read"] as const;
-export const VIAS = ["key", "client", "dashboard"] as const;
+export const VIAS = ["key", "client", "dashboard", "execution"] as const;
 export const OUTCOMES = [
   "ok",
   "tool_error",

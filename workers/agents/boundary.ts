@@ -5,13 +5,13 @@ import { type AgentRow, agents, type ToolsByServer } from "./tables.ts";
 
 export type BoundaryRow = Pick<
   AgentRow,
-  "id" | "name" | "serverIds" | "disabledTools" | "allowedTools" | "pinnedTools"
+  "id" | "name" | "serverIds" | "disabledTools" | "allowedTools" | "pinnedTools" | "spawnTargetIds" | "systemTools"
 >;
 
 type ToolSets = Map<string, Set<string>>;
 
 /** What an agent may reach, ready for look-up. The sets of tools are by the server's name. */
-export type Boundary = Pick<AgentRow, "id" | "name"> & {
+export type Boundary = Pick<AgentRow, "id" | "name" | "spawnTargetIds" | "systemTools"> & {
   serverIds: Set<string>;
   disabledTools: ToolSets;
   allowedTools: ToolSets;
@@ -19,9 +19,9 @@ export type Boundary = Pick<AgentRow, "id" | "name"> & {
 };
 
 export function selectBoundaries(env: Env, organizationId: string): Query<BoundaryRow> {
-  const { id, name, serverIds, disabledTools, allowedTools, pinnedTools } = agents;
+  const { id, name, serverIds, disabledTools, allowedTools, pinnedTools, spawnTargetIds, systemTools } = agents;
   return database(env)
-    .select({ id, name, serverIds, disabledTools, allowedTools, pinnedTools })
+    .select({ id, name, serverIds, disabledTools, allowedTools, pinnedTools, spawnTargetIds, systemTools })
     .from(agents)
     .where(and(eq(agents.organizationId, organizationId), isNull(agents.deletedAt)));
 }
@@ -30,6 +30,8 @@ export function boundaryOf(row: BoundaryRow): Boundary {
   return {
     id: row.id,
     name: row.name,
+    spawnTargetIds: row.spawnTargetIds,
+    systemTools: row.systemTools,
     serverIds: new Set(row.serverIds),
     disabledTools: asSets(row.disabledTools),
     allowedTools: asSets(row.allowedTools),
@@ -37,6 +39,6 @@ export function boundaryOf(row: BoundaryRow): Boundary {
   };
 }
 
-function asSets(tools: ToolsByServer): ToolSets {
+export function asSets(tools: ToolsByServer): ToolSets {
   return new Map(Object.entries(tools).map(([serverName, names]) => [serverName, new Set(names)]));
 }

@@ -1,4 +1,4 @@
-export { type Boundary, boundaryOf, selectBoundaries } from "./boundary.ts";
+export { asSets, type Boundary, boundaryOf, selectBoundaries } from "./boundary.ts";
 export {
   createAgent,
   createTeam,
@@ -11,4 +11,5 @@ export {
   updateTeam,
 } from "./operations.ts";
 export { listAgentRefs } from "./references.ts";
+export { checkRuntime } from "./runtime.ts";
 export { seedOrganization } from "./seed/seed.ts";

@@ -12,8 +12,10 @@ type Declaration<Input extends z.ZodObject> = {
   name: string;
   description: string;
   input: Input;
+  needs?: BuiltInTool["needs"];
+  isRepeatable?: boolean;
   run(runtime: Runtime, access: Access, input: z.infer<Input>): Promise<JsonObject>;
-} & ({ role: "reads"; hints?: never } | { role: "changes" | "changesAgents"; hints: Hints });
+} & ({ role: "reads"; hints?: never } | { role: Exclude<BuiltInTool["role"], "reads">; hints: Hints });
 
 /** Checked all the same. Listing them would cost every client tokens, for limits that few calls come near. */
 const UNLISTED = ["minLength", "maxLength", "maxItems", "propertyNames"];
@@ -23,7 +25,7 @@ export const OVERWRITES: Hints = { destructiveHint: true, idempotentHint: true, 
 
 /** A tool whose input is checked as a route's is, and whose refusals are results that a model can act on. */
 export function defineTool<Input extends z.ZodObject>(declaration: Declaration<Input>): BuiltInTool {
-  const { name, description, role, hints, input, run } = declaration;
+  const { name, description, role, needs, isRepeatable = role === "reads", hints, input, run } = declaration;
   const { $schema: _, ...inputSchema } = z.toJSONSchema(input, {
     io: "input",
     override({ jsonSchema }) {
@@ -34,6 +36,8 @@ export function defineTool<Input extends z.ZodObject>(declaration: Declaration<I
   return {
     definition: { name, description, inputSchema, annotations },
     role,
+    needs,
+    isRepeatable,
     refuse(given) {
       const { error } = input.safeParse(given);
       return error && failure(describeIssue(error.issues[0]));

@@ -1,8 +1,17 @@
 import type { BuiltInTool } from "../calls/index.ts";
 import { activityTools } from "./activity-tools.ts";
 import { agentTools } from "./agent-tools.ts";
+import { delegationTools } from "./delegation-tools.ts";
+import { executionTools } from "./execution-tools.ts";
 import { serverTools } from "./server-tools.ts";
 import { teamTools } from "./team-tools.ts";
 
 /** Keep them few: each counts towards the 40 tools that some clients take in all. */
-export const builtInTools: BuiltInTool[] = [...serverTools, ...activityTools, ...agentTools, ...teamTools];
+export const builtInTools: BuiltInTool[] = [
+  ...serverTools,
+  ...activityTools,
+  ...agentTools,
+  ...teamTools,
+  ...delegationTools,
+  ...executionTools,
+];

@@ -18,6 +18,8 @@ export type Attempt = Omit<Call, "server" | "access" | "pass"> & {
   entry: Entry | undefined;
   decision: Decision;
   waiting: Waiting;
+  /** Nothing has reached the tool before this, and nothing does if it throws. */
+  beforeSend?(): void;
 };
 
 /** The one way from a decision to a tool, for every kind of caller. */
@@ -31,7 +33,7 @@ export function attemptCall(runtime: Runtime, attempt: Attempt): Promise<Reply |
 }
 
 /** No connection can be made then, so the caller gets the login link first, and no approval is spent on that. */
-function lacksLogin(source: ToolSource): boolean {
+export function lacksLogin(source: ToolSource): boolean {
   return isKnownServer(source) && takesLogins(source.row) && source.login?.state !== "signed_in";
 }
 
@@ -80,6 +82,7 @@ async function resume(
 
 function run(runtime: Runtime, attempt: Attempt, pass?: Pass): Promise<Reply> {
   const { access, source, request, caller, era, record, hasAskedToLogIn } = attempt;
+  attempt.beforeSend?.();
   if (!isKnownServer(source)) return runBuiltIn(runtime, attempt);
   return callServer(runtime, { access, server: source, request, caller, era, record, hasAskedToLogIn, pass });
 }

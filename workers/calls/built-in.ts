@@ -9,6 +9,9 @@ export type BuiltInTool = {
   /** As it is listed, under its own name. */
   definition: JsonObject & { name: string };
   role: Exclude<Entry["role"], "logsIn" | undefined>;
+  needs?: Entry["needs"];
+  /** In an execution, making the call again does no harm: it may then pause, and it survives a crash. */
+  isRepeatable?: boolean;
   /** The result for arguments that cannot work, so that nobody is asked to approve them. */
   refuse(input: unknown): JsonObject | undefined;
   /** The tool's result. A refusal is a result too. */
@@ -33,6 +36,9 @@ function index(list: BuiltInTool[]): BuiltIns {
     undefined,
     rows.map((row) => ({ ...row, kind: "tools", problem: null })),
   );
-  for (const entry of catalog.entries.tools) entry.role = tools.get(entry.name)?.role;
+  for (const entry of catalog.entries.tools) {
+    const { role, needs } = tools.get(entry.name) ?? {};
+    Object.assign(entry, { role, needs });
+  }
   return { catalog, tools };
 }

@@ -9,7 +9,6 @@ import {
 } from "../access/index.ts";
 import { type Entry, loadCatalogs } from "../catalog/index.ts";
 import type { Env } from "../platform/env.ts";
-import { asObject } from "../platform/json.ts";
 import type { ListKind } from "../upstream/index.ts";
 import { loadBuiltIns } from "./built-in.ts";
 import { awaitsLogin, loginTool } from "./login-tool.ts";
@@ -18,13 +17,8 @@ import { awaitsLogin, loginTool } from "./login-tool.ts";
 export type Offer = { source: ToolSource; entries: Entry[] };
 
 /** Whatever is cached of a caller's offers is kept under this. */
-export function viewKey({ member, agent, snapshot }: Access, only?: KnownServer): string {
-  return `${member.id} ${agent?.id} ${snapshot.revision} ${only?.id}`;
-}
-
-/** As its server claims, or its server's owner has confirmed. Approvals go by the owner's word alone. */
-export function isReadOnly({ row }: ToolSource, { name, definition }: Entry): boolean {
-  return asObject(definition.annotations).readOnlyHint === true || row.readOnlyTools.includes(name);
+export function viewKey({ member, agent, run, snapshot }: Access, only?: KnownServer): string {
+  return `${member.id} ${agent?.id} ${snapshot.revision} ${only?.id} ${run?.id} ${run?.isPlanning}`;
 }
 
 /** With `only`, that server alone. */

@@ -25,6 +25,8 @@ export class CallRecord {
   readonly #series: Series;
   #server: KnownServer | undefined;
   #reply: Reply | undefined;
+  /** It failed at a point from which the tool may still have run. */
+  mayHaveRun = false;
   /** A completion takes the same path, and is not logged. */
   #isOpen: boolean;
 
@@ -40,7 +42,7 @@ export class CallRecord {
     this.#series = {
       memberId: member.id,
       memberName: snapshot.memberNames.get(member.id) ?? "",
-      via: way?.via ?? (keyId === undefined ? "dashboard" : "key"),
+      via: access.run ? "execution" : (way?.via ?? (keyId === undefined ? "dashboard" : "key")),
       viaId: keyId ?? null,
       viaName: way?.name ?? null,
       agentName: access.agent?.name ?? null,
@@ -54,6 +56,10 @@ export class CallRecord {
       outcome: "denied",
       errorCode: null,
     };
+  }
+
+  get outcome(): Outcome {
+    return this.#series.outcome;
   }
 
   allow(server: ToolSource, toolName: string | undefined, reason = "permitted"): void {
@@ -91,7 +97,8 @@ export class CallRecord {
   }
 
   /** Only the code is logged: a failure's message may quote the server, and the server the arguments. */
-  failed({ code }: UpstreamFailure): void {
+  failed({ code, mayHaveRun }: UpstreamFailure): void {
+    this.mayHaveRun = mayHaveRun;
     if (code === "cancelled" || code === "needs_login") this.#end(code);
     else this.#end("failed", code);
   }

@@ -3,11 +3,11 @@ import { findOwn, loadCatalog } from "../catalog/index.ts";
 import type { Runtime } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
 import { canSee } from "../servers/index.ts";
-import { type Caller, cancelled, ErrorCode, errorReply } from "../upstream/index.ts";
 import { attemptCall } from "./attempt.ts";
 import { standInFor } from "./login-tool.ts";
 import { CallRecord } from "./record.ts";
 import type { ToolRunOutcome } from "./schemas.ts";
+import { unattendedCaller } from "./unattended.ts";
 
 const ALLOWED: Decision = { verdict: "allow", reason: "permitted" };
 
@@ -60,14 +60,7 @@ async function decideAndCall(runtime: Runtime, access: Access, run: Run, record:
   const isApproved = verdict === "ask" && keyId === undefined && approvesOwnCalls(access.member, server);
   record.allow(server, asked.toolName, isApproved ? "by_hand" : reason);
 
-  const caller: Caller = {
-    abilities: [],
-    logLevel: undefined,
-    controller: new AbortController(),
-    notify: () => undefined,
-    ask: async () => errorReply(ErrorCode.methodNotFound, "The tool runner cannot answer questions."),
-  };
-  run.signal.addEventListener("abort", () => caller.controller.abort(cancelled()));
+  const caller = unattendedCaller(run.signal);
   const params = { name: tool.name, arguments: run.arguments ?? {} };
   const request = { method: "tools/call", params, mirrored: tool.mirrored };
   const startedAt = Date.now();

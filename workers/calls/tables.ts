@@ -15,6 +15,8 @@ export const approvals = sqliteTable(
     viaId: text("via_id"),
     viaName: text("via_name"),
     agentName: text("agent_name"),
+    /** The execution that waits for it. */
+    executionId: text("execution_id"),
     toolDescription: text("tool_description").notNull(),
     /** Why it had to be asked for. */
     rule: text("rule").$type<Decision["reason"]>().notNull(),
@@ -40,6 +42,7 @@ export const approvals = sqliteTable(
     index("approvals_by_organization").on(table.organizationId, table.id),
     index("approvals_by_member").on(table.memberId, table.state, table.expiresAt),
     index("approvals_by_server").on(table.serverId),
+    index("approvals_by_execution").on(table.executionId),
     index("approvals_by_expiry").on(table.expiresAt),
   ],
 );

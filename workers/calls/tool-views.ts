@@ -2,6 +2,7 @@ import {
   type Access,
   allServers,
   BUILT_IN,
+  isReadOnly,
   type KnownServer,
   mayUse,
   type ToolSource,
@@ -42,12 +43,6 @@ export async function listToolGroups(env: Env, access: Access): Promise<ToolGrou
 
 export function tokensOf({ wireName, definition: { description, inputSchema } }: Entry): number {
   return Math.ceil(JSON.stringify({ name: wireName, description, inputSchema }).length / CHARACTERS_PER_TOKEN);
-}
-
-/** For people to read. An approval rule never goes by a server's own claim. */
-export function isReadOnly({ row }: ToolSource, tool: Entry): boolean {
-  if (tool.role !== undefined) return tool.role === "reads";
-  return row.readOnlyTools.includes(tool.name) || asObject(tool.definition.annotations).readOnlyHint === true;
 }
 
 /** All that a server offers, for people to review: what is switched off or withheld too. */

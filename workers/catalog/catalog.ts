@@ -14,8 +14,13 @@ export type Entry = {
   /** A tool that is new or changed, and waits to be accepted. */
   isHeld: boolean;
   mirrored: MirroredArgument[];
-  /** What a tool of Patchbay's own does. A server's never has this. */
-  role?: "logsIn" | "reads" | "changes" | "changesAgents";
+  /**
+   * What a tool of Patchbay's own does. A server's never has this. `works` changes something that an execution was
+   * started in order to change, and `publishes` takes that out into the world.
+   */
+  role?: "logsIn" | "reads" | "works" | "changes" | "changesAgents" | "publishes";
+  /** What a caller must have for a tool of Patchbay's own to exist: `execution`, `delegation`, or a System Tool. */
+  needs?: string;
   /** Kept by `fingerprintOf`. */
   fingerprint?: string;
 };

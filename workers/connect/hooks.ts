@@ -7,4 +7,5 @@ export const connectHooks: {
   onStatusChange?: (env: Env, server: ServerRow, passed: boolean) => Promise<void>;
   /** A new login lists tools that the others do not. A listing with another login tells whether they have changed. */
   onDoubt?: (env: Env, serverId: string, loginId: string) => Promise<void>;
+  onLogin?: (env: Env, memberId: string) => Promise<void>;
 } = {};

@@ -32,6 +32,7 @@ import {
 } from "../servers/index.ts";
 import { type ServerRow, servers } from "../servers/tables.ts";
 import { readWithCredentials, type ServerWithCredentials } from "./credentials.ts";
+import { connectHooks } from "./hooks.ts";
 import { testWithPatience } from "./startups.ts";
 import { tidyRunner } from "./tidy-runner.ts";
 
@@ -138,6 +139,7 @@ export async function storeLogin(
   runtime.waitUntil(emptyRetiredVaults(env));
   if (server.type === "stdio") await tidyRunner(env, member);
   if (server.enabled) await testWithPatience(runtime, member, server.id);
+  await connectHooks.onLogin?.(env, member.id);
 }
 
 function explainOutdated(error: unknown): never {

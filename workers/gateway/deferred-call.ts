@@ -1,4 +1,5 @@
-import { describeUnknown, findFault, isReadOnly, loadToolbox, refusesArguments } from "../calls/index.ts";
+import { isReadOnly } from "../access/index.ts";
+import { describeUnknown, findFault, loadToolbox, refusesArguments } from "../calls/index.ts";
 import type { Entry } from "../catalog/index.ts";
 import { asObject } from "../platform/json.ts";
 import { type Reply, type RpcRequest, toolError } from "../upstream/index.ts";

@@ -1,5 +1,4 @@
 import {
-  BUILT_IN,
   type KeyAccess,
   type KnownServer,
   mayUse,
@@ -7,16 +6,8 @@ import {
   type ToolSource,
   verifyMcpCaller,
 } from "../access/index.ts";
-import { loadBuiltIns, standInFor } from "../calls/index.ts";
-import {
-  type Entry,
-  findOwn,
-  findQualified,
-  loadCatalog,
-  type NamedKind,
-  splitName,
-  splitUri,
-} from "../catalog/index.ts";
+import { lookUpQualified, standInFor } from "../calls/index.ts";
+import { type Entry, findOwn, loadCatalog, type NamedKind, splitUri } from "../catalog/index.ts";
 import type { Runtime } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
 import { type ToolMode, toolModeOf } from "./deferred-mode.ts";
@@ -58,24 +49,15 @@ function asAgent(access: KeyAccess, name: string): KeyAccess {
   return { ...access, agent };
 }
 
-function serverMeantBy({ access, only }: Endpoint, name: string): KnownServer | undefined {
-  return only ?? serverNamed(access, splitName(name)?.serverName ?? "");
-}
-
 /** Whether the caller may use what is found is still to be decided. */
 export async function lookUpName(
-  endpoint: Endpoint,
+  { runtime, access, only }: Endpoint,
   kind: NamedKind,
   name: string,
 ): Promise<{ server?: ToolSource; entry?: Entry }> {
-  if (endpoint.only === undefined && splitName(name)?.serverName === BUILT_IN.name) {
-    return { server: BUILT_IN, entry: findQualified((await loadBuiltIns()).catalog, kind, name) };
-  }
-  const server = serverMeantBy(endpoint, name);
-  if (server === undefined) return {};
-  const catalog = await loadCatalog(endpoint.runtime.env, server);
-  const listed = endpoint.only ? findOwn(catalog, kind, name) : findQualified(catalog, kind, name);
-  return { server, entry: listed ?? standInFor(server, kind, name) };
+  if (only === undefined) return lookUpQualified(runtime.env, access, kind, name);
+  const listed = findOwn(await loadCatalog(runtime.env, only), kind, name);
+  return { server: only, entry: listed ?? standInFor(only, kind, name) };
 }
 
 /** As `lookUpName`. The catalog is not asked: a resource that a template or a link leads to is in no list. */

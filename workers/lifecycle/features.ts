@@ -24,6 +24,8 @@ import { accessTokens, grants, oauthConsents, refreshTokens } from "../clients/t
 import { tidyRunnerOf } from "../connect/index.ts";
 import { emptyRetiredVaults, retireLogins } from "../credentials/index.ts";
 import { loginAttempts, logins, organizationSecrets, registrations, serverSecrets } from "../credentials/tables.ts";
+import { deleteExpiredExecutions, expireExecutions } from "../executions/index.ts";
+import { executions } from "../executions/tables.ts";
 import { incidents } from "../health/tables.ts";
 import { inboxEntries, notifications, webhookDeliveries, webhookSecrets, webhooks } from "../notifications/tables.ts";
 import { database } from "../platform/database.ts";
@@ -145,6 +147,13 @@ export const features: Feature[] = [
   },
   { tables: [toolVersions, toolBaselines, toolChanges, incidents], export: null },
   { tables: [approvals, standingApprovals], export: null },
+  {
+    tables: [executions],
+    export: null,
+    removeMember: (env, { id }) => [expireExecutions(env, eq(executions.memberId, id))],
+    deleteOrganization: (env, id) => [expireExecutions(env, eq(executions.organizationId, id))],
+    afterwards: deleteExpiredExecutions,
+  },
   { tables: [auditEvents], export: null },
   {
     tables: [activityLogs],

@@ -8,6 +8,7 @@ const PERSONAL_KINDS = [
   "key.expired",
   "key.expiring",
   "approval.requested",
+  "execution.waiting",
 ] as const;
 
 export const KINDS = [...SHARED_KINDS, ...PERSONAL_KINDS, "webhook.failed"] as const;
@@ -42,6 +43,7 @@ export const HEADLINES: Record<WebhookEvent["type"], string> = {
   "key.expired": "API key expired",
   "key.expiring": "API key expires soon",
   "approval.requested": "Approval needed",
+  "execution.waiting": "A run needs you",
   "webhook.failed": "Webhook failed",
   "webhook.test": "Test",
 };

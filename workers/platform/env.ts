@@ -10,6 +10,7 @@ export type Env = {
   ACTIVITY_LOG: DurableObjectNamespace;
   LIVE_UPDATES: DurableObjectNamespace;
   WEBHOOK_SENDER: DurableObjectNamespace;
+  EXECUTION: DurableObjectNamespace;
   FILES: R2Bucket;
 
   /** The origin that people and clients use, with no trailing slash. */

@@ -62,6 +62,8 @@ export const limits = {
   inputRounds: 10,
   /** How long a call can be approved, and then how long the approval can be used. */
   approvalSeconds: 60 * 60,
+  /** The same for a call that an execution has paused on. */
+  pausedApprovalSeconds: 30 * DAY_SECONDS,
   /** Most clients have given up long before. */
   maxApprovalWaitSeconds: 600,
   approvalHistorySeconds: 30 * DAY_SECONDS,
@@ -86,6 +88,27 @@ export const limits = {
   searchResults: 25,
   /** Of the definitions that one search returns. */
   searchResultBytes: 2 * MEBIBYTE,
+  promptLength: 100_000,
+  /** All that an execution starts with. A row of its object holds 2 MB. */
+  executionSetupBytes: 1.5 * MEBIBYTE,
+  unfinishedExecutionsPerMember: 200,
+  childrenPerExecution: 100,
+  callsPerTurn: 32,
+  /** For one turn, after rate limits, overloads and crashes. */
+  modelAttempts: 8,
+  /** One request to a model, or one tool call. An alarm is ended after 15 minutes. */
+  stepSeconds: 14 * 60,
+  /** In characters. A longer result becomes an artifact. */
+  inlineResultLength: 24_000,
+  artifactsPerExecution: 200,
+  /** With more external tools, an execution's model sees their names only. */
+  undeferredExecutionTools: 10,
+  /** The latest that were searched for. OpenAI takes 128 tools in all. */
+  loadedTools: 64,
+  /** After its end. Those of a chat stay for as long as the chat. */
+  executionHistorySeconds: 90 * DAY_SECONDS,
+  /** A viewer then reconnects, which checks their access again. */
+  eventStreamSeconds: 5 * 60,
   /** Cron ticks no faster. */
   minCheckSeconds: 60,
   maxCheckSeconds: DAY_SECONDS,

@@ -3,7 +3,7 @@ import type { Env } from "./env.ts";
 import { logFault, tooFast } from "./errors.ts";
 import { limits } from "./limits.ts";
 
-export type Topic = "notifications" | "servers" | "activity" | "webhooks" | "approvals";
+export type Topic = "notifications" | "servers" | "activity" | "webhooks" | "approvals" | "executions";
 
 const RETRY_SECONDS = 60;
 const NORMAL_CLOSURE = 1000;

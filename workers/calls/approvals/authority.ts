@@ -35,6 +35,7 @@ export function objectionToAlways(access: Access, approval: ApprovalRow): ApiErr
   const source = sourceOf(access, approval);
   const refusal = (why: string): ApiError => new ApiError(403, "always_not_allowed", `always: ${why}`, "always");
   if (approval.rule === "changes_agents") return refusal("a change to an agent or a team is approved each time.");
+  if (approval.rule === "publishes") return refusal("a commit or a push is confirmed each time.");
   if (approval.memberId !== access.member.id) return refusal("you can always allow only your own calls.");
   return source && mayAlwaysAllow(access.member, source) ? undefined : refusal("the server's owner forbids it.");
 }

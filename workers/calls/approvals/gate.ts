@@ -73,7 +73,9 @@ export async function seekApproval(env: Env, petition: Petition): Promise<Cleara
     record.refuse("approval_denied");
     return toolError(denial(approval));
   }
-  const pass = await spendApproval(env, approval.id);
+  // An execution's journal keeps the call from running twice, so a crash just after spending costs it no second approval.
+  const isSpentByRun = approval.usedAt !== null && petition.access.run !== undefined;
+  const pass = isSpentByRun ? approval : await spendApproval(env, approval.id);
   if (pass === undefined) return refuse(record, "approval_used");
   await nudge(env, approval.organizationId, "approvals");
   return { pass, arguments: parseJson(approval.arguments) };
@@ -98,6 +100,7 @@ async function ask(env: Env, petition: Petition, approval: ApprovalRow): Promise
   }
   let isDecided = isInPlace && !(await isStillPending(env, approval.id));
   if (!isDecided) await announce(env, petition, approval);
+  if (access.run) return { awaitedId: approval.id };
   if (!isInPlace) isDecided = await awaitDecision(env, petition, approval.id);
   if (isDecided && !waiting.hasLeft()) return { awaitedId: approval.id };
   return toolError(stillWaiting(env, approval, approvesOwnCalls(access.member, source)));

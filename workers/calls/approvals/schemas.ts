@@ -25,6 +25,7 @@ export const Approval = z
     via: z.enum(VIAS),
     viaName: z.string().nullable().describe("Of the key or the client"),
     agentName: z.string().nullable(),
+    executionId: z.string().nullable().describe("The execution that waits for it"),
     explanation: z.string().describe("Why the call needs approval"),
     approverNames: z.array(z.string()),
     canDecide: z.boolean().describe("Whether it is pending, and this request could decide it"),

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
-import { and, eq, gt, isNull, lt, lte, type SQL } from "drizzle-orm";
+import { and, eq, gt, isNotNull, isNull, lt, lte, not, type SQL } from "drizzle-orm";
 import { BUILT_IN, definitionKeyOf } from "../../access/index.ts";
 import { firstIdAt } from "../../activity/index.ts";
-import { database } from "../../platform/database.ts";
+import { database, isAmong } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { limits } from "../../platform/limits.ts";
 import { type ApprovalRow, approvals } from "../tables.ts";
@@ -23,8 +23,8 @@ export function isPending(): SQL | undefined {
   return and(eq(approvals.state, "pending"), gt(approvals.expiresAt, new Date()));
 }
 
-export function nextExpiry(): Date {
-  return new Date(Date.now() + limits.approvalSeconds * 1000);
+export function nextExpiry(executionId?: string | null): Date {
+  return new Date(Date.now() + (executionId ? limits.pausedApprovalSeconds : limits.approvalSeconds) * 1000);
 }
 
 /** An earlier approval, if it is of this very call. */
@@ -81,6 +81,17 @@ export async function closeApproval(env: Env, id: string): Promise<void> {
   await database(env).update(approvals).set({ openKey: null }).where(eq(approvals.id, id));
 }
 
+/** Closes those that an execution has asked for and no longer waits on, and returns their ids. */
+export async function closeApprovalsOf(env: Env, executionId: string, awaitedIds: string[]): Promise<string[]> {
+  const isIdle = and(
+    eq(approvals.executionId, executionId),
+    isNotNull(approvals.openKey),
+    not(isAmong(approvals.id, awaitedIds)),
+  );
+  const update = database(env).update(approvals).set({ openKey: null, expiresAt: new Date() }).where(isIdle);
+  return (await update.returning({ id: approvals.id })).map(({ id }) => id);
+}
+
 export async function pruneApprovals(env: Env): Promise<void> {
   const oldest = new Date(Date.now() - limits.approvalHistorySeconds * 1000);
   await database(env).delete(approvals).where(lt(approvals.expiresAt, oldest));
@@ -100,7 +111,7 @@ function newRow(subject: Subject, callKey: string, rule: ApprovalRow["rule"]): t
     id: firstIdAt(Date.now()) + randomBytes(12).toString("hex"),
     organizationId: access.member.organizationId,
     memberId: access.member.id,
-    via: way?.via ?? "dashboard",
+    via: access.run ? "execution" : (way?.via ?? "dashboard"),
     viaId: access.keyId,
     viaName: way?.name,
     agentName: access.agent?.name,
@@ -115,7 +126,8 @@ function newRow(subject: Subject, callKey: string, rule: ApprovalRow["rule"]): t
     state: "pending",
     rounds: 0,
     createdAt: new Date(),
-    expiresAt: nextExpiry(),
+    expiresAt: nextExpiry(access.run?.id),
+    executionId: access.run?.id,
     argumentBytes: Buffer.byteLength(text),
     arguments: text,
   };

@@ -8,7 +8,7 @@ export type Subject = { access: Access & { keyId?: string }; source: ToolSource;
 
 /** The same for a repeat of the call, and for nothing else. A model may write the keys in another order. */
 export function callKeyOf({ access, source, tool, arguments: given }: Subject): string {
-  const caller = [access.member.id, access.keyId, access.agent?.id];
+  const caller = [access.member.id, access.keyId, access.agent?.id, access.run?.id, access.run?.callId];
   return digest(JSON.stringify([caller, source.id, tool.name, definitionKeyOf(source, tool), withSortedKeys(given)]));
 }
 

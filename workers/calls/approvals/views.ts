@@ -70,6 +70,7 @@ export function present(env: Env, access: Access, row: ApprovalRow): Approval {
   const canDecide = status === "pending" && objectionTo(access, row) === undefined;
   return {
     ...{ id, status, serverId, serverName, toolName, toolDescription, memberId, via, viaName, agentName },
+    executionId: row.executionId,
     arguments: asObject(parseJson(row.arguments)),
     argumentsText: row.arguments,
     memberName: nameOf(memberId),

@@ -5,6 +5,8 @@ import {
   type Decision,
   decideFor,
   EXPLANATIONS,
+  hasAbility,
+  isReadOnly,
   type KnownServer,
   type ToolSource,
 } from "../../access/index.ts";
@@ -14,7 +16,7 @@ import type { Env } from "../../platform/env.ts";
 import { canSee, takesLogins } from "../../servers/index.ts";
 import type { ServerRow } from "../../servers/tables.ts";
 import { loadBuiltIns } from "../built-in.ts";
-import { isReadOnly, tokensOf } from "../tool-views.ts";
+import { tokensOf } from "../tool-views.ts";
 import type { AccessDraft, AgentAccess, ServerAccess } from "./schemas.ts";
 
 type Listings = { builtIn: Catalog; servers: [KnownServer, Catalog][] };
@@ -31,6 +33,8 @@ export async function explainDraft(env: Env, access: Access, draft: AccessDraft)
   const selected = new Set(draft.externalMcpServers);
   const agent = boundaryOf({
     id: "",
+    spawnTargetIds: [],
+    systemTools: [],
     name: "",
     serverIds: listings.servers.flatMap(([{ id, name }]) => (selected.has(name) ? [id] : [])),
     disabledTools: inOwnNames(catalogs, draft.disabledMcpTools ?? {}),
@@ -56,7 +60,7 @@ function inOwnNames(catalogs: Catalog[], rules: Record<string, string[]>): Recor
   );
 }
 
-function explain(access: Required<Access>, listings: Listings): AgentAccess {
+function explain(access: Access & { agent: Boundary }, listings: Listings): AgentAccess {
   const { member, snapshot, agent } = access;
   const builtIn: ServerAccess = {
     serverId: null,
@@ -80,7 +84,9 @@ function explain(access: Required<Access>, listings: Listings): AgentAccess {
 type Rulings = Pick<ServerAccess, "serverName" | "verdict" | "reason" | "explanation" | "tools">;
 
 function rulingsOn(access: Access, source: ToolSource, catalog: Catalog): Rulings {
-  const tools = catalog.entries.tools.map((tool) => ({
+  // The rest of the built-in tools follow from the agent's other settings, or exist only in a run.
+  const ruled = catalog.entries.tools.filter(({ needs }) => needs === undefined || hasAbility(access, needs));
+  const tools = ruled.map((tool) => ({
     name: tool.name,
     readOnly: isReadOnly(source, tool),
     tokens: tokensOf(tool),

@@ -1,11 +1,11 @@
 import { LRUCache } from "lru-cache";
-import type { Access, KnownServer } from "../../access/index.ts";
+import { type Access, isReadOnly, type KnownServer } from "../../access/index.ts";
 import { fullName } from "../../catalog/index.ts";
 import { digest } from "../../platform/digest.ts";
 import type { Env } from "../../platform/env.ts";
 import { asObject } from "../../platform/json.ts";
 import { MEBIBYTE } from "../../platform/limits.ts";
-import { isReadOnly, type Offer, offersTo, viewKey } from "../offers.ts";
+import { type Offer, offersTo, viewKey } from "../offers.ts";
 import { buildIndex, type Document, type Index } from "./ranker.ts";
 
 export type Tool = {

@@ -1,0 +1,34 @@
+CREATE TABLE `executions` (
+	`id` text PRIMARY KEY NOT NULL,
+	`organization_id` text NOT NULL,
+	`member_id` text NOT NULL,
+	`kind` text NOT NULL,
+	`agent_name` text,
+	`workflow_id` text,
+	`workflow_name` text,
+	`chat_id` text,
+	`parent_id` text,
+	`root_id` text NOT NULL,
+	`spawner_id` text,
+	`title` text NOT NULL,
+	`status` text NOT NULL,
+	`input_tokens` integer DEFAULT 0 NOT NULL,
+	`output_tokens` integer DEFAULT 0 NOT NULL,
+	`known_cost` real DEFAULT 0 NOT NULL,
+	`is_priced` integer DEFAULT true NOT NULL,
+	`created_at` integer NOT NULL,
+	`completed_at` integer,
+	`due_at` integer,
+	`revision` integer,
+	`expires_at` integer
+);
+--> statement-breakpoint
+CREATE INDEX `executions_by_organization` ON `executions` (`organization_id`,`id`);--> statement-breakpoint
+CREATE INDEX `executions_by_member` ON `executions` (`member_id`,`id`);--> statement-breakpoint
+CREATE INDEX `executions_by_root` ON `executions` (`root_id`);--> statement-breakpoint
+CREATE INDEX `executions_by_parent` ON `executions` (`parent_id`);--> statement-breakpoint
+CREATE INDEX `executions_by_chat` ON `executions` (`chat_id`,`id`);--> statement-breakpoint
+CREATE INDEX `executions_by_due` ON `executions` (`due_at`);--> statement-breakpoint
+CREATE INDEX `executions_by_expiry` ON `executions` (`expires_at`);--> statement-breakpoint
+ALTER TABLE `approvals` ADD `execution_id` text;--> statement-breakpoint
+CREATE INDEX `approvals_by_execution` ON `approvals` (`execution_id`);

@@ -1,0 +1,174 @@
+import { DurableObject } from "cloudflare:workers";
+import type { Env, Runtime } from "../platform/env.ts";
+import { ApiError, logFault } from "../platform/errors.ts";
+import { limits } from "../platform/limits.ts";
+import { withRequestId } from "../platform/log.ts";
+import { type History, historyOf } from "./agent/conversation.ts";
+import { checkAnswer } from "./answers.ts";
+import { contentOf, type Report, reportOf } from "./content.ts";
+import { type EventPage, eventPage, streamEvents } from "./event-stream.ts";
+import { Journal } from "./journal.ts";
+import { PROGRESS } from "./progress.ts";
+import { publish } from "./publish.ts";
+import type { Input, Wait } from "./schemas.ts";
+import type { Setup } from "./setup.ts";
+import type { Status } from "./tables.ts";
+import { failure, type Next } from "./work.ts";
+
+/** Of Patchbay's own making, such as a database that does not answer. */
+const FAULTS_IN_A_ROW = 6;
+
+/**
+ * One run of an agent or a workflow. Each alarm takes one step and writes it down, so whichever instance gets the next
+ * alarm can go on. While it waits it has no alarm and no timer, and costs nothing.
+ */
+export class Execution extends DurableObject<Env> {
+  #journal: Journal | undefined;
+  #step: AbortController | undefined;
+  /** Something has happened that the step under way may have missed. */
+  #isWoken = false;
+
+  /** Does nothing the second time. */
+  async start(setup: Setup): Promise<void> {
+    if (this.#setup === undefined) this.ctx.storage.kv.put("setup", setup);
+    await this.wake();
+  }
+
+  async wake(): Promise<void> {
+    if (this.#setup === undefined) return;
+    this.#isWoken = true;
+    if (this.#step === undefined) await this.ctx.storage.setAlarm(Date.now());
+  }
+
+  /** False if it had ended already. */
+  async cancel(): Promise<boolean> {
+    if (this.#setup === undefined || this.#log.hasEnded) return false;
+    this.#log.append({ type: "ended", status: "cancelled" });
+    this.#step?.abort(new Error("The execution was cancelled."));
+    await this.wake();
+    return true;
+  }
+
+  /** Returns why the answer was not taken, since an error's class does not cross from an object. */
+  async answer({ node, data }: Input): Promise<Pick<ApiError, "status" | "code" | "message" | "field"> | undefined> {
+    const waits = this.#setup === undefined ? [] : this.#log.fold(PROGRESS).waitingFor;
+    const isMeant = (wait: Wait): boolean =>
+      "node" in wait && wait.node === node && wait.executionId === this.#setup?.id;
+    const checked = checkAnswer(waits.find(isMeant), data);
+    if (checked instanceof ApiError) {
+      return { status: checked.status, code: checked.code, message: checked.message, field: checked.field };
+    }
+    this.#log.append({ type: "input", node, data: checked });
+    this.#setWaits(waits.filter((wait) => !isMeant(wait)));
+    await this.wake();
+    return undefined;
+  }
+
+  read(): ReturnType<typeof contentOf> | undefined {
+    return this.#setup && contentOf(this.#setup, this.#log);
+  }
+
+  /** With `patienceMs`, once it has ended or needs a person, or that time is over. */
+  async report(patienceMs = 0): Promise<Report | undefined> {
+    const until = Date.now() + patienceMs;
+    const isBusy = (status: Status): boolean => status === "queued" || status === "running";
+    while (this.#setup && isBusy(this.#log.fold(PROGRESS).status) && Date.now() < until) {
+      await this.#log.changes(until - Date.now());
+    }
+    return this.#setup && reportOf(this.#setup, this.#log);
+  }
+
+  events(cursor: number): EventPage {
+    return this.#setup ? eventPage(this.#log, cursor) : { events: [], isLast: true };
+  }
+
+  history(): History | undefined {
+    return this.#setup && historyOf(this.#log);
+  }
+
+  override fetch(request: Request): Response {
+    if (this.#setup === undefined) return new Response(null, { status: 204 });
+    return streamEvents(this.#log, Number(new URL(request.url).pathname.slice(1)));
+  }
+
+  /** False while a step is still winding down. */
+  async erase(): Promise<boolean> {
+    await this.cancel();
+    if (this.#step !== undefined) return false;
+    this.#journal = undefined;
+    await this.ctx.storage.deleteAll();
+    return true;
+  }
+
+  override alarm(): Promise<void> {
+    return withRequestId(async () => {
+      const setup = this.#setup;
+      if (setup === undefined) return;
+      const controller = new AbortController();
+      this.#step = controller;
+      this.#isWoken = false;
+      const runtime: Runtime = { env: this.env, waitUntil: (work) => this.ctx.waitUntil(work) };
+      const wakeAt = await this.#advance(runtime, setup, controller).catch((error) => this.#afterFault(error));
+      this.#step = undefined;
+      const alarm = this.#isWoken ? Date.now() : wakeAt;
+      if (alarm !== undefined) await this.ctx.storage.setAlarm(alarm);
+    });
+  }
+
+  get #setup(): Setup | undefined {
+    return this.ctx.storage.kv.get("setup");
+  }
+
+  /** Made on first use, so that asking for an execution that does not exist stores nothing. */
+  get #log(): Journal {
+    this.#journal ??= new Journal(this.ctx.storage);
+    return this.#journal;
+  }
+
+  /** Returns when the next step is due, if that is known. */
+  async #advance(runtime: Runtime, setup: Setup, controller: AbortController): Promise<number | undefined> {
+    const journal = this.#log;
+    let next: Next = { waitFor: [] };
+    let revision: number | undefined;
+    if (!journal.hasEnded) {
+      if (journal.fold(PROGRESS).status === "queued") this.#setWaits([]);
+      const timer = setTimeout(() => controller.abort(new Error("The step took too long.")), limits.stepSeconds * 1000);
+      // Loaded on first use, with the providers' SDKs behind it.
+      const { takeStep } = await import("./step.ts");
+      const stepping = takeStep({ runtime, setup, journal, signal: controller.signal });
+      ({ next, revision } = await stepping.finally(() => clearTimeout(timer)));
+    }
+    const wakeAt = this.#follow(next);
+    await publish(this.env, this.ctx.storage, { setup, progress: journal.fold(PROGRESS), wakeAt, revision });
+    this.ctx.storage.kv.delete("faults");
+    return wakeAt;
+  }
+
+  #follow(next: Next): number | undefined {
+    if (next !== "step" && "end" in next) this.#log.append({ type: "ended", ...next.end });
+    if (this.#log.hasEnded) return undefined;
+    if (next === "step" || "sleepUntil" in next) {
+      this.#setWaits([]);
+      return next === "step" ? Date.now() : next.sleepUntil;
+    }
+    // An answer may have come during the step, and its question must not be put again.
+    if ("waitFor" in next && !this.#isWoken) this.#setWaits(next.waitFor);
+    return undefined;
+  }
+
+  #setWaits(waitingFor: Wait[]): void {
+    const status = waitingFor.length > 0 ? "waiting_for_input" : "running";
+    const now = this.#log.fold(PROGRESS);
+    if (now.status === status && JSON.stringify(now.waitingFor) === JSON.stringify(waitingFor)) return;
+    this.#log.append({ type: "status", status, waitingFor });
+  }
+
+  #afterFault(error: unknown): number | undefined {
+    if (!this.#step?.signal.aborted) logFault("taking an execution's step", error);
+    const faults = (this.ctx.storage.kv.get<number>("faults") ?? 0) + 1;
+    this.ctx.storage.kv.put("faults", faults);
+    if (faults === FAULTS_IN_A_ROW) this.#follow(failure("Patchbay could not go on, because of a fault of its own."));
+    // From then on, cron is patient enough.
+    return faults > FAULTS_IN_A_ROW ? undefined : Date.now() + 500 * 2 ** faults;
+  }
+}

@@ -1,0 +1,131 @@
+import { createRoute, z } from "@hono/zod-openapi";
+import { eq } from "drizzle-orm";
+import { freshAccess } from "../access/index.ts";
+import type { MemberEnv } from "../accounts/index.ts";
+import { runtimeOf } from "../platform/env.ts";
+import { ApiError, notFound } from "../platform/errors.ts";
+import { linkNextPage } from "../platform/paging.ts";
+import { errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
+import { contentRoutes } from "./content-routes.ts";
+import { DirectRun, Execution, ExecutionQuery, ExecutionSummary, Input, StartedRun } from "./schemas.ts";
+import { runDirectly } from "./start.ts";
+import { executionOf } from "./stub.ts";
+import { executions } from "./tables.ts";
+import { deleteExpiredExecutions, expireExecutions } from "./upkeep.ts";
+import { listChildren, listExecutions, ownExecution, viewExecution, visibleExecution } from "./views.ts";
+
+const tags = ["Executions"];
+
+const run = createRoute({
+  method: "post",
+  path: "/agents/{name}/run",
+  tags,
+  summary: "Give an agent a prompt",
+  request: { params: z.object({ name: z.string() }), body: jsonBody(DirectRun) },
+  middleware: async (c, next) => {
+    // An unknown agent is reported ahead of a bad prompt.
+    if (!(await freshAccess(c.env, c.var.member)).snapshot.agents.has(c.req.param("name") ?? ""))
+      throw notFound("agent");
+    await next();
+  },
+  responses: { 202: json(StartedRun, "It has started"), ...errors },
+});
+
+const list = createRoute({
+  method: "get",
+  path: "/executions",
+  tags,
+  summary: "List executions, newest first",
+  request: { query: ExecutionQuery },
+  responses: { 200: json(z.array(ExecutionSummary), "A page. The Link header names the next"), ...errors },
+});
+
+const read = createRoute({
+  method: "get",
+  path: "/executions/{id}",
+  tags,
+  summary: "Read an execution",
+  request: { params: IdParam },
+  responses: { 200: json(Execution, "For an admin who did not start it, only the summary"), ...errors },
+});
+
+const children = createRoute({
+  method: "get",
+  path: "/executions/{id}/children",
+  tags,
+  summary: "List the executions that one has started",
+  request: { params: IdParam },
+  responses: { 200: json(z.array(ExecutionSummary), "Oldest first"), ...errors },
+});
+
+const cancel = createRoute({
+  method: "post",
+  path: "/executions/{id}/cancel",
+  tags,
+  summary: "Cancel an execution, with its children and the call in flight",
+  request: { params: IdParam },
+  responses: { 200: json(Execution, "It is cancelled"), ...errors },
+});
+
+const input = createRoute({
+  method: "post",
+  path: "/executions/{id}/input",
+  tags,
+  summary: "Answer a question, a plan or a workflow's human node",
+  request: { params: IdParam, body: jsonBody(Input) },
+  responses: { 200: json(Execution, "It goes on"), ...errors },
+});
+
+const remove = createRoute({
+  method: "delete",
+  path: "/executions/{id}",
+  tags,
+  summary: "Delete an execution, with its descendants and their artifacts",
+  request: { params: IdParam },
+  responses: { 204: { description: "It is gone" }, ...errors },
+});
+
+export const executionRoutes = router<MemberEnv>()
+  .openapi(run, async (c) => {
+    const { name } = c.req.valid("param");
+    const id = await runDirectly(c.env, await freshAccess(c.env, c.var.member), name, c.req.valid("json"));
+    const message = `Follow it at /api/executions/${id}.`;
+    return c.json({ agent_name: name, execution_id: id, status: "running" as const, message }, 202);
+  })
+  .openapi(list, async (c) => {
+    const { page, nextCursor } = await listExecutions(
+      c.env,
+      await freshAccess(c.env, c.var.member),
+      c.req.valid("query"),
+    );
+    linkNextPage(c, nextCursor);
+    return c.json(page, 200);
+  })
+  .openapi(read, async (c) =>
+    c.json(await viewExecution(c.env, await freshAccess(c.env, c.var.member), c.req.valid("param").id), 200),
+  )
+  .openapi(children, async (c) =>
+    c.json(await listChildren(c.env, await freshAccess(c.env, c.var.member), c.req.valid("param").id), 200),
+  )
+  .openapi(cancel, async (c) => {
+    const { id } = await visibleExecution(c.env, c.var.member, c.req.valid("param").id);
+    if (!(await executionOf(c.env, id).cancel())) throw new ApiError(409, "ended", "The execution has ended already.");
+    return c.json(await viewExecution(c.env, await freshAccess(c.env, c.var.member), id), 200);
+  })
+  .openapi(input, async (c) => {
+    const { id } = await ownExecution(c.env, c.var.member, c.req.valid("param").id);
+    const refusal = await executionOf(c.env, id).answer(c.req.valid("json"));
+    if (refusal) throw new ApiError(refusal.status, refusal.code, refusal.message, refusal.field);
+    return c.json(await viewExecution(c.env, await freshAccess(c.env, c.var.member), id), 200);
+  })
+  .openapi(remove, async (c) => {
+    const { id, parentId, chatId } = await ownExecution(c.env, c.var.member, c.req.valid("param").id);
+    if (parentId !== null || chatId !== null) {
+      const whole = chatId === null ? "the execution that started it" : "its chat";
+      throw new ApiError(409, "part_of_another", `It is deleted together with ${whole}.`);
+    }
+    await expireExecutions(c.env, eq(executions.id, id));
+    runtimeOf(c).waitUntil(deleteExpiredExecutions(c.env));
+    return c.body(null, 204);
+  })
+  .route("/", contentRoutes);

@@ -1,0 +1,13 @@
+/** Why a model gave no turn. The message is for the member, and holds no key. */
+export class ModelFailure extends Error {
+  /** `passing` is worth another try: a rate limit, an overload, or a connection that broke. */
+  readonly kind: "passing" | "context_overflow" | "lasting";
+  /** How long the provider asked to be left alone. */
+  readonly retryAfterMs: number | undefined;
+
+  constructor(kind: ModelFailure["kind"], message: string, retryAfterMs?: number) {
+    super(message);
+    this.kind = kind;
+    this.retryAfterMs = retryAfterMs;
+  }
+}
