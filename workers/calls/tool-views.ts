@@ -13,6 +13,7 @@ import type { Env } from "../platform/env.ts";
 import { asObject } from "../platform/json.ts";
 import { canManage, isSharedWith, takesLogins } from "../servers/index.ts";
 import { loadBuiltIns } from "./built-in.ts";
+import { isReadOnly } from "./offers.ts";
 import type { CatalogView, ToolGroup } from "./schemas.ts";
 
 const CHARACTERS_PER_TOKEN = 4;
@@ -42,12 +43,6 @@ export async function listToolGroups(env: Env, access: Access): Promise<ToolGrou
 
 export function tokensOf({ wireName, definition: { description, inputSchema } }: Entry): number {
   return Math.ceil(JSON.stringify({ name: wireName, description, inputSchema }).length / CHARACTERS_PER_TOKEN);
-}
-
-/** For people to read. An approval rule never goes by a server's own claim. */
-export function isReadOnly({ row }: ToolSource, tool: Entry): boolean {
-  if (tool.role !== undefined) return tool.role === "reads";
-  return row.readOnlyTools.includes(tool.name) || asObject(tool.definition.annotations).readOnlyHint === true;
 }
 
 /** All that a server offers, for people to review: what is switched off or withheld too. */

@@ -14,7 +14,8 @@ import type { Env } from "../../platform/env.ts";
 import { canSee, takesLogins } from "../../servers/index.ts";
 import type { ServerRow } from "../../servers/tables.ts";
 import { loadBuiltIns } from "../built-in.ts";
-import { isReadOnly, tokensOf } from "../tool-views.ts";
+import { isReadOnly } from "../offers.ts";
+import { tokensOf } from "../tool-views.ts";
 import type { AccessDraft, AgentAccess, ServerAccess } from "./schemas.ts";
 
 type Listings = { builtIn: Catalog; servers: [KnownServer, Catalog][] };
