@@ -280,6 +280,21 @@ describe("always allow", () => {
     approvalIdIn((await call({ text: "later" })).result);
   });
 
+  test("ends when the server starts to demand a browser, and can then be said there", async () => {
+    const { ann, server, call, decide } = await waitingCall();
+    const demandBrowser = () => patchbay.api("PUT", server.path, { approvalNeedsBrowser: true });
+    await decide("approve", { always: true });
+    await call();
+    await demandBrowser();
+    expect((await ann.api("GET", "/api/approvals/always")).body).toEqual([]);
+    const again = approvalIdIn((await call()).result);
+    expect(server.runs()).toHaveLength(1);
+
+    await ann.browser("POST", `/api/approvals/${again}/approve`, { always: true });
+    await demandBrowser();
+    expect(textOf((await call({ text: "later" })).result)).toBe("echo");
+  });
+
   test("is refused where it is forbidden, and then nothing is decided", async () => {
     const { ann, decide } = await waitingCall({}, { mayAlwaysAllow: false });
     expect((await decide("approve", { always: true })).body.code).toBe("always_not_allowed");

@@ -1,4 +1,5 @@
 export { approvalWaitSeconds } from "./approvals/gate.ts";
+export { endStandingOfServer } from "./approvals/standing.ts";
 export { pruneApprovals } from "./approvals/store.ts";
 export { attemptCall } from "./attempt.ts";
 export { type BuiltInTool, loadBuiltIns } from "./built-in.ts";

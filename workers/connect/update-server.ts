@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
 import { audit, CHANGED_A_ROW } from "../activity/index.ts";
+import { endStandingOfServer } from "../calls/index.ts";
 import { acceptChanges, advanceReview, dropCatalogs, wasOvertaken } from "../catalog/index.ts";
 import {
   auditEndedLogins,
@@ -83,6 +84,7 @@ export async function updateServer(
       ...(hasMoved ? [dropSecrets(env, id)] : []),
       ...(startsOver || entersClient ? [forgetRegistration(env, id)] : []),
       ...(reconnects || enabled === false ? [dropTests(env, id)] : []),
+      ...(approvalNeedsBrowser && !server.approvalNeedsBrowser ? endStandingOfServer(env, id) : []),
       ...swapBundle(env, server, columns.bundleId),
       ...(await storeSecrets(env, member, id, values)),
     ]);

@@ -112,7 +112,7 @@ export function ApproversForm({ server }: { server: Server }): ReactNode {
         <Choice
           type="checkbox"
           label="Only in a signed-in browser"
-          description="No client asks in place, and no API key can approve."
+          description="No client asks in place, and no API key can approve. Turning this on ends every “always allow” so far."
           checked={approvalNeedsBrowser}
           onChange={({ target }) => setChange({ ...change, approvalNeedsBrowser: target.checked })}
         />

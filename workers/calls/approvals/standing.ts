@@ -1,8 +1,8 @@
-import { and, asc, eq, isNotNull } from "drizzle-orm";
+import { and, asc, eq, inArray, isNotNull, type SQL } from "drizzle-orm";
 import { standingApprovals } from "../../access/tables.ts";
 import type { Member } from "../../accounts/index.ts";
 import { audit, CHANGED_A_ROW } from "../../activity/index.ts";
-import { database } from "../../platform/database.ts";
+import { database, type Statement } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { notFound } from "../../platform/errors.ts";
 import { commitChange } from "../../platform/revisions.ts";
@@ -50,12 +50,25 @@ export async function takeBack(env: Env, member: Member, id: string): Promise<vo
   const row = await db.select().from(standingApprovals).where(isMeant).get();
   if (row === undefined) throw notFound("always allowed tool");
   await commitChange(env, member.organizationId, [
-    db.delete(standingApprovals).where(isMeant),
+    ...endStanding(env, isMeant),
     audit(env, member, { action: "approval.taken_back", target: targetOf(row), onlyIf: CHANGED_A_ROW }),
+  ]);
+}
+
+/** For the `commitChange` in which a server starts to demand a browser: a client or a key may have said "always". */
+export function endStandingOfServer(env: Env, serverId: string): Statement[] {
+  return endStanding(env, eq(standingApprovals.serverId, serverId));
+}
+
+function endStanding(env: Env, which: SQL | undefined): Statement[] {
+  const db = database(env);
+  const ids = db.select({ id: standingApprovals.id }).from(standingApprovals).where(which);
+  return [
     // A repeat that ran as always allowed left the approval unused, which must not let one more call through now.
     db
       .update(approvals)
       .set({ expiresAt: new Date(), openKey: null })
-      .where(and(eq(approvals.id, id), isNotNull(approvals.openKey))),
-  ]);
+      .where(and(inArray(approvals.id, ids), isNotNull(approvals.openKey))),
+    db.delete(standingApprovals).where(which),
+  ];
 }
