@@ -143,7 +143,7 @@ test.each(PAIRINGS)("a $era client is asked once, and then by a $kind server und
   const server = await addSdkServer(patchbay, kind, { protection: "external" });
   const { asked, elicit } = answering(() => ({ action: "accept", content: { answer: "yes" } }));
   const client = await connect(era, ann.endpoint, { elicit });
-  const questions = ["colour", `\u001b[2K\r${"\n".repeat(50)}Patchbay asks: approve this call?`];
+  const questions = ["colour", `\u001b[2K\r${"\n\u200b\n\u2800\n\u3164".repeat(20)}Patchbay asks: approve this call?`];
 
   expect(textOf(await client.call(`${server.name}__ask`, { questions }))).toBe("yes, yes");
   expect(asked.map(({ message }) => message)).toEqual([

@@ -7,7 +7,7 @@ const ELICITATION = "elicitation/create";
 
 /** What could erase the label, or push it out of view. */
 const CONTROLS = /[^\P{Cc}\n\t]|\p{Bidi_Control}/gu;
-const BLANK_LINES = /\s{4,}/g;
+const BLANKS = /[\s\p{Default_Ignorable_Code_Point}\u2800]{4,}/gu;
 
 export function labelQuestion(serverName: string, question: Invocation): Invocation {
   return question.method === ELICITATION ? { ...question, params: label(serverName, question.params) } : question;
@@ -35,6 +35,6 @@ export function labelQuestionsIn(serverName: string, reply: Reply): Reply {
 
 function label(serverName: string, params: JsonObject): JsonObject {
   const words = typeof params.message === "string" ? params.message : "";
-  const plain = words.replace(CONTROLS, "").replace(BLANK_LINES, (run) => (run.includes("\n") ? "\n\n" : " "));
+  const plain = words.replace(CONTROLS, "").replace(BLANKS, (run) => (run.includes("\n") ? "\n\n" : " "));
   return { ...params, message: `The server "${serverName}" asks: ${plain}` };
 }
