@@ -149,4 +149,15 @@ describe("admins can keep to themselves", () => {
     expect(await ann.api("PUT", path, moved)).toMatchObject(refused);
     expect((await ann.api("PUT", path, { ...moved, protection: "external" })).status).toBe(200);
   });
+
+  test("asking for writes where nothing asked is stricter, and so stays open to the owner", async () => {
+    await keep("onlyAdminsMarkSecure");
+    const { path } = await add(ann);
+    expect(await ann.api("PUT", path, { approval: "writes" })).toMatchObject(refused);
+    await admin.api("PUT", path, { protection: "secure" });
+    expect((await ann.api("PUT", path, { approval: "writes", readOnlyTools: ["echo"] })).status).toBe(200);
+    for (const looser of [{ readOnlyTools: ["echo", "erase"] }, { approval: "auto" }]) {
+      expect(await ann.api("PUT", path, looser)).toMatchObject(refused);
+    }
+  });
 });

@@ -42,11 +42,14 @@ function requireNoLooserApproval(changed: Partial<ApprovalRules>, approved: Guar
     throw adminsOnly("mark servers secure, or move one that is", "protection");
   }
   const approval = effectiveApproval({ protection, approval: changed.approval ?? null });
+  const before = approved ? effectiveApproval(approved) : "manual";
+  // Every read ran unasked already, so confirming some in the same step frees none.
+  const startsToAsk = before === "auto" && approval === "writes";
   const loosens = {
-    approval: approval !== "manual" && approval !== (approved && effectiveApproval(approved)),
+    approval: approval !== "manual" && approval !== before && !startsToAsk,
     autoTools: adds(approved?.autoTools, autoTools),
     manualTools: adds(manualTools, approved?.manualTools ?? []),
-    readOnlyTools: adds(approved?.readOnlyTools, readOnlyTools),
+    readOnlyTools: adds(approved?.readOnlyTools, readOnlyTools) && !startsToAsk,
   };
   const [field] = Object.entries(loosens).find(([, isLooser]) => isLooser) ?? [];
   if (field !== undefined) throw adminsOnly("let calls through without approval", field);
