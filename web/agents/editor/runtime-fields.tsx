@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { runtimeProblems } from "../../../workers/agents/runtime-problems.ts";
-import { findProvider, PROVIDER_NAMES } from "../../../workers/providers/known.ts";
 import { fieldError } from "../../api/errors.ts";
 import { Button } from "../../ui/button.tsx";
-import { SelectField, TextField } from "../../ui/field.tsx";
+import { SelectField } from "../../ui/field.tsx";
 import { Notice } from "../../ui/notice.tsx";
+import { ModelFields } from "../model-fields.tsx";
 import type { Draft, DraftProps } from "./draft.ts";
 
 export const efforts: Record<NonNullable<Draft["reasoningEffort"]>, string> = {
@@ -33,23 +33,7 @@ export function RuntimeFields({ draft, error, onEdit }: DraftProps): ReactNode {
   return (
     <>
       <div className="grid grid-cols-2 gap-4 max-sm:*:nth-[-n+2]:col-span-2 sm:grid-cols-[2fr_3fr_2fr_2fr]">
-        <SelectField
-          label="Provider"
-          value={draft.provider}
-          onValue={(provider) => onEdit({ provider, model: findProvider(provider)?.defaultModel ?? draft.model })}
-          error={fieldError(error, "provider")}
-        >
-          {PROVIDER_NAMES.map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </SelectField>
-        <TextField
-          label="Model"
-          required
-          value={draft.model}
-          onValue={(model) => onEdit({ model })}
-          error={fieldError(error, "model")}
-        />
+        <ModelFields value={draft} onValue={onEdit} error={error} />
         <SelectField
           label="Reasoning"
           value={draft.reasoningEffort ?? ""}

@@ -1,22 +1,17 @@
 import { type ReactNode, useState } from "react";
 import { runtimeProblems } from "../../../workers/agents/runtime-problems.ts";
-import { DEFAULT_PROVIDER, findProvider, PROVIDER_NAMES } from "../../../workers/providers/known.ts";
+import { DEFAULT_PROVIDER } from "../../../workers/providers/known.ts";
 import { api, unwrap } from "../../api/client.ts";
-import { fieldError } from "../../api/errors.ts";
 import { count } from "../../lib/format.ts";
 import { Button } from "../../ui/button.tsx";
 import { Choice, ChoiceGroup } from "../../ui/choice.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
-import { SelectField, TextField } from "../../ui/field.tsx";
 import { Notice } from "../../ui/notice.tsx";
+import { defaultsOf, ModelFields } from "../model-fields.tsx";
 import type { Agent } from "../queries.ts";
 import { BulkOutcome, nameSome } from "./bulk-outcome.tsx";
 import { DialogForm } from "./dialog-form.tsx";
 import { useRosterChange } from "./mutations.ts";
-
-function defaultsOf(provider: string): { provider: string; model: string } {
-  return { provider, model: findProvider(provider)?.defaultModel ?? "" };
-}
 
 export function ModelDialog({ agents, onClose }: { agents: Agent[]; onClose(): void }): ReactNode {
   const [runtime, setRuntime] = useState(defaultsOf(DEFAULT_PROVIDER));
@@ -39,19 +34,8 @@ export function ModelDialog({ agents, onClose }: { agents: Agent[]; onClose(): v
           )}
         </BulkOutcome>
       ) : (
-        <DialogForm action="Change model" change={update} fields={["model"]}>
-          <SelectField label="Provider" value={runtime.provider} onValue={(name) => setRuntime(defaultsOf(name))}>
-            {PROVIDER_NAMES.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </SelectField>
-          <TextField
-            label="Model"
-            required
-            value={runtime.model}
-            onValue={(model) => setRuntime({ ...runtime, model })}
-            error={fieldError(update.error, "model")}
-          />
+        <DialogForm action="Change model" change={update} fields={["provider", "model"]}>
+          <ModelFields value={runtime} onValue={setRuntime} error={update.error} />
           <ChoiceGroup label="Incompatible settings">
             <Choice
               type="checkbox"
