@@ -280,6 +280,16 @@ describe("always allow", () => {
     approvalIdIn((await call({ text: "later" })).result);
   });
 
+  test("counts the repeat as the approval's one run", async () => {
+    const { ann, server, id, call, decide } = await waitingCall();
+    await decide("approve", { always: true });
+    await call();
+    await expect.poll(async () => (await ann.api("GET", `/api/approvals/${id}`)).body.usedAt).not.toBeNull();
+    await patchbay.api("PUT", server.path, { mayAlwaysAllow: false });
+    expect(approvalIdIn((await call()).result)).not.toBe(id);
+    expect(server.runs()).toHaveLength(1);
+  });
+
   test("ends when the server starts to demand a browser, and can then be said there", async () => {
     const { ann, server, call, decide } = await waitingCall();
     const demandBrowser = () => patchbay.api("PUT", server.path, { approvalNeedsBrowser: true });

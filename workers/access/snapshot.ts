@@ -40,6 +40,8 @@ export type Snapshot = {
   agents: Map<string, Boundary>;
   /** The definition that a member always allows, by `standingKey`. */
   standingApprovals: Map<string, string>;
+  /** When the newest of those was given, in milliseconds. */
+  lastStandingAt: number;
   /** For the call log, by id: members, and keys and grants. */
   memberNames: Map<string, string>;
   waysIn: Map<string, WayIn>;
@@ -136,6 +138,7 @@ export async function readSnapshot(env: Env, organizationId: string): Promise<Sn
         row.definitionKey,
       ]),
     ),
+    lastStandingAt: standingRows.reduce((last, { createdAt }) => Math.max(last, createdAt.getTime()), 0),
     memberNames: new Map(memberRows.map(({ id, name }) => [id, name])),
     waysIn: new Map([
       ...keyRows.map(({ id, name, agentId }): [string, WayIn] => [

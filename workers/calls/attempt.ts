@@ -5,6 +5,7 @@ import { takesLogins } from "../servers/index.ts";
 import type { Reply } from "../upstream/index.ts";
 import { type Awaited, refuse, seekApproval, type Waiting } from "./approvals/gate.ts";
 import { modernAnswerIn } from "./approvals/in-place.ts";
+import { spendInPassing } from "./approvals/standing.ts";
 import { continueApproval, type Pass } from "./approvals/store.ts";
 import { callKeyOf, type Subject } from "./approvals/subject.ts";
 import { loadBuiltIns } from "./built-in.ts";
@@ -27,6 +28,9 @@ export function attemptCall(runtime: Runtime, attempt: Attempt): Promise<Reply |
   const hasAsked = waiting.awaitedId !== undefined || modernAnswerIn(request.params) !== undefined;
   const isGated = (decision.verdict === "ask" || hasAsked) && request.method === "tools/call";
   if (isGated) attempt.record.awaitApproval(decision.reason);
+  else if (decision.reason === "always_allowed" && entry && !lacksLogin(source)) {
+    spendInPassing(runtime, { access: attempt.access, source, tool: entry, arguments: request.params.arguments ?? {} });
+  }
   return isGated && entry && !lacksLogin(source) ? callOnceApproved(runtime, attempt, entry) : run(runtime, attempt);
 }
 

@@ -3,11 +3,15 @@ import { standingApprovals } from "../../access/tables.ts";
 import type { Member } from "../../accounts/index.ts";
 import { audit, CHANGED_A_ROW } from "../../activity/index.ts";
 import { database, type Statement } from "../../platform/database.ts";
-import type { Env } from "../../platform/env.ts";
-import { notFound } from "../../platform/errors.ts";
+import type { Env, Runtime } from "../../platform/env.ts";
+import { logFault, notFound } from "../../platform/errors.ts";
+import { limits } from "../../platform/limits.ts";
+import { nudge } from "../../platform/live-updates.ts";
 import { commitChange } from "../../platform/revisions.ts";
 import { approvals } from "../tables.ts";
 import type { StandingApproval } from "./schemas.ts";
+import { spendApproval } from "./store.ts";
+import { callKeyOf, type Subject } from "./subject.ts";
 
 type ForTool = typeof standingApprovals.$inferSelect;
 
@@ -30,6 +34,19 @@ export async function allowAlways(env: Env, member: Member, approval: ForTool): 
       }),
     audit(env, member, { action: "approval.always_allowed", target: targetOf(approval) }),
   ]);
+}
+
+/** The repeat of a call that was approved with "always" needs no approval, and would leave that one looking unused. */
+export function spendInPassing(runtime: Runtime, subject: Subject): void {
+  const { env } = runtime;
+  if (Date.now() - subject.access.snapshot.lastStandingAt > limits.approvalSeconds * 1000) return;
+  const spend = async (): Promise<void> => {
+    const isOpen = eq(approvals.openKey, callKeyOf(subject));
+    const open = await database(env).select({ id: approvals.id }).from(approvals).where(isOpen).get();
+    if (open && (await spendApproval(env, open.id)))
+      await nudge(env, subject.access.member.organizationId, "approvals");
+  };
+  runtime.waitUntil(spend().catch((error) => logFault("spending an approval", error)));
 }
 
 export async function listStanding(env: Env, member: Member): Promise<StandingApproval[]> {
@@ -64,7 +81,7 @@ function endStanding(env: Env, which: SQL | undefined): Statement[] {
   const db = database(env);
   const ids = db.select({ id: standingApprovals.id }).from(standingApprovals).where(which);
   return [
-    // A repeat that ran as always allowed left the approval unused, which must not let one more call through now.
+    // The approval that said "always" may be unused, and must not let one more call through now.
     db
       .update(approvals)
       .set({ expiresAt: new Date(), openKey: null })
