@@ -1,4 +1,5 @@
 export { approvalWaitSeconds } from "./approvals/gate.ts";
+export { endStandingOfServer } from "./approvals/standing.ts";
 export { pruneApprovals } from "./approvals/store.ts";
 export { withdrawApprovals } from "./approvals/verdict.ts";
 export { attemptCall, lacksLogin } from "./attempt.ts";
