@@ -322,6 +322,10 @@ const WITHOUT_EVENT: Record<string, string> = {
   "POST /api/notifications/read-all": "Marks one's own notifications as read.",
   "POST /api/webhooks/{id}/test": "Is in the delivery log.",
   "POST /api/webhooks/{id}/deliveries/{deliveryId}/redeliver": "Is in the delivery log.",
+  "POST /api/agents/{name}/run": "An execution is no setting, and has its own journal.",
+  "POST /api/executions/{id}/cancel": "Is in the execution's journal.",
+  "POST /api/executions/{id}/input": "Is in the execution's journal.",
+  "DELETE /api/executions/{id}": "Removes one's own history, and no setting.",
   "DELETE /api/organization": "Takes its events along, and is in the Worker's log.",
 };
 

@@ -29,3 +29,17 @@ export async function eventsOf(api: Api, id: string, type?: string): Promise<Jso
   const { body } = await api("GET", `/api/executions/${id}/traces`);
   return body.filter((event: Json) => (type ?? event.type) === event.type);
 }
+
+/** A model's script: these calls in its first turn, and then their results as its answer. */
+export function calling(...calls: [name: string, input?: object | string][]) {
+  return ({ results }: Json) =>
+    results.length === 0
+      ? { calls: calls.map(([name, input = {}]) => ({ name, input })) }
+      : results.map(({ text }: Json) => text).join(" | ");
+}
+
+export function toolNames(request: Json, prefix = ""): string[] {
+  return request.tools.map(({ name }: Json) => name).filter((name: string) => name.startsWith(prefix));
+}
+
+export const NEVER = new Promise<never>(() => undefined);
