@@ -1,3 +1,25 @@
+CREATE TABLE `chats` (
+	`organization_id` text NOT NULL,
+	`id` text PRIMARY KEY NOT NULL,
+	`member_id` text NOT NULL,
+	`title` text,
+	`agent_id` text,
+	`mentioned_agent_ids` text NOT NULL,
+	`disabled_server_ids` text NOT NULL,
+	`network_tools` integer NOT NULL,
+	`overrides` text NOT NULL,
+	`place` text,
+	`turn_id` text,
+	`is_turn_secure` integer NOT NULL,
+	`previous_id` text,
+	`created_at` integer NOT NULL,
+	`active_at` integer NOT NULL,
+	FOREIGN KEY (`organization_id`) REFERENCES `organizations`(`id`) ON UPDATE no action ON DELETE cascade,
+	FOREIGN KEY (`member_id`) REFERENCES `members`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE INDEX `chats_by_member` ON `chats` (`member_id`,`active_at`,`id`);--> statement-breakpoint
+CREATE INDEX `chats_by_organization` ON `chats` (`organization_id`);--> statement-breakpoint
 CREATE TABLE `executions` (
 	`id` text PRIMARY KEY NOT NULL,
 	`organization_id` text NOT NULL,

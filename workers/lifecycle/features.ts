@@ -25,7 +25,7 @@ import { tidyRunnerOf } from "../connect/index.ts";
 import { emptyRetiredVaults, retireLogins } from "../credentials/index.ts";
 import { loginAttempts, logins, organizationSecrets, registrations, serverSecrets } from "../credentials/tables.ts";
 import { deleteExpiredExecutions, expireExecutions } from "../executions/index.ts";
-import { executions } from "../executions/tables.ts";
+import { chats, executions } from "../executions/tables.ts";
 import { incidents } from "../health/tables.ts";
 import { inboxEntries, notifications, webhookDeliveries, webhookSecrets, webhooks } from "../notifications/tables.ts";
 import { database } from "../platform/database.ts";
@@ -148,7 +148,7 @@ export const features: Feature[] = [
   { tables: [toolVersions, toolBaselines, toolChanges, incidents], export: null },
   { tables: [approvals, standingApprovals], export: null },
   {
-    tables: [executions],
+    tables: [executions, chats],
     export: null,
     removeMember: (env, { id }) => [expireExecutions(env, eq(executions.memberId, id))],
     deleteOrganization: (env, id) => [expireExecutions(env, eq(executions.organizationId, id))],

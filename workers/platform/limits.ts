@@ -107,6 +107,10 @@ export const limits = {
   loadedTools: 64,
   /** After its end. Those of a chat stay for as long as the chat. */
   executionHistorySeconds: 90 * DAY_SECONDS,
+  chatsPerMember: 1000,
+  turnsPerChat: 500,
+  /** A turn that has not started by then was cut off, and gives way to the next. */
+  turnStartSeconds: 20,
   /** A viewer then reconnects, which checks their access again. */
   eventStreamSeconds: 5 * 60,
   /** Cron ticks no faster. */
