@@ -6,6 +6,7 @@ import { agentRoutes } from "./agents/routes.ts";
 import { approvalRoutes } from "./approvals/routes.ts";
 import { clientRoutes } from "./clients/routes.ts";
 import { connectionRoutes } from "./connections/routes.ts";
+import { executionRoutes } from "./executions/routes.ts";
 import { parseSearch, searchOf, stringifySearch } from "./lib/search.ts";
 import { notificationRoutes } from "./notifications/routes.ts";
 import { organizationRoutes } from "./organization/routes.ts";
@@ -88,6 +89,7 @@ export const router = createRouter({
       tools,
       activity,
       ...agentRoutes.inOrganization,
+      ...executionRoutes.inOrganization,
       ...approvalRoutes.inOrganization,
       ...accountRoutes.inOrganization,
       ...organizationRoutes.inOrganization,

@@ -59,6 +59,11 @@ export function compactNumber(amount: number): string {
   return compact.format(amount);
 }
 
+export function fileSize(bytes: number): string {
+  if (bytes < 1000) return count(bytes, "byte");
+  return bytes < 999_950 ? `${(bytes / 1000).toFixed(1)} kB` : `${(bytes / 1_000_000).toFixed(1)} MB`;
+}
+
 const clock = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
 const date = { month: "short", day: "numeric" } as const;
 
