@@ -52,5 +52,32 @@ CREATE INDEX `executions_by_parent` ON `executions` (`parent_id`);--> statement-
 CREATE INDEX `executions_by_chat` ON `executions` (`chat_id`,`id`);--> statement-breakpoint
 CREATE INDEX `executions_by_due` ON `executions` (`due_at`);--> statement-breakpoint
 CREATE INDEX `executions_by_expiry` ON `executions` (`expires_at`);--> statement-breakpoint
+CREATE TABLE `model_prices` (
+	`organization_id` text NOT NULL,
+	`model` text NOT NULL,
+	`input` real,
+	`output` real,
+	`cache_read` real,
+	`cache_write` real,
+	`context_tokens` integer,
+	PRIMARY KEY(`organization_id`, `model`),
+	FOREIGN KEY (`organization_id`) REFERENCES `organizations`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE TABLE `providers` (
+	`organization_id` text NOT NULL,
+	`id` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`kind` text NOT NULL,
+	`base_url` text,
+	`default_model` text,
+	`sealed_key` text,
+	`entered_by` text,
+	`created_at` integer NOT NULL,
+	FOREIGN KEY (`organization_id`) REFERENCES `organizations`(`id`) ON UPDATE no action ON DELETE cascade,
+	FOREIGN KEY (`entered_by`) REFERENCES `members`(`id`) ON UPDATE no action ON DELETE set null
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `providers_by_name` ON `providers` (`organization_id`,`name`);--> statement-breakpoint
 ALTER TABLE `approvals` ADD `execution_id` text;--> statement-breakpoint
 CREATE INDEX `approvals_by_execution` ON `approvals` (`execution_id`);

@@ -29,6 +29,7 @@ import { notificationRoutes } from "./notifications/routes.ts";
 import { errorResponse, notFound } from "./platform/errors.ts";
 import { readJsonBody } from "./platform/json-body.ts";
 import { product } from "./platform/product.ts";
+import { providerRoutes } from "./providers/routes.ts";
 import { bundleRoutes, UPLOAD_PATH } from "./repositories/bundle-routes.ts";
 import { repositoryRoutes } from "./repositories/routes.ts";
 
@@ -74,6 +75,7 @@ const routes = open
   .route("/api", presetRoutes)
   .route("/api", importRoutes)
   .route("/api", loginRoutes)
+  .route("/api", providerRoutes)
   .route("/api", agentRoutes)
   .route("/api", toolRoutes)
   .route("/api", approvalRoutes)

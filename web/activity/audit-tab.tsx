@@ -27,6 +27,8 @@ const kinds: Record<AuditEvent["targetKind"], string> = {
   bundle: "Bundles",
   key: "API keys",
   client: "Clients",
+  provider: "Model providers",
+  price: "Model prices",
   webhook: "Webhooks",
   member: "Members",
   invitation: "Invitations",

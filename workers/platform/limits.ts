@@ -88,6 +88,14 @@ export const limits = {
   searchResults: 25,
   /** Of the definitions that one search returns. */
   searchResultBytes: 2 * MEBIBYTE,
+  providersPerOrganization: 50,
+  pricesPerOrganization: 500,
+  /** Of a model's turn, as JSON. A row of a journal holds 2 MB. */
+  modelReplyBytes: MEBIBYTE,
+  /** Of the stream that carries a turn, where each token has an event of its own. */
+  modelStreamBytes: 32 * MEBIBYTE,
+  /** A model on a small machine may read a long prompt for minutes. */
+  modelSilenceSeconds: 5 * 60,
   promptLength: 100_000,
   /** All that an execution starts with. A row of its object holds 2 MB. */
   executionSetupBytes: 1.5 * MEBIBYTE,

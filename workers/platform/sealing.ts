@@ -13,6 +13,7 @@ export type SealContext = {
     | "sso"
     | "webhook"
     | "organization-secret"
+    | "provider-key"
     | "repository-token";
   organizationId: string;
   recordId: string;

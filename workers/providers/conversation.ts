@@ -20,3 +20,15 @@ export type ToolDefinition = { name: string; description: string; inputSchema: J
 export type Usage = { inputTokens: number; outputTokens: number; cacheReadTokens: number; cacheWriteTokens: number };
 
 export type Turn = { parts: Part[]; usage: Usage; stopReason: "done" | "length" | "refused" };
+
+export type ModelRequest = {
+  provider: string;
+  model: string;
+  /** Null leaves it to the provider. */
+  reasoningEffort: "off" | "low" | "medium" | "high" | "max" | null;
+  system: string;
+  messages: Message[];
+  tools: ToolDefinition[];
+  signal: AbortSignal;
+  onDelta?(kind: "text" | "reasoning", text: string): void;
+};

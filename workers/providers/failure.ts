@@ -4,10 +4,13 @@ export class ModelFailure extends Error {
   readonly kind: "passing" | "context_overflow" | "lasting";
   /** How long the provider asked to be left alone. */
   readonly retryAfterMs: number | undefined;
+  /** Of the provider's response, if it gave one. */
+  readonly status: number | undefined;
 
-  constructor(kind: ModelFailure["kind"], message: string, retryAfterMs?: number) {
+  constructor(kind: ModelFailure["kind"], message: string, answer: { retryAfterMs?: number; status?: number } = {}) {
     super(message);
     this.kind = kind;
-    this.retryAfterMs = retryAfterMs;
+    this.retryAfterMs = answer.retryAfterMs;
+    this.status = answer.status;
   }
 }

@@ -1,0 +1,54 @@
+import { createRoute, z } from "@hono/zod-openapi";
+import type { MemberEnv } from "../accounts/index.ts";
+import { errors, json, jsonBody, router } from "../platform/routing.ts";
+import { deleteProvider, listProviders, putProvider, readProvider } from "./providers.ts";
+import { Provider, ProviderName, ProviderSettings } from "./schemas.ts";
+
+const tags = ["Models"];
+const params = z.object({ name: ProviderName });
+
+const list = createRoute({
+  method: "get",
+  path: "/providers",
+  tags,
+  summary: "List model providers",
+  responses: { 200: json(z.array(Provider), "Oldest first, and then those without a record"), ...errors },
+});
+
+const read = createRoute({
+  method: "get",
+  path: "/providers/{name}",
+  tags,
+  summary: "Read a model provider",
+  request: { params },
+  responses: { 200: json(Provider, "The provider, without its key"), ...errors },
+});
+
+const put = createRoute({
+  method: "put",
+  path: "/providers/{name}",
+  tags,
+  summary: "Create or update a model provider",
+  request: { params, body: jsonBody(ProviderSettings) },
+  responses: { 200: json(Provider, "The provider, without its key"), ...errors },
+});
+
+const remove = createRoute({
+  method: "delete",
+  path: "/providers/{name}",
+  tags,
+  summary: "Delete a model provider",
+  request: { params },
+  responses: { 204: { description: "Deleted. Agents that name it cannot run until it is set up again" }, ...errors },
+});
+
+export const providerRoutes = router<MemberEnv>()
+  .openapi(list, async (c) => c.json(await listProviders(c.env, c.var.member), 200))
+  .openapi(read, async (c) => c.json(await readProvider(c.env, c.var.member, c.req.valid("param").name), 200))
+  .openapi(put, async (c) =>
+    c.json(await putProvider(c.env, c.var.member, c.req.valid("param").name, c.req.valid("json")), 200),
+  )
+  .openapi(remove, async (c) => {
+    await deleteProvider(c.env, c.var.member, c.req.valid("param").name);
+    return c.body(null, 204);
+  });

@@ -1,0 +1,38 @@
+import { z } from "@hono/zod-openapi";
+import { PROVIDER_KINDS } from "./known.ts";
+
+export const ProviderName = z
+  .string()
+  .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, "must be up to 64 letters, digits, dots, hyphens and underscores.");
+export const ModelName = z.string().trim().min(1, "must not be empty.").max(200);
+const Kind = z.enum(PROVIDER_KINDS, "must be anthropic, openai or openai-compatible.");
+
+export const ProviderSettings = z
+  .strictObject({
+    kind: Kind,
+    baseUrl: z.string().trim().max(2048).nullish().describe("Usually ends in `/v1`. Null is the vendor's own"),
+    apiKey: z
+      .string()
+      .trim()
+      .max(8192)
+      .regex(/^[!-~]*$/, "must hold only ASCII letters, digits and punctuation.")
+      .nullish()
+      .describe("Write-only. Null removes it, and so does a new `kind` or `baseUrl` that comes without one"),
+    defaultModel: ModelName.nullish().describe("For an agent or a chat that names none"),
+  })
+  .describe("What is left out stays as it is, unless `kind` changes")
+  .openapi("ProviderSettings");
+export type ProviderSettings = z.infer<typeof ProviderSettings>;
+
+export const Provider = z
+  .object({
+    name: z.string(),
+    kind: Kind,
+    isSetUp: z.boolean().describe("Whether it has a key, or a URL of its own, which may need none"),
+    defaultModel: z.string().nullable(),
+    hasRecord: z.boolean().describe("`claude` and `codex` are listed without one"),
+    baseUrl: z.string().nullable().optional().describe("For admins"),
+    hasApiKey: z.boolean().optional().describe("For admins"),
+  })
+  .openapi("Provider");
+export type Provider = z.infer<typeof Provider>;
