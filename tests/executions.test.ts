@@ -239,7 +239,7 @@ describe("the provider", () => {
       if (sent.includes("THE SUMMARY")) return "Done.";
       if (results.length === turns)
         return { status: 400, message: "prompt is too long: 300000 tokens > 200000 maximum" };
-      const input = !isRefused && results.length === turns - 1 ? context.window * 0.8 : results.length * 7000;
+      const input = !isRefused && results.length === turns - 1 ? context.window * 0.8 : context.window / 2;
       return { calls: [{ name: `${server.name}__echo`, input: {} }], usage: { input, output: 1 } };
     };
     const { id } = await finish(agent, "The task.", { limits: { tokens: 50_000_000, cost: 1000 } });
