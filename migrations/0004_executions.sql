@@ -52,6 +52,21 @@ CREATE INDEX `executions_by_parent` ON `executions` (`parent_id`);--> statement-
 CREATE INDEX `executions_by_chat` ON `executions` (`chat_id`,`id`);--> statement-breakpoint
 CREATE INDEX `executions_by_due` ON `executions` (`due_at`);--> statement-breakpoint
 CREATE INDEX `executions_by_expiry` ON `executions` (`expires_at`);--> statement-breakpoint
+CREATE TABLE `workflows` (
+	`organization_id` text NOT NULL,
+	`id` text PRIMARY KEY NOT NULL,
+	`owner_id` text NOT NULL,
+	`name` text NOT NULL,
+	`version` integer NOT NULL,
+	`yaml` text NOT NULL,
+	`definition` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`updated_at` integer NOT NULL,
+	FOREIGN KEY (`organization_id`) REFERENCES `organizations`(`id`) ON UPDATE no action ON DELETE cascade,
+	FOREIGN KEY (`owner_id`) REFERENCES `members`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `workflows_by_name` ON `workflows` (`organization_id`,`name`);--> statement-breakpoint
 CREATE TABLE `model_prices` (
 	`organization_id` text NOT NULL,
 	`model` text NOT NULL,

@@ -21,6 +21,7 @@ const kinds: Record<AuditEvent["targetKind"], string> = {
   server: "Servers",
   agent: "Agents",
   team: "Teams",
+  workflow: "Workflows",
   login: "Logins",
   secret: "Secrets",
   repository: "Repositories",

@@ -1,6 +1,7 @@
 import { index, integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
 export { chats } from "./chats/tables.ts";
+export { workflows } from "./workflows/tables.ts";
 
 export const STATUSES = ["queued", "running", "waiting_for_input", "completed", "failed", "cancelled"] as const;
 export type Status = (typeof STATUSES)[number];

@@ -3,6 +3,7 @@ import type { Member } from "../accounts/index.ts";
 import { ssoProviders } from "../accounts/tables.ts";
 import { listAgents, listTeams } from "../agents/index.ts";
 import { listSecrets, listServers } from "../connect/index.ts";
+import { workflows } from "../executions/tables.ts";
 import { listWebhooks } from "../notifications/index.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
@@ -74,4 +75,10 @@ export async function exportSso(env: Env, owner: Member): Promise<{ singleSignOn
 
 export async function exportWebhooks(env: Env, owner: Member): Promise<{ webhooks: object[] }> {
   return { webhooks: (await listWebhooks(env, owner)).map(({ lastAttempt: _, problem: __, ...settings }) => settings) };
+}
+
+export async function exportWorkflows(env: Env, owner: Member): Promise<{ workflows: object[] }> {
+  const { id, name, ownerId, version, yaml, organizationId } = workflows;
+  const query = database(env).select({ id, name, ownerId, version, yaml }).from(workflows);
+  return { workflows: await query.where(eq(organizationId, owner.organizationId)).orderBy(name) };
 }

@@ -10,7 +10,7 @@ type MemberKey = Pick<Member, "id" | "userId" | "organizationId">;
 
 /** Records that have an owner. They go to the successor of a member who is removed. */
 export type OwnedRecords = {
-  kind: "repository" | "server" | "agent" | "team";
+  kind: "repository" | "server" | "agent" | "team" | "workflow";
   table: WithColumns<"organizationId" | "id" | "name" | "ownerId">;
 };
 

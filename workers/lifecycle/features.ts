@@ -25,7 +25,7 @@ import { tidyRunnerOf } from "../connect/index.ts";
 import { emptyRetiredVaults, retireLogins } from "../credentials/index.ts";
 import { loginAttempts, logins, organizationSecrets, registrations, serverSecrets } from "../credentials/tables.ts";
 import { deleteExpiredExecutions, expireExecutions } from "../executions/index.ts";
-import { chats, executions } from "../executions/tables.ts";
+import { chats, executions, workflows } from "../executions/tables.ts";
 import { incidents } from "../health/tables.ts";
 import { inboxEntries, notifications, webhookDeliveries, webhookSecrets, webhooks } from "../notifications/tables.ts";
 import { database } from "../platform/database.ts";
@@ -44,6 +44,7 @@ import {
   exportSso,
   exportTeams,
   exportWebhooks,
+  exportWorkflows,
 } from "./export-sections.ts";
 import type { Feature } from "./feature.ts";
 import { listMembers } from "./members.ts";
@@ -133,6 +134,7 @@ export const features: Feature[] = [
   },
   { tables: [agents, importPreviews], records: { kind: "agent", table: agents }, export: exportAgents },
   { tables: [teams], records: { kind: "team", table: teams }, export: exportTeams },
+  { tables: [workflows], records: { kind: "workflow", table: workflows }, export: exportWorkflows },
   {
     tables: [grants, oauthConsents, accessTokens, refreshTokens],
     export: null,

@@ -101,6 +101,16 @@ export const limits = {
   executionSetupBytes: 1.5 * MEBIBYTE,
   unfinishedExecutionsPerMember: 200,
   childrenPerExecution: 100,
+  workflowsPerOrganization: 200,
+  /** Of its text, and again with its aliases written out. */
+  workflowCharacters: MEBIBYTE / 16,
+  workflowNodes: 100,
+  workflowEdges: 300,
+  /** In one execution, which ends a loop that only a condition bounds. */
+  workflowNodeRuns: 200,
+  expressionLength: 1000,
+  /** Of a condition's operators, and of a template's blocks. */
+  expressionDepth: 32,
   callsPerTurn: 32,
   /** For one turn, after rate limits, overloads and crashes. */
   modelAttempts: 8,
