@@ -1,6 +1,7 @@
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { AgentLink } from "../agents/agent-link.tsx";
+import { WayIn } from "../executions/execution-link.tsx";
 import { count, duration, timeFormats } from "../lib/format.ts";
 import { parseExact, pretty } from "../lib/json.ts";
 import { buttonClass } from "../ui/button.tsx";
@@ -30,7 +31,7 @@ function Payload({ title, payload }: { title: string; payload: CallDetail["resul
 }
 
 function Details({ call }: { call: CallDetail }): ReactNode {
-  const { serverName, toolName } = call;
+  const { serverName, toolName, executionId } = call;
   return (
     <>
       <Facts>
@@ -47,7 +48,9 @@ function Details({ call }: { call: CallDetail }): ReactNode {
           {call.method}
         </Fact>
         <Fact label="Member">{call.memberName}</Fact>
-        <Fact label="Through">{wayOf(call)}</Fact>
+        <Fact label="Through">
+          {executionId ? <WayIn executionId={executionId} memberId={call.memberId} /> : wayOf(call)}
+        </Fact>
         <Fact label="Agent">{call.agentName && <AgentLink name={call.agentName}>{call.agentName}</AgentLink>}</Fact>
         <Fact label="Time">
           {timeFormats.dayAndSecond.format(new Date(call.at))}, after {duration(call.durationMs)}

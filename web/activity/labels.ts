@@ -56,6 +56,7 @@ export function subjectOf({ method, toolName }: Call): string {
 }
 
 export function wayOf({ via, viaName }: Call): string {
+  if (via === "execution") return "An execution";
   return via === "dashboard" ? "Tool runner" : `${via === "key" ? "Key" : "Client"}: ${viaName ?? "unknown"}`;
 }
 

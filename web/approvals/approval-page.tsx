@@ -3,6 +3,7 @@ import { ChevronLeft, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { useMe, useOrganizationParams } from "../accounts/queries.ts";
 import { hasStatus } from "../api/errors.ts";
+import { WayIn } from "../executions/execution-link.tsx";
 import { timeFormats } from "../lib/format.ts";
 import { Revealed } from "../servers/changes/diff-view.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
@@ -29,7 +30,8 @@ function Line({ label, children }: { label: string; children: ReactNode }): Reac
 
 function Details({ approval }: { approval: Approval }): ReactNode {
   const decide = useDecide(approval.id);
-  const { status, serverId, serverName, toolName, toolDescription, via, viaName, createdAt, expiresAt } = approval;
+  const { status, serverId, serverName, toolName, toolDescription, via, viaName, executionId, createdAt, expiresAt } =
+    approval;
   return (
     <>
       <Outcome approval={approval} decide={decide} />
@@ -43,9 +45,10 @@ function Details({ approval }: { approval: Approval }): ReactNode {
           <Line label="Server">{serverId === null ? "Patchbay's built-in tools" : serverName}</Line>
           <Line label="Caller">{spelled(approval.memberName)}</Line>
           <Line label="Agent">{approval.agentName}</Line>
-          <Line label={via === "key" ? "Key" : "Client"}>
+          <Line label={via === "key" ? "Key" : executionId ? "Started with" : "Client"}>
             {via === "dashboard" ? "The tool runner" : viaName && <Revealed text={viaName} />}
           </Line>
+          <Line label="Through">{executionId && <WayIn executionId={executionId} memberId={approval.memberId} />}</Line>
           <Line label="Asked">{timeFormats.dayAndMinute.format(new Date(createdAt))}</Line>
           <Line label="Expires">{status === "pending" && <RelativeTime value={expiresAt} />}</Line>
           <Line label="Rule">{approval.explanation}</Line>

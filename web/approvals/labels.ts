@@ -15,10 +15,9 @@ export function stateOf({ status, usedAt }: Approval): { label: string; tone: To
   return status === "denied" ? { label: "Denied", tone: "bad" } : { label: "Expired", tone: "neutral" };
 }
 
-export function callerOf({ memberName, agentName, viaName }: Approval): string {
-  return spelled(
-    [memberName, agentName && `as the agent ${agentName}`, viaName && `through ${viaName}`].filter(Boolean).join(", "),
-  );
+export function callerOf({ memberName, agentName, viaName, executionId }: Approval): string {
+  const way = executionId ? "in an execution" : viaName && `through ${viaName}`;
+  return spelled([memberName, agentName && `as the agent ${agentName}`, way].filter(Boolean).join(", "));
 }
 
 export function approversOf({ approverNames }: Approval): string {

@@ -8,14 +8,16 @@ import { approversOf, stateOf } from "./labels.ts";
 import { type Approval, useApprovals, type useDecide } from "./queries.ts";
 
 function Consequence({ approval }: { approval: Approval }): ReactNode {
-  const { status, usedAt, reason, decidedByName, expiresAt } = approval;
+  const { status, usedAt, reason, decidedByName, expiresAt, executionId } = approval;
   if (status === "denied") return reason ? <>The tool did not run. The reason: “{reason}”</> : "The tool did not run.";
   if (status === "expired") {
+    if (executionId) return "Its execution no longer waits for it, and the tool did not run.";
     const cause = decidedByName
       ? `${decidedByName} approved it, but the call was not repeated in time`
       : "Nobody decided in time";
     return `${cause}, and the tool did not run. Repeating the call asks again.`;
   }
+  if (executionId && !usedAt) return "Its execution goes on by itself, and makes the call.";
   return usedAt ? (
     <>
       The call went to the server <RelativeTime value={usedAt} />.

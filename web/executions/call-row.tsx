@@ -12,7 +12,7 @@ import type { Call } from "./story.ts";
 /** More than a line holds. */
 const GLIMPSE_LENGTH = 200;
 
-export const callStates: Record<Call["state"], { label: string; tone: Tone }> = {
+const callStates: Record<Call["state"], { label: string; tone: Tone }> = {
   open: { label: "Running", tone: "neutral" },
   paused: { label: "Waiting", tone: "warn" },
   stopped: { label: "Stopped", tone: "neutral" },

@@ -13,8 +13,9 @@ export type Feed = {
 };
 
 const RETRY_MS = { first: 500, longest: 15_000 };
+/** So that a burst of events loads the execution again once. */
+const REFRESH_MS = 100;
 const CLOSE_A_TURN = new Set(["turn.started", "turn.finished", "turn.failed", "ended"]);
-const CHANGE_THE_EXECUTION = new Set(["status", "turn.finished", "compacted", "artifact", "child.started", "ended"]);
 
 /** As in the journal, deltas last until their turn ends. Neighbours of one kind become one. */
 function withEvents(earlier: ExecutionEvent[], added: ExecutionEvent[]): ExecutionEvent[] {
@@ -35,6 +36,7 @@ export class EventFeed {
   readonly #listeners = new Set<() => void>();
   #feed: Feed = { events: [], isLoading: true };
   #seq = 0;
+  #refresh: ReturnType<typeof setTimeout> | undefined;
   #following: AbortController | undefined;
 
   constructor(id: string) {
@@ -115,10 +117,13 @@ export class EventFeed {
 
   #add(given: ExecutionEvent[]): void {
     const added = given.filter(({ seq }) => seq > this.#seq);
-    const { events, isLoading } = this.#feed;
     this.#seq = added.at(-1)?.seq ?? this.#seq;
-    this.#publish({ events: withEvents(events, added), isLoading: false });
-    if (!isLoading && added.some(({ type }) => CHANGE_THE_EXECUTION.has(type))) void refreshExecution(this.#id);
+    this.#publish({ events: withEvents(this.#feed.events, added), isLoading: false });
+    if (added.every(({ type }) => type === "delta")) return;
+    this.#refresh ??= setTimeout(() => {
+      this.#refresh = undefined;
+      void refreshExecution(this.#id);
+    }, REFRESH_MS);
   }
 
   #publish(feed: Feed): void {

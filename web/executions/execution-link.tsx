@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
-import { useOrganizationParams } from "../accounts/queries.ts";
+import { useMe, useOrganizationParams } from "../accounts/queries.ts";
+import { useIsAdmin } from "../organization/roles.tsx";
 
 type Props = { id: string; className?: string; children: ReactNode };
 
@@ -14,4 +15,11 @@ export function ExecutionLink({ id, className = "link", children }: Props): Reac
       {children}
     </Link>
   );
+}
+
+/** Says that a call came from an execution, and leads there if the viewer can open it. */
+export function WayIn({ executionId, memberId }: { executionId: string; memberId: string }): ReactNode {
+  const isAdmin = useIsAdmin();
+  const mayOpen = useMe().member.id === memberId || isAdmin;
+  return mayOpen ? <ExecutionLink id={executionId}>An execution</ExecutionLink> : "An execution";
 }

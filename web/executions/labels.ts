@@ -10,7 +10,7 @@ export function dollars(amount: number | null): string {
 }
 
 export function nameOf({ agentName, workflowName }: ExecutionSummary): string {
-  return workflowName && !agentName ? workflowName : (agentName ?? "Chat");
+  return agentName ?? workflowName ?? "Chat";
 }
 
 export function tokensOf({ tokenUsage }: ExecutionSummary): string {

@@ -1,4 +1,9 @@
-import { type UseInfiniteQueryResult, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import {
+  type UseInfiniteQueryResult,
+  type UseQueryOptions,
+  type UseQueryResult,
+  useQuery,
+} from "@tanstack/react-query";
 import type { Execution, ExecutionQuery, ExecutionSummary, Input } from "../../workers/executions/schemas.ts";
 import { api, unwrap } from "../api/client.ts";
 import { usePages } from "../api/paging.ts";
@@ -22,13 +27,17 @@ export function refreshExecution(id: string): Promise<void> {
   return queryClient.invalidateQueries({ queryKey: ["executions", "one", id] });
 }
 
-export function useExecution(id: string): UseQueryResult<Execution> {
-  return useQuery({
+export function executionQuery(id: string): UseQueryOptions<Execution> {
+  return {
     queryKey: ["executions", "one", id],
     queryFn: async (): Promise<Execution> => unwrap(executionApi.$get({ param: { id: encodeURIComponent(id) } })),
     // A chat has one for each turn, and those that have ended are not loaded again at every change to another.
     staleTime: ({ state: { data } }) => (data && hasEnded(data) ? "static" : 0),
-  });
+  };
+}
+
+export function useExecution(id: string): UseQueryResult<Execution> {
+  return useQuery(executionQuery(id));
 }
 
 export function useChildren(id: string): UseQueryResult<ExecutionSummary[]> {

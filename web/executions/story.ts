@@ -1,6 +1,6 @@
 import type { Artifact, ExecutionEvent, Question } from "../../workers/executions/schemas.ts";
 
-export type EventOf<Type> = Extract<ExecutionEvent, { type: Type }>;
+type EventOf<Type> = Extract<ExecutionEvent, { type: Type }>;
 
 export type Call = {
   callId: string;

@@ -9,6 +9,7 @@ import type { Server } from "../servers/queries.ts";
 import { Notice } from "../ui/notice.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { useApprovalTasks } from "./approval-tasks.tsx";
+import { useExecutionTasks } from "./execution-tasks.tsx";
 import { brokenServers, serversThatWait } from "./server-tasks.tsx";
 import { type TaskGroup, TaskList } from "./task-list.tsx";
 
@@ -23,7 +24,9 @@ function tally(servers: Server[]): string {
 function addsSomething({ kind, serverName }: Notification, servers: Server[]): boolean {
   if (kind === "tools.changed")
     return servers.some(({ name, toolChanges }) => name === serverName && toolChanges === "accept");
-  return !["server.failed", "server.recovered", "login.expired", "approval.requested"].includes(kind);
+  return !["server.failed", "server.recovered", "login.expired", "approval.requested", "execution.waiting"].includes(
+    kind,
+  );
 }
 
 type ListsProps = { servers: Server[]; unread: Notification[]; pending: Approval[] };
@@ -41,7 +44,7 @@ function Lists({ servers, unread, pending }: ListsProps): ReactNode {
     ),
   };
   const broken = brokenServers(servers);
-  const waiting = [useApprovalTasks(pending), ...serversThatWait(servers), news];
+  const waiting = [useApprovalTasks(pending), useExecutionTasks(), ...serversThatWait(servers), news];
   if ([...broken, ...waiting].every(({ rows }) => rows.length === 0)) {
     return (
       servers.length > 0 && (

@@ -1,5 +1,5 @@
 import { useNavigate } from "@tanstack/react-router";
-import { BookOpen, Bot, CheckCheck, LogOut, type LucideIcon, Plus, Server, Wrench } from "lucide-react";
+import { BookOpen, Bot, CheckCheck, LogOut, type LucideIcon, Play, Plus, Server, Wrench } from "lucide-react";
 import { signOut, useOrganizationParams } from "../accounts/queries.ts";
 import { useAgents } from "../agents/queries.ts";
 import { markAllRead } from "../notifications/queries.ts";
@@ -33,6 +33,11 @@ export function useCommands(): CommandGroup[] {
     { label: "API reference", icon: BookOpen, run: () => navigate({ to: "/reference" }) },
   ];
   const actions: Command[] = [
+    {
+      label: "Run an agent",
+      icon: Play,
+      run: () => navigate({ to: "/o/$organizationId/executions", params, search: { dialog: "run" } }),
+    },
     {
       label: "Add server",
       icon: Plus,

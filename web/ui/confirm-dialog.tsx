@@ -10,6 +10,8 @@ type Props = {
   title: string;
   /** The button's label, which names the act. */
   action: string;
+  /** The other button's label, where "Cancel" would be taken for the act. */
+  dismissal?: string;
   /** For an act that destroys nothing. */
   variant?: "primary";
   onConfirm(): Promise<void>;
@@ -17,7 +19,16 @@ type Props = {
 };
 
 /** Asks before an act that cannot be undone, and stays open with the reason if it fails. */
-export function ConfirmDialog({ open, onClose, title, action, variant, onConfirm, children }: Props): ReactNode {
+export function ConfirmDialog({
+  open,
+  onClose,
+  title,
+  action,
+  dismissal,
+  variant,
+  onConfirm,
+  children,
+}: Props): ReactNode {
   const confirm = useMutation({ mutationFn: onConfirm, onSuccess: onClose });
   function close(): void {
     confirm.reset();
@@ -27,7 +38,7 @@ export function ConfirmDialog({ open, onClose, title, action, variant, onConfirm
     <Dialog open={open} onClose={close} title={title} description={children}>
       <FormError error={confirm.error} />
       <DialogActions>
-        <DialogClose />
+        <DialogClose>{dismissal}</DialogClose>
         <Button variant={variant ?? "danger"} pending={confirm.isPending} onClick={() => confirm.mutate()}>
           {action}
         </Button>

@@ -37,7 +37,13 @@ export type Series = {
 export type Payload = { text: string; isCut: boolean };
 export type Payloads = { arguments: Payload; result: Payload | null };
 
-type Measures = { durationMs: number; requestBytes: number; responseBytes: number; requestId: string | null };
+type Measures = {
+  durationMs: number;
+  requestBytes: number;
+  responseBytes: number;
+  requestId: string | null;
+  executionId: string | null;
+};
 
 export type NewEntry = Measures & { at: number; series: Series; payloads: Payloads | undefined };
 

@@ -29,6 +29,7 @@ const STEPS = [
   create index hours_by_age on hours (hour);
 
   create table batches (id text primary key) without rowid;`,
+  "alter table calls add column executionId text;",
 ];
 
 /** Zero for an object that holds nothing. */

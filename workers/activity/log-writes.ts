@@ -9,25 +9,27 @@ export function storeBatch(sql: SqlStorage, { id, entries }: Batch): void {
   const seriesIds = new Map<string, number>();
   const hours = new Map<string, Hour>();
 
-  const rows = entries.map(({ at, series, payloads, durationMs, requestBytes, responseBytes, requestId }) => {
-    const key = JSON.stringify(series);
-    const seriesId = seriesIds.get(key) ?? findOrAddSeries(sql, series);
-    seriesIds.set(key, seriesId);
+  const rows = entries.map(
+    ({ at, series, payloads, durationMs, requestBytes, responseBytes, requestId, executionId }) => {
+      const key = JSON.stringify(series);
+      const seriesId = seriesIds.get(key) ?? findOrAddSeries(sql, series);
+      seriesIds.set(key, seriesId);
 
-    const hour = Math.floor(at / HOUR_MS);
-    const sums = hours.get(`${seriesId} ${hour}`) ?? { seriesId, hour, calls: 0, totalMs: 0, maxMs: 0 };
-    if (sums.calls++ === 0) hours.set(`${seriesId} ${hour}`, sums);
-    sums.totalMs += durationMs;
-    sums.maxMs = Math.max(sums.maxMs, durationMs);
+      const hour = Math.floor(at / HOUR_MS);
+      const sums = hours.get(`${seriesId} ${hour}`) ?? { seriesId, hour, calls: 0, totalMs: 0, maxMs: 0 };
+      if (sums.calls++ === 0) hours.set(`${seriesId} ${hour}`, sums);
+      sums.totalMs += durationMs;
+      sums.maxMs = Math.max(sums.maxMs, durationMs);
 
-    const entryId = nextId(at);
-    if (payloads) sql.exec("insert into payloads values (?, ?)", entryId, JSON.stringify(payloads));
-    return [entryId, seriesId, durationMs, requestBytes, responseBytes, requestId];
-  });
+      const entryId = nextId(at);
+      if (payloads) sql.exec("insert into payloads values (?, ?)", entryId, JSON.stringify(payloads));
+      return [entryId, seriesId, durationMs, requestBytes, responseBytes, requestId, executionId];
+    },
+  );
 
   // One statement for all rows, since a statement takes only 100 parameters.
   sql.exec(
-    `insert into calls select value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5
+    `insert into calls select value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6
      from json_each(?)`,
     JSON.stringify(rows),
   );

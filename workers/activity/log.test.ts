@@ -25,7 +25,14 @@ function entry(series: Partial<Series> = {}, rest: Partial<NewEntry> = {}): NewE
   const caller = { memberId: "ann", memberName: "Ann", via: "key", viaId: "k", viaName: "K", agentName: null } as const;
   const target = { method: "tools/call", serverId: "s", serverName: "notes", toolName: "read" } as const;
   const end = { decision: "allow", reason: "permitted", isConcealed: 0, outcome: "ok", errorCode: null } as const;
-  const measures = { durationMs: 10, requestBytes: 1, responseBytes: 2, requestId: null, payloads: undefined };
+  const measures = {
+    durationMs: 10,
+    requestBytes: 1,
+    responseBytes: 2,
+    requestId: null,
+    executionId: null,
+    payloads: undefined,
+  };
   return { at: Date.now(), series: { ...caller, ...target, ...end, ...series }, ...measures, ...rest };
 }
 

@@ -11,7 +11,7 @@ export const CallEntry = z
     at: Timestamp.describe("When it was answered"),
     memberId: z.string(),
     memberName: z.string(),
-    via: z.enum(VIAS).describe("An API key, an OAuth client, or the dashboard's tool runner"),
+    via: z.enum(VIAS).describe("An API key, an OAuth client, the dashboard's tool runner, or an execution"),
     viaId: z.string().nullable().describe("The id of the key, or of the client's grant"),
     viaName: z.string().nullable(),
     agentName: z.string().nullable(),
@@ -28,6 +28,7 @@ export const CallEntry = z
     responseBytes: z.int(),
     requestId: z.string().nullable(),
     hasPayloads: z.boolean().describe("Whether its arguments and result were kept"),
+    executionId: z.string().nullable().describe("The execution that made it"),
   })
   .openapi("CallEntry");
 export type CallEntry = z.infer<typeof CallEntry>;

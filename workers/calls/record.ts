@@ -21,6 +21,7 @@ export class CallRecord {
   readonly #request: Invocation;
   readonly #requestBytes: number;
   readonly #requestId = currentRequestId() ?? null;
+  readonly #executionId: string | null;
   #startedAt = Date.now();
   readonly #series: Series;
   #server: KnownServer | undefined;
@@ -38,6 +39,7 @@ export class CallRecord {
     this.#organizationId = member.organizationId;
     this.#request = request;
     this.#requestBytes = requestBytes;
+    this.#executionId = access.run?.id ?? null;
     this.#isOpen = method !== undefined;
     this.#series = {
       memberId: member.id,
@@ -126,6 +128,7 @@ export class CallRecord {
       requestBytes: this.#requestBytes,
       responseBytes: this.#series.outcome === "cancelled" ? 0 : responseBytes,
       requestId: this.#requestId,
+      executionId: this.#executionId,
       payloads: undefined,
     };
     if (this.#series.decision === "allow" && this.#server?.row.logPayloads) {

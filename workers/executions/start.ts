@@ -7,6 +7,7 @@ import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, invalidField, tooFast } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
+import { DEFAULT_BUDGET } from "./budget.ts";
 import type { Report } from "./content.ts";
 import { resolvePlace } from "./place.ts";
 import { type Layers, readProfile, resolveRuntime } from "./profiles.ts";
@@ -21,7 +22,6 @@ import type { Work } from "./work.ts";
 type Origin = { id?: string; chatId?: string; spawnerId?: string };
 type RootOptions = Origin & Pick<Lineage, "place" | "chat"> & { budget?: Partial<Budget> };
 
-const DEFAULT_BUDGET: Budget = { steps: 100, tokens: 5_000_000, cost: 20, seconds: 3600, depth: 4 };
 const TITLE_LENGTH = 200;
 
 export function newExecutionId(): string {

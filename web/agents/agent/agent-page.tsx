@@ -1,7 +1,9 @@
 import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
-import { ChevronLeft, Pencil, RefreshCw, SearchX, Trash } from "lucide-react";
+import { ChevronLeft, Pencil, Play, RefreshCw, SearchX, Trash } from "lucide-react";
 import type { ReactNode } from "react";
 import { unwrap } from "../../api/client.ts";
+import { RecentExecutions } from "../../executions/list/recent-executions.tsx";
+import { RunDialog } from "../../executions/run/run-dialog.tsx";
 import { Button } from "../../ui/button.tsx";
 import { ConfirmDialog } from "../../ui/confirm-dialog.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
@@ -31,7 +33,7 @@ function usePlace(): [Place, (change: Place) => void] {
   return [useSearch({ from }), go];
 }
 
-function Actions({ agent }: { agent: Agent }): ReactNode {
+function ManageActions({ agent }: { agent: Agent }): ReactNode {
   const [{ dialog }, go] = usePlace();
   const navigate = useNavigate({ from });
   const close = (): void => go({ dialog: undefined });
@@ -54,7 +56,7 @@ function Actions({ agent }: { agent: Agent }): ReactNode {
           Resync
         </Button>
       )}
-      <Button variant="primary" icon={Pencil} onClick={() => go({ dialog: "edit" })}>
+      <Button icon={Pencil} onClick={() => go({ dialog: "edit" })}>
         Edit
       </Button>
       {dialog === "edit" && <AgentDialog agent={agent} onClose={close} />}
@@ -73,6 +75,19 @@ function Actions({ agent }: { agent: Agent }): ReactNode {
   );
 }
 
+function Actions({ agent }: { agent: Agent }): ReactNode {
+  const [{ dialog }, go] = usePlace();
+  return (
+    <>
+      {agent.canManage && <ManageActions agent={agent} />}
+      <Button variant="primary" icon={Play} onClick={() => go({ dialog: "run" })}>
+        Run
+      </Button>
+      {dialog === "run" && <RunDialog agentName={agent.name} onClose={() => go({ dialog: undefined })} />}
+    </>
+  );
+}
+
 function AgentTabs({ agent }: { agent: Agent }): ReactNode {
   const [place, go] = usePlace();
   const access = useAgentAccess(agent.name, agent.updatedAt);
@@ -80,6 +95,7 @@ function AgentTabs({ agent }: { agent: Agent }): ReactNode {
   const tabs = [
     { id: "overview", label: "Overview" },
     { id: "tools", label: "Tools", count: offered?.length },
+    { id: "executions", label: "Executions" },
     { id: "connect", label: "Connect" },
   ];
   const tab = tabs.find(({ id }) => id === place.tab)?.id ?? "overview";
@@ -91,6 +107,7 @@ function AgentTabs({ agent }: { agent: Agent }): ReactNode {
           {(loaded) => <ToolVerdicts access={loaded} rules={agent} filter={place} onFilter={go} />}
         </QueryView>
       )}
+      {tab === "executions" && <RecentExecutions agent={agent.name} />}
       {tab === "connect" && <AgentConnect name={agent.name} choice={place} onChoice={go} />}
     </Tabs>
   );
@@ -105,7 +122,7 @@ export function AgentPage(): ReactNode {
       title={agent?.displayName ?? "Agent"}
       icon={agent && <AgentIcon agent={agent} size="large" />}
       description={agent && <span className="line-clamp-3">{agent.description || agentTypes[agent.type].label}</span>}
-      actions={agent?.canManage && <Actions agent={agent} />}
+      actions={agent && <Actions agent={agent} />}
       back={
         <Link
           to="/o/$organizationId/agents"

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { RunDialog } from "../../executions/run/run-dialog.tsx";
 import { AgentDialog } from "../editor/agent-dialog.tsx";
 import type { Agent } from "../queries.ts";
 import { useAgentsSearch } from "../search.ts";
@@ -21,6 +22,7 @@ export function RosterDialogs({ roster, selected }: { roster: Roster; selected: 
 
   if (dialog === "create") return <AgentDialog teamName={team?.name} onClose={onClose} />;
   if (dialog === "edit" && agent?.canManage) return <AgentDialog agent={agent} onClose={onClose} />;
+  if (dialog === "run" && agent) return <RunDialog agentName={agent.name} onClose={onClose} />;
   if (dialog === "add-team") return <AddTeamDialog {...shared} />;
   if (dialog === "edit-team" && team) return <EditTeamDialog {...shared} team={team} />;
   if (dialog === "retire" && team) return <RetireDialog {...shared} team={team} />;

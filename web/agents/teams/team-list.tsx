@@ -1,9 +1,10 @@
-import { Archive, ArrowRightLeft, Crown, Pencil, Plus } from "lucide-react";
+import { Archive, ArrowRightLeft, Crown, Pencil, Play, Plus } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { cx } from "../../lib/cx.ts";
 import { count } from "../../lib/format.ts";
 import { ActionMenu } from "../../ui/action-menu.tsx";
 import { Badge } from "../../ui/badge.tsx";
+import { IconButton } from "../../ui/button.tsx";
 import { Checkbox } from "../../ui/checkbox.tsx";
 import { usePaged } from "../../ui/rows.tsx";
 import { AgentIcon } from "../agent-icon.tsx";
@@ -75,6 +76,7 @@ function AgentRow({ agent, team, selection }: { agent: Agent; team: Team; select
           {externalMcpServers.length > 0 ? count(externalMcpServers.length, "server") : "No servers"}
         </p>
       </div>
+      <IconButton icon={Play} label={`Run ${displayName}`} onClick={() => go({ dialog: "run", agent: name })} />
       <div className="shrink-0 sm:w-8">
         <ActionMenu label={`Actions for ${displayName}`} actions={actions} />
       </div>
