@@ -90,7 +90,7 @@ test("a missing login pauses it, and it goes on as that member once they have lo
   await expect.poll(notices).toMatchObject([{ kind: "execution.waiting" }]);
   await server.logIn(ann, "ann-upstream");
   expect((await until(ann.api, id, "completed")).output).toContain("ann-upstream");
-  expect(toolNames(model.requests[1])).toContain(`${server.name}__whoami`);
+  expect(model.requests[1].system).toContain(`${server.name}__whoami`);
 });
 
 test("a login is renewed before a turn, though the turn calls nothing", async () => {

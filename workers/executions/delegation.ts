@@ -3,6 +3,7 @@ import type { Env } from "../platform/env.ts";
 import { ApiError, invalidField, notFound } from "../platform/errors.ts";
 import { callingRun, spawnTargetsOf } from "./agent/run-access.ts";
 import type { Report } from "./content.ts";
+import { PROGRESS } from "./progress.ts";
 import type { DirectRun } from "./schemas.ts";
 import { agentTask, reportOfChild, requireSession, runDirectly, startChild } from "./start.ts";
 import { executionOf } from "./stub.ts";
@@ -16,15 +17,22 @@ import { Pause } from "./work.ts";
 const CLIENT_PATIENCE_MS = 45_000;
 
 export async function spawnFor(env: Env, access: Access, name: string, run: DirectRun): Promise<string> {
+  if (access.run === undefined) {
+    requireSpawnTarget(access, name);
+    return runDirectly(env, access, name, run);
+  }
+  const { work, callId } = callingRun(access);
+  // A call that waits for its child is made again at each wake.
+  const known = work.journal.fold(PROGRESS).children.get(callId);
+  if (known !== undefined && (await executionOf(env, known).report()) !== undefined) return known;
+
   requireSpawnTarget(access, name);
-  if (access.run === undefined) return runDirectly(env, access, name, run);
   if (run.repo_path || run.workspace_id) {
     throw invalidField(
       run.repo_path ? "repo_path" : "workspace_id",
       "leave it out: a spawned agent works where you do.",
     );
   }
-  const { work, callId } = callingRun(access);
   // A plan that has been accepted is not asked for again further down.
   const chat = { ...work.setup.chat?.overrides, planMode: null };
   const previousId = run.session_id ? await requireSession(env, access, run.session_id) : undefined;

@@ -23,6 +23,7 @@ const FAULTS_IN_A_ROW = 6;
  * alarm can go on. While it waits it has no alarm and no timer, and costs nothing.
  */
 export class Execution extends DurableObject<Env> {
+  #heldSetup: Setup | undefined;
   #journal: Journal | undefined;
   #step: AbortController | undefined;
   /** Something has happened that the step under way may have missed. */
@@ -95,7 +96,7 @@ export class Execution extends DurableObject<Env> {
   async erase(): Promise<boolean> {
     await this.cancel();
     if (this.#step !== undefined) return false;
-    this.#journal = undefined;
+    [this.#heldSetup, this.#journal] = [undefined, undefined];
     await this.ctx.storage.deleteAll();
     return true;
   }
@@ -116,7 +117,8 @@ export class Execution extends DurableObject<Env> {
   }
 
   get #setup(): Setup | undefined {
-    return this.ctx.storage.kv.get("setup");
+    this.#heldSetup ??= this.ctx.storage.kv.get("setup");
+    return this.#heldSetup;
   }
 
   /** Made on first use, so that asking for an execution that does not exist stores nothing. */

@@ -56,8 +56,8 @@ export async function publish(env: Env, storage: DurableObjectStorage, moment: M
   await nudge(env, setup.organizationId, "executions");
   if (notices.length > 0) await nudge(env, setup.organizationId, "notifications");
 
-  const keptUntil = Date.now() + limits.executionHistorySeconds * 1000;
-  const expiresAt = sql`coalesce(${executions.expiresAt}, iif(${executions.chatId} is null, ${keptUntil}, null))`;
+  const keptUntil = setup.chat ? null : Date.now() + limits.executionHistorySeconds * 1000;
+  const expiresAt = sql`coalesce(${executions.expiresAt}, ${keptUntil})`;
   const rest = ending ? { dueAt: null, expiresAt } : { dueAt: new Date(wakeAt ?? Date.now() + LAST_RESORT_MS) };
   await db.update(executions).set(rest).where(isThis);
   storage.kv.put<Published>("published", { state, occasion });
