@@ -326,6 +326,12 @@ const WITHOUT_EVENT: Record<string, string> = {
   "POST /api/executions/{id}/cancel": "Is in the execution's journal.",
   "POST /api/executions/{id}/input": "Is in the execution's journal.",
   "DELETE /api/executions/{id}": "Removes one's own history, and no setting.",
+  "POST /api/chats": "A chat is one member's own, and no setting.",
+  "POST /api/chats/preview": "Reads.",
+  "PUT /api/chats/{id}": "Changes one's own chat, and no agent.",
+  "DELETE /api/chats/{id}": "Removes one's own history, and no setting.",
+  "POST /api/chats/{id}/turns": "An execution is no setting, and has its own journal.",
+  "POST /api/chats/{id}/stop": "Is in the execution's journal.",
   "DELETE /api/organization": "Takes its events along, and is in the Worker's log.",
 };
 

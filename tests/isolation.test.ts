@@ -57,6 +57,7 @@ const RECORDS: Record<string, string[]> = {
   "/api/members": [owner.id, (await addMember(patchbay, { name: "ours-member" })).id],
   "/api/invitations": [await idOf("/api/invitations", { email: "ours-invited@example.com" })],
   "/api/keys": [await idOf("/api/keys", { name: "ours-key", scopes: ["mcp"] })],
+  "/api/chats": [await idOf("/api/chats", { title: "ours-chat" })],
   "/api/approvals": [pendingId],
   "/api/approvals/always": [allowedId],
   "/api/webhooks": [webhookId],

@@ -20,6 +20,7 @@ import { redirectRoutes } from "./connect/redirect-routes.ts";
 import { connectRoutes } from "./connect/routes.ts";
 import { runnerRoutes } from "./connect/runner-routes.ts";
 import { secretRoutes } from "./connect/secret-routes.ts";
+import { chatRoutes } from "./executions/chats/routes.ts";
 import { executionRoutes } from "./executions/routes.ts";
 import { healthRoutes } from "./health/routes.ts";
 import { openLifecycleRoutes } from "./lifecycle/open-routes.ts";
@@ -85,6 +86,7 @@ const routes = open
   .route("/api", changeRoutes)
   .route("/api", healthRoutes)
   .route("/api", executionRoutes)
+  .route("/api", chatRoutes)
   .route("/api", lifecycleRoutes);
 
 /** The source of the dashboard's typed client. */

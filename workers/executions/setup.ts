@@ -37,7 +37,7 @@ export type Lineage = {
   keyId?: string;
   budget: Budget;
   place: Place | null;
-  chat?: { overrides: RuntimeOverrides; selection: Selection };
+  chat?: { overrides: RuntimeOverrides; selection: Selection; withoutNetwork?: boolean };
 };
 
 export type Setup<Kind extends Task = Task> = Lineage & {

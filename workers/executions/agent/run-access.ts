@@ -1,6 +1,7 @@
 import { type Access, type Narrowing, NEEDS_DELEGATION, NEEDS_EXECUTION, type Run } from "../../access/index.ts";
 import { asSets } from "../../agents/index.ts";
 import { ApiError } from "../../platform/errors.ts";
+import { NETWORK_ABILITIES } from "../chats/network.ts";
 import { systemAbilities } from "../place.ts";
 import type { AgentTask, Profile, Selection } from "../setup.ts";
 import type { Work } from "../work.ts";
@@ -18,6 +19,7 @@ export function withRunAccess(work: AgentWork, isPlanning: boolean): AgentWork {
   const abilities = systemAbilities(profile.systemTools, place).intersection(
     systemAbilities(agent?.systemTools ?? [], place),
   );
+  if (chat?.withoutNetwork) for (const ability of NETWORK_ABILITIES) abilities.delete(ability);
   abilities.add(NEEDS_EXECUTION);
   const narrowings = [profile.boundary, chat?.selection ?? {}, task.selection ?? {}].map(narrowingOf);
   const narrowed = { ...work, access: { ...work.access, agent, run: { id, narrowings, abilities, isPlanning } } };
