@@ -278,7 +278,7 @@ describe("a member's chats", () => {
     expect(seen.text + listed.text).not.toContain("PRIVATE-WORDS");
 
     const successorId = (await ownerOf(patchbay)).id;
-    expect((await api("DELETE", `/api/members/${member.id}?successorId=${successorId}`)).status).toBeLessThan(300);
+    expect((await api("DELETE", `/api/members/${member.id}?successor=${successorId}`)).status).toBeLessThan(300);
     await expect.poll(() => rowsNaming(patchbay, chat.record.id)).toEqual({});
   });
 

@@ -8,7 +8,10 @@ export function organizationHeader(organizationId: string | undefined): Record<s
   return organizationId ? { "X-Patchbay-Organization": organizationId } : {};
 }
 
-export const { api } = hc<Api>("/", { headers: () => organizationHeader(openOrganization()) });
+// Annotated, since the inferred type is too long for the compiler to write out.
+export const api: ReturnType<typeof hc<Api>>["api"] = hc<Api>("/", {
+  headers: () => organizationHeader(openOrganization()),
+}).api;
 
 export type Answer = { ok: boolean; status: number; text(): Promise<string> };
 export type Success<Given> = Given extends { ok: false }

@@ -29,7 +29,7 @@ export function sharingLabel({ sharing }: Server): string {
   return sharing === "private" || sharing.length === 0 ? "Private" : `Shared with ${count(sharing.length, "member")}`;
 }
 
-export function displayName(server: Server): string {
+export function displayName(server: Pick<Server, "name" | "title">): string {
   return server.title || server.name;
 }
 
