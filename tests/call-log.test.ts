@@ -36,6 +36,7 @@ describe("an entry", () => {
         requestBytes: Buffer.byteLength(JSON.stringify(message)),
         responseBytes: Buffer.byteLength(reply.text),
         requestId: reply.headers.get("x-request-id"),
+        executionId: null,
       },
     ]);
   });
