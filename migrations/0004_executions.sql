@@ -94,5 +94,26 @@ CREATE TABLE `providers` (
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `providers_by_name` ON `providers` (`organization_id`,`name`);--> statement-breakpoint
+CREATE TABLE `workspaces` (
+	`id` text PRIMARY KEY NOT NULL,
+	`organization_id` text NOT NULL,
+	`owner_id` text,
+	`repository_id` text,
+	`name` text NOT NULL,
+	`branch` text NOT NULL,
+	`base_commit` text NOT NULL,
+	`roots` text NOT NULL,
+	`snapshot` text,
+	`changes_id` text,
+	`pushed_commit` text,
+	`created_at` integer NOT NULL,
+	`updated_at` integer NOT NULL,
+	FOREIGN KEY (`owner_id`) REFERENCES `members`(`id`) ON UPDATE no action ON DELETE set null,
+	FOREIGN KEY (`repository_id`) REFERENCES `repositories`(`id`) ON UPDATE no action ON DELETE set null
+);
+--> statement-breakpoint
+CREATE INDEX `workspaces_by_organization` ON `workspaces` (`organization_id`);--> statement-breakpoint
+CREATE INDEX `workspaces_by_owner` ON `workspaces` (`owner_id`);--> statement-breakpoint
+CREATE INDEX `workspaces_by_repository` ON `workspaces` (`repository_id`);--> statement-breakpoint
 ALTER TABLE `approvals` ADD `execution_id` text;--> statement-breakpoint
 CREATE INDEX `approvals_by_execution` ON `approvals` (`execution_id`);

@@ -10,6 +10,7 @@ import { Supervisor } from "./processes/supervisor.ts";
 import { readSettings } from "./settings.ts";
 import { sleepWhenUnused } from "./sleep.ts";
 import { Tokens } from "./tokens.ts";
+import { Workspaces } from "./workspaces/workspaces.ts";
 
 async function main(): Promise<void> {
   const settings = readSettings(process.env);
@@ -17,7 +18,8 @@ async function main(): Promise<void> {
   const mirrors = new Mirrors(host);
   const installs = new Installs(host, mirrors);
   const supervisor = new Supervisor(host, installs);
-  const api = serveApi({ host, mirrors, installs, supervisor }, new Tokens(settings));
+  const workspaces = new Workspaces(host, mirrors);
+  const api = serveApi({ host, mirrors, installs, supervisor, workspaces }, new Tokens(settings));
   // The Worker closes idle connections. If this side did, a call could be lost on one that it was about to use.
   const server = createServer({ keepAliveTimeout: 0, requestTimeout: 0 }, api).listen(settings.port, settings.host);
   await once(server, "listening");

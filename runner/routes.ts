@@ -18,18 +18,26 @@ import { type Installs, NeedsMaterials } from "./installs/installs.ts";
 import type { Supervisor } from "./processes/supervisor.ts";
 import { Refused } from "./refusal.ts";
 import { openEvents, recipientFor, sendEvent } from "./replies.ts";
+import { workspaceRoutes } from "./workspaces/routes.ts";
+import type { Workspaces } from "./workspaces/workspaces.ts";
 
-export type Parts = { host: Host; mirrors: Mirrors; installs: Installs; supervisor: Supervisor };
+export type Parts = {
+  host: Host;
+  mirrors: Mirrors;
+  installs: Installs;
+  supervisor: Supervisor;
+  workspaces: Workspaces;
+};
 
 type Exchange = { request: IncomingMessage; response: ServerResponse; query: URLSearchParams };
 
 /** Returns the answer's JSON, or nothing if it answers by itself. */
-type Handler = (exchange: Exchange, ...ids: string[]) => Promise<object | undefined> | object | undefined;
+export type Handler = (exchange: Exchange, ...ids: string[]) => Promise<object | undefined> | object | undefined;
 
 const DONE = {};
 const PROGRESS_EVERY_MS = 1000;
 
-export function routesOf({ host, mirrors, installs, supervisor }: Parts): Record<string, Handler> {
+export function routesOf({ host, mirrors, installs, supervisor, workspaces }: Parts): Record<string, Handler> {
   return {
     "POST /processes/:id": ({ request, response, query }, id) => {
       const chunks: Buffer[] = [];
@@ -69,19 +77,26 @@ export function routesOf({ host, mirrors, installs, supervisor }: Parts): Record
       installs.takeBundle(id, bundleId, request).then(() => DONE),
     "POST /scans": async ({ request }) => scan(mirrors, (await json(request)) as ScanRequest),
     "POST /agent-files": async ({ request }) => readAgentFiles(mirrors, (await json(request)) as AgentFilesRequest),
+    ...workspaceRoutes(mirrors, workspaces),
 
     "GET /status": (): RunnerStatus => ({
       confinementProblem: host.confinementProblem,
       keepsFiles: host.settings.keepsFiles,
       readsLocalFolders: host.settings.patchbayDataDir !== undefined,
+      runsCommands: host.runsCommands,
     }),
     "GET /holdings": async (): Promise<Holdings> => ({
       servers: await supervisor.holdings(),
       repositories: await mirrors.ids(),
+      workspaces: await workspaces.ids(),
     }),
     "POST /leftovers": async ({ request }) => {
-      const { repositories = [], ...rest } = (await json(request)) as Partial<Leftovers>;
-      await Promise.all([supervisor.discard(rest), ...repositories.map((id) => mirrors.remove(id))]);
+      const { repositories = [], workspaces: gone = [], ...rest } = (await json(request)) as Partial<Leftovers>;
+      await Promise.all([
+        supervisor.discard(rest),
+        ...repositories.map((id) => mirrors.remove(id)),
+        ...gone.map((id) => workspaces.remove(id)),
+      ]);
       return DONE;
     },
   };

@@ -16,6 +16,7 @@ const Environment = z.object({
   RUNNER_DATA_DIR: z.string().default(".runner"),
   RUNNER_KEEPS_FILES: Switch.default(false),
   RUNNER_CONFINE: Switch.default(true),
+  RUNNER_UNCONFINED_COMMANDS: Switch.default(false),
   RUNNER_IDLE_SECONDS: whole(1, 86_400).default(600),
   RUNNER_MAX_PROCESSES: whole(1, 10_000).default(50),
   /** Set for a container, which sleeps by ending. */
@@ -33,6 +34,7 @@ export type Settings = {
   patchbayDataDir: string | undefined;
   keepsFiles: boolean;
   confine: boolean;
+  unconfinedCommands: boolean;
   idleSeconds: number;
   maxProcesses: number;
   sleepSeconds: number | undefined;
@@ -54,6 +56,7 @@ export function readSettings(environment: NodeJS.ProcessEnv): Settings {
     patchbayDataDir: data.RUNNER_BESIDE_DATA_DIR,
     keepsFiles: data.RUNNER_KEEPS_FILES,
     confine: data.RUNNER_CONFINE,
+    unconfinedCommands: data.RUNNER_UNCONFINED_COMMANDS,
     idleSeconds: data.RUNNER_IDLE_SECONDS,
     maxProcesses: data.RUNNER_MAX_PROCESSES,
     sleepSeconds: data.RUNNER_SLEEP_SECONDS,

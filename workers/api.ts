@@ -33,6 +33,7 @@ import { product } from "./platform/product.ts";
 import { providerRoutes } from "./providers/routes.ts";
 import { bundleRoutes, UPLOAD_PATH } from "./repositories/bundle-routes.ts";
 import { repositoryRoutes } from "./repositories/routes.ts";
+import { workspaceRoutes } from "./repositories/workspaces/routes.ts";
 
 export const app = new OpenAPIHono<MemberEnv>();
 
@@ -68,6 +69,7 @@ const routes = open
   .route("/api", accountRoutes)
   .route("/api", repositoryRoutes)
   .route("/api", bundleRoutes)
+  .route("/api", workspaceRoutes)
   .route("/api", serverRoutes)
   .route("/api", clientRoutes)
   .route("/api", connectRoutes)

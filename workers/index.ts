@@ -14,7 +14,7 @@ import { noticeExpiringKeys, pruneNotifications, wakeLateSenders } from "./notif
 import { type Env, runtimeOf } from "./platform/env.ts";
 import { logFault } from "./platform/errors.ts";
 import { withRequestId } from "./platform/log.ts";
-import { sweepBundles } from "./repositories/index.ts";
+import { sweepBundles, sweepWorkspaces } from "./repositories/index.ts";
 import { upstreamHooks } from "./upstream/index.ts";
 
 export { ActivityLog } from "./activity/index.ts";
@@ -52,6 +52,7 @@ const CHORES: Record<string, (env: Env) => Promise<unknown>> = {
   "pruning clients": pruneClients,
   "tidying the runner": tidyOperatorsRunner,
   "sweeping bundles": sweepBundles,
+  "sweeping workspaces": sweepWorkspaces,
   "pruning audit events": pruneAuditEvents,
   "storing leftover calls": flushLeftovers,
   "sweeping call logs": sweepOverdueLogs,

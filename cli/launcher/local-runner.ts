@@ -9,7 +9,7 @@ import { root } from "./paths.ts";
 
 type Runner = AsyncDisposable & { url: string };
 
-const TUNING = ["RUNNER_CONFINE", "RUNNER_IDLE_SECONDS", "RUNNER_MAX_PROCESSES"];
+const TUNING = ["RUNNER_CONFINE", "RUNNER_UNCONFINED_COMMANDS", "RUNNER_IDLE_SECONDS", "RUNNER_MAX_PROCESSES"];
 const RESTART_AFTER_MS = 500;
 
 /** The runner that `RUNNER_URL` names, or else one beside the Worker, which is started again whenever it dies. */

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import pLimit, { type LimitFunction } from "p-limit";
@@ -7,16 +6,10 @@ import type { RepositoryAccess } from "../../workers/runner/protocol.ts";
 import { isWithin, namesIn, realOrNothing, remove } from "../host/files.ts";
 import type { Host } from "../host/host.ts";
 import { Refused } from "../refusal.ts";
-import { type Git, gitIn, remoteOptions } from "./git.ts";
+import { type Git, type Options, OWN_SIGNATURE, openGit, remoteOptions } from "./git.ts";
 
-/** So that the same files always make the same commit. */
-const SNAPSHOT_AUTHOR = Object.fromEntries(
-  ["AUTHOR", "COMMITTER"].flatMap((role) => [
-    [`GIT_${role}_NAME`, "Patchbay"],
-    [`GIT_${role}_EMAIL`, "patchbay@localhost"],
-    [`GIT_${role}_DATE`, "2000-01-01T00:00:00Z"],
-  ]),
-);
+type Extent = { wanted?: string; depth?: number };
+
 const NOT_IN_SNAPSHOT = ["node_modules", ".venv", "venv", "__pycache__"];
 
 /** A bare copy of each repository, which no child can see. A server gets the files of one commit, and no `.git`. */
@@ -36,28 +29,24 @@ export class Mirrors {
     return this.#inTurn(id, () => remove(this.#host.path("repositories", id)));
   }
 
-  /** Fetches the branch, and lets `read` look at its head. */
+  /** Fetches the branch, and lets `read` look at its head. With `known`, at that commit instead, while it is here. */
   atHead<Value>(
     access: RepositoryAccess,
     signal: AbortSignal,
     read: (git: Git, commit: string) => Promise<Value>,
+    { depth, known }: { depth?: number; known?: string } = {},
   ): Promise<Value> {
     return this.#inTurn(access.id, async () => {
       const git = await this.#open(access, signal);
-      return read(git, await this.#fetch(git, access));
+      return read(git, known && (await has(git, known)) ? known : await this.#fetch(git, access, { depth }));
     });
   }
 
   checkOut(access: RepositoryAccess, commit: string, target: string, signal: AbortSignal): Promise<void> {
     return this.#inTurn(access.id, async () => {
       const git = await this.#open(access, signal);
-      const isThere = (): Promise<boolean> =>
-        git(["cat-file", "-e", `${commit}^{tree}`]).then(
-          () => true,
-          () => false,
-        );
-      if (!(await isThere())) await this.#fetch(git, access, commit);
-      if (!(await isThere())) {
+      if (!(await has(git, commit))) await this.#fetch(git, access, { wanted: commit });
+      if (!(await has(git, commit))) {
         const message = `The repository no longer has commit ${commit.slice(0, 7)}. Reinstall to move to its branch's head.`;
         throw new Refused("git_failed", message);
       }
@@ -66,37 +55,34 @@ export class Mirrors {
     });
   }
 
+  async remoteOf(access: RepositoryAccess): Promise<{ url: string; options: Options } | { plainFolder: string }> {
+    if (!/^(?:\/|file:)/.test(access.url)) return { url: access.url, options: await remoteOptions(access) };
+    const folder = await this.#localFolder(access.url);
+    if (![".git", "objects"].some((name) => existsSync(join(folder, name)))) return { plainFolder: folder };
+    return { url: pathToFileURL(folder).href, options: { env: { GIT_ALLOW_PROTOCOL: "file" } } };
+  }
+
   #inTurn<Value>(id: string, work: () => Promise<Value>): Promise<Value> {
     const turn = this.#turns.get(id) ?? pLimit(1);
     this.#turns.set(id, turn);
     return turn(work);
   }
 
-  async #open({ id }: RepositoryAccess, signal: AbortSignal): Promise<Git> {
-    const folder = this.#host.path("repositories", id);
-    await mkdir(folder, { recursive: true, mode: 0o700 });
-    // A git that was killed leaves its locks, and only one runs here at a time.
-    for (const name of ["index", "index.lock", "shallow.lock"]) await remove(join(folder, name));
-    // The folder of a local repository may be another user's.
-    await writeFile(join(folder, ".gitconfig"), "[safe]\n\tdirectory = *\n");
-    const git = gitIn(folder, signal);
-    await git(["init", "--quiet", "--bare", "--template="]);
-    return git;
+  #open({ id }: RepositoryAccess, signal: AbortSignal): Promise<Git> {
+    return openGit(this.#host.path("repositories", id), signal);
   }
 
   /** Returns the commit that was fetched: the one that is wanted, or else the branch's head. */
-  async #fetch(git: Git, access: RepositoryAccess, wanted?: string): Promise<string> {
-    const folder = /^(?:\/|file:)/.test(access.url) ? await this.#localFolder(access.url) : undefined;
-    if (folder && ![".git", "objects"].some((name) => existsSync(join(folder, name))))
-      return this.#snapshot(git, folder);
+  async #fetch(git: Git, access: RepositoryAccess, { wanted, depth = 1 }: Extent): Promise<string> {
+    const remote = await this.remoteOf(access);
+    if ("plainFolder" in remote) return this.#snapshot(git, remote.plainFolder);
 
-    const options = folder ? { env: { GIT_ALLOW_PROTOCOL: "file" } } : await remoteOptions(access);
-    const url = folder ? pathToFileURL(folder).href : access.url;
+    const { url, options } = remote;
     const branch = access.branch ?? "HEAD";
     const fetch = (ref: string, ...flags: string[]): Promise<Buffer> =>
       git(["fetch", "--quiet", "--no-tags", ...flags, "--", url, ref], options);
     // Not every host serves a single commit, or one that is not a branch's head.
-    await fetch(wanted ?? branch, "--depth=1").catch(async (error: Error) => {
+    await fetch(wanted ?? branch, `--depth=${depth}`).catch(async (error: Error) => {
       if (wanted === undefined && !error.message.includes("shallow")) throw error;
       const isShallow = (await git(["rev-parse", "--is-shallow-repository"])).includes("true");
       await fetch(branch, ...(isShallow ? ["--unshallow"] : []));
@@ -116,7 +102,7 @@ export class Mirrors {
     const files = await git(["ls-files", "-z", "--others", "--exclude-standard", ...excluded], { env });
     await git(["update-index", "--add", "-z", "--stdin"], { env, input: files.toString() });
     const tree = (await git(["write-tree"])).toString().trim();
-    return (await git(["commit-tree", "-m", "Snapshot", tree], { env: SNAPSHOT_AUTHOR })).toString().trim();
+    return (await git(["commit-tree", "-m", "Snapshot", tree], { env: OWN_SIGNATURE })).toString().trim();
   }
 
   async #localFolder(url: string): Promise<string> {
@@ -129,4 +115,11 @@ export class Mirrors {
     if (this.#host.isHidden(folder)) throw new Refused("git_failed", `${path} holds Patchbay's own data.`);
     return folder;
   }
+}
+
+function has(git: Git, commit: string): Promise<boolean> {
+  return git(["cat-file", "-e", `${commit}^{tree}`]).then(
+    () => true,
+    () => false,
+  );
 }

@@ -1,5 +1,7 @@
+import { execFile } from "node:child_process";
 import { mkdir, readdir, readFile, realpath, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { Refused } from "../refusal.ts";
 
 const LARGEST_READ = 32 * 1024 * 1024;
@@ -18,6 +20,14 @@ export function namesIn(folder: string): Promise<string[]> {
 
 export function remove(path: string): Promise<void> {
   return rm(path, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** For a folder in which a child may have left read-only ones, as Go does. */
+export async function removeWritten(path: string): Promise<void> {
+  await remove(path).catch(async () => {
+    await promisify(execFile)("chmod", ["-R", "u+rwX", path]).catch(() => undefined);
+    await remove(path);
+  });
 }
 
 /** For a folder that a child could write to, where a link might lead the runner to what the child cannot see. */

@@ -42,6 +42,10 @@ export class Host {
     return this.confinementProblem === null;
   }
 
+  get runsCommands(): boolean {
+    return this.isConfining || this.settings.unconfinedCommands;
+  }
+
   /** Patchbay's data and the runner's, which no process is shown. */
   get hiddenFolders(): string[] {
     return this.#hidden;

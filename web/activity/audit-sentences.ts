@@ -31,6 +31,8 @@ const SENTENCES: Record<AuditEvent["action"], string> = {
   "repository.updated": "changed {fields} of the repository {target}",
   "repository.handed_over": "handed the repository {target} to a new owner",
   "repository.deleted": "deleted the repository {target}",
+  "workspace.created": "created the workspace {target}",
+  "workspace.deleted": "deleted the workspace {target}",
   "bundle.uploaded": "uploaded the bundle {target}",
   "bundle.updated": "changed {fields} of the bundle {target}",
   "bundle.deleted": "deleted the bundle {target}",

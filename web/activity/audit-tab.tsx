@@ -25,6 +25,7 @@ const kinds: Record<AuditEvent["targetKind"], string> = {
   login: "Logins",
   secret: "Secrets",
   repository: "Repositories",
+  workspace: "Workspaces",
   bundle: "Bundles",
   key: "API keys",
   client: "Clients",

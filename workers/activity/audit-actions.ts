@@ -29,6 +29,8 @@ export const AUDIT_ACTIONS = [
   "repository.updated",
   "repository.handed_over",
   "repository.deleted",
+  "workspace.created",
+  "workspace.deleted",
   "bundle.uploaded",
   "bundle.updated",
   "bundle.deleted",

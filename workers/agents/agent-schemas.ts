@@ -44,7 +44,9 @@ export const AgentSettings = z.strictObject({
   model: Model.optional(),
   reasoningEffort: z.enum(REASONING_EFFORTS).nullish().describe("`max` needs a Claude Opus model"),
   planMode: z.boolean().nullish().describe("Needs Claude as the provider"),
-  tools: Labels.nullish().describe("System Tools, such as `filesystem`. Only admins give them"),
+  tools: Labels.nullish().describe(
+    "System Tools, such as `read_file`, or the group `filesystem`. Only admins give them",
+  ),
   externalMcpServers: ServerNames.nullish().describe("The names of the servers that it may use"),
   disabledMcpTools: z
     .record(Slug, ToolNames)
@@ -88,6 +90,8 @@ export const Agent = z
     reasoningEffort: z.enum(REASONING_EFFORTS).nullable(),
     planMode: z.boolean(),
     tools: z.array(z.string()),
+    grantedTools: z.array(z.string()).describe("The System Tools that the names in `tools` come to"),
+    unsupportedTools: z.array(z.string()).describe("The names in `tools` that give it nothing"),
     externalMcpServers: z.array(z.string()).describe("Servers that the caller cannot see are left out, here and below"),
     disabledMcpTools: ToolsByServer,
     allowedMcpTools: ToolsByServer,

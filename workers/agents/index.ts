@@ -13,3 +13,4 @@ export {
 export { listAgentRefs } from "./references.ts";
 export { checkRuntime } from "./runtime.ts";
 export { seedOrganization } from "./seed/seed.ts";
+export { SYSTEM_TOOLS, type SystemTool, systemToolsOf } from "./system-tools.ts";

@@ -7,6 +7,7 @@ import { repositories } from "../repositories/tables.ts";
 import { canManage } from "./rights.ts";
 import { leadOf, membersOf, type Roster, type RosterAgent } from "./roster.ts";
 import type { Agent } from "./schemas.ts";
+import { systemToolsOf, unsupportedAmong } from "./system-tools.ts";
 import { agents, type TeamRow, type ToolsByServer } from "./tables.ts";
 import type { Team } from "./team-schemas.ts";
 import { seesGroup } from "./tool-access.ts";
@@ -45,6 +46,8 @@ export async function presentAgents(roster: Roster, chosen: RosterAgent[]): Prom
     reasoningEffort: agent.reasoningEffort,
     planMode: agent.planMode,
     tools: agent.systemTools,
+    grantedTools: systemToolsOf(agent.systemTools),
+    unsupportedTools: unsupportedAmong(agent.systemTools),
     externalMcpServers: agent.serverIds.flatMap((id) => serverNames.get(id) ?? []),
     disabledMcpTools: visible(agent.disabledTools),
     allowedMcpTools: visible(agent.allowedTools),

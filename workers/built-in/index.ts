@@ -4,6 +4,9 @@ import { agentTools } from "./agent-tools.ts";
 import { delegationTools } from "./delegation-tools.ts";
 import { executionTools } from "./execution-tools.ts";
 import { serverTools } from "./server-tools.ts";
+import { fileTools } from "./system/file-tools.ts";
+import { gitTools } from "./system/git-tools.ts";
+import { pageTool } from "./system/page-tool.ts";
 import { teamTools } from "./team-tools.ts";
 
 /** Keep them few: each counts towards the 40 tools that some clients take in all. */
@@ -14,4 +17,7 @@ export const builtInTools: BuiltInTool[] = [
   ...teamTools,
   ...delegationTools,
   ...executionTools,
+  ...fileTools,
+  ...gitTools,
+  pageTool,
 ];

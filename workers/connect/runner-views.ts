@@ -29,11 +29,18 @@ export async function viewRunner(env: Env, member: Member): Promise<RunnerView> 
   const settings = { credentialPrefix: credentialPrefix(env), publicKey: runnerPublicKey(env.AUTH_SECRET) };
   try {
     const status = await askRunner<RunnerStatus>(env, member, "/status", { signal: AbortSignal.timeout(PATIENCE_MS) });
-    return { ...settings, ...status, available: true, problem: null, confined: status.confinementProblem === null };
+    return {
+      ...settings,
+      runsCommands: false,
+      ...status,
+      available: true,
+      problem: null,
+      confined: status.confinementProblem === null,
+    };
   } catch (error) {
     if (!(error instanceof RunnerError)) throw error;
     const unknown = { confined: false, confinementProblem: null, keepsFiles: false, readsLocalFolders: false };
-    return { ...settings, ...unknown, available: false, problem: error.message };
+    return { ...settings, ...unknown, runsCommands: false, available: false, problem: error.message };
   }
 }
 

@@ -57,6 +57,7 @@ export const RunnerView = z
     confined: z.boolean(),
     confinementProblem: z.string().nullable(),
     keepsFiles: z.boolean().describe("Whether the files that a server writes last"),
+    runsCommands: z.boolean().describe("Whether agents may run commands: confined, or by the operator's leave"),
     readsLocalFolders: z.boolean().describe("Whether a repository may be a folder"),
     credentialPrefix: z.string(),
     publicKey: z.string().describe("`RUNNER_PUBLIC_KEY`, for a runner elsewhere"),

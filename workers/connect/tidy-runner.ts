@@ -3,6 +3,7 @@ import { organizations } from "../accounts/tables.ts";
 import { logins } from "../credentials/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
+import { selectWorkspaceIds } from "../repositories/index.ts";
 import { repositories } from "../repositories/tables.ts";
 import {
   askRunner,
@@ -25,7 +26,7 @@ export async function tidyRunner(env: Env, tenant: Tenant): Promise<void> {
   const options = { wake: false, signal: AbortSignal.timeout(PATIENCE_MS) };
   try {
     const holdings = await askRunner<Holdings>(env, tenant, "/holdings", options);
-    if (holdings.servers.length + holdings.repositories.length === 0) return;
+    if (Object.values(holdings).every((list) => list.length === 0)) return;
     const json = await findLeftovers(env, tenant, holdings);
     if (Object.values(json).some((list) => list.length > 0))
       await askRunner(env, tenant, "/leftovers", { ...options, json });
@@ -49,7 +50,7 @@ export async function tidyOperatorsRunner(env: Env): Promise<void> {
 
 async function findLeftovers(env: Env, { organizationId }: Tenant, holdings: Holdings): Promise<Leftovers> {
   const db = database(env);
-  const [serverRows, loginRows, repositoryRows, startupRows] = await db.batch([
+  const [serverRows, loginRows, repositoryRows, startupRows, workspaceRows] = await db.batch([
     db
       .select({ id: servers.id, enabled: servers.enabled, version: servers.connectionVersion })
       .from(servers)
@@ -57,13 +58,15 @@ async function findLeftovers(env: Env, { organizationId }: Tenant, holdings: Hol
     db.select({ id: logins.id }).from(logins).where(eq(logins.organizationId, organizationId)),
     db.select({ id: repositories.id }).from(repositories).where(eq(repositories.organizationId, organizationId)),
     db.select().from(startups).where(eq(startups.organizationId, organizationId)),
+    selectWorkspaceIds(env, organizationId),
   ]);
   const records = new Map(serverRows.map((row) => [row.id, row]));
-  const live = new Set([SHARED_INSTANCE, ...[...loginRows, ...repositoryRows].map(({ id }) => id)]);
+  const live = new Set([SHARED_INSTANCE, ...[...loginRows, ...repositoryRows, ...workspaceRows].map(({ id }) => id)]);
   const underWay = new Set(startupRows.map(({ serverId }) => serverId));
   const onTrial = new Set(startupRows.filter(({ kind }) => kind === "reinstall").map(({ serverId }) => serverId));
 
-  const leftovers: Leftovers = { servers: [], instances: [], processes: [], repositories: [] };
+  const leftovers: Leftovers = { servers: [], instances: [], processes: [], repositories: [], workspaces: [] };
+  leftovers.workspaces = holdings.workspaces?.filter((id) => !live.has(id)) ?? [];
   leftovers.repositories = holdings.repositories.filter((id) => !live.has(id));
   for (const { id: serverId, instances, runningVersion } of holdings.servers) {
     const record = records.get(serverId);

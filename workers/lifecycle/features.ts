@@ -32,8 +32,8 @@ import { database } from "../platform/database.ts";
 import type { Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
 import { revisions } from "../platform/tables.ts";
-import { expireBundles, sweepBundles } from "../repositories/index.ts";
-import { bundles, repositories } from "../repositories/tables.ts";
+import { abandonWorkspaces, expireBundles, sweepBundles, sweepWorkspaces } from "../repositories/index.ts";
+import { bundles, repositories, workspaces } from "../repositories/tables.ts";
 import { forgetMember } from "../servers/index.ts";
 import { installLocks, servers, startups } from "../servers/tables.ts";
 import {
@@ -98,6 +98,12 @@ export const features: Feature[] = [
       sealed: repositories.sealedToken,
     },
     export: exportRepositories,
+  },
+  {
+    tables: [workspaces],
+    export: null,
+    deleteOrganization: (env, id) => [abandonWorkspaces(env, eq(workspaces.organizationId, id))],
+    afterwards: sweepWorkspaces,
   },
   {
     tables: [bundles],

@@ -12,7 +12,7 @@ export async function readText(
   return bytes && new TextDecoder().decode(bytes);
 }
 
-async function readBytes(
+export async function readBytes(
   message: Request | Response,
   maxBytes: number,
   drainBytes: number,

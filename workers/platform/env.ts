@@ -28,6 +28,8 @@ export type Env = {
   RATE_LIMIT_PER_MINUTE?: string;
   /** A runner that serves the operator's organization, in place of a container for each. No trailing slash. */
   RUNNER_URL?: string;
+  /** Passed on to Containers. */
+  RUNNER_UNCONFINED_COMMANDS?: string;
   /** What precedes a key in the name of an organization's secret, or of a variable that holds a credential. */
   CREDENTIAL_PREFIX?: string;
   /** Between the checks of a server that has no interval of its own. */

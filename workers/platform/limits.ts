@@ -41,6 +41,27 @@ export const limits = {
   bundleBytes: 10 * MEBIBYTE,
   bundleUnpackedBytes: 200 * MEBIBYTE,
   bundleFiles: 10_000,
+  workspacesPerMember: 50,
+  /** Of a branch, that agents can see. */
+  historyCommits: 50,
+  /** Those commits, packed. */
+  workspaceBaseBytes: 256 * MEBIBYTE,
+  /** Counted apart for the files that differ from the last commit, and for all changes once packed. */
+  workspaceChangesBytes: 50 * MEBIBYTE,
+  /** With folders, and without what is in ignored ones. */
+  workspaceFiles: 100_000,
+  workspaceDepth: 64,
+  readFileBytes: 8 * MEBIBYTE,
+  writeFileBytes: MEBIBYTE,
+  fileSearchSeconds: 20,
+  commandLength: 30_000,
+  defaultCommandSeconds: 120,
+  maxCommandSeconds: 600,
+  /** Of one diff that a person reviews. */
+  diffBytes: 2 * MEBIBYTE,
+  pageBytes: 2 * MEBIBYTE,
+  pageSeconds: 30,
+  pageRedirects: 5,
   installSeconds: 900,
   /** From the start of a process to the end of its handshake. */
   startSeconds: 300,

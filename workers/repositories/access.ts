@@ -42,6 +42,11 @@ export async function accessTo(env: Env, tenant: Tenant, id: string): Promise<Re
   return open(env, tenant, await find(env, tenant, id));
 }
 
+/** The same, for a member's workspace or execution. */
+export async function ownAccessTo(env: Env, member: Member, id: string): Promise<RepositoryAccess> {
+  return open(env, member, await findOwn(env, member, id, "have agents work in it"));
+}
+
 /** The entries at the branch's head or, with `entryPath`, that one entry. */
 export async function scanOwnRepository(env: Env, member: Member, id: string, entryPath?: string): Promise<Scan> {
   const row = await findOwn(env, member, id, "create servers from it");

@@ -1,7 +1,6 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { MemberEnv } from "../accounts/index.ts";
 import { errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
-import { askRunner, type Leftovers } from "../runner/index.ts";
 import { scanOwnRepository } from "./access.ts";
 import {
   createRepository,
@@ -11,6 +10,7 @@ import {
   updateRepository,
 } from "./repositories.ts";
 import { Discovery, InnerPath, NewRepository, Repository, RepositoryChanges } from "./schemas.ts";
+import { discardLeftovers } from "./workspaces/records.ts";
 
 const tags = ["Repositories"];
 
@@ -55,7 +55,7 @@ const remove = createRoute({
   method: "delete",
   path: "/repos/{id}",
   tags,
-  summary: "Delete a repository from which no server is built",
+  summary: "Delete a repository from which no server is built, with its workspaces",
   request: { params: IdParam },
   responses: { 204: { description: "Deleted" }, ...errors },
 });
@@ -82,11 +82,7 @@ export const repositoryRoutes = router<MemberEnv>()
   .openapi(remove, async (c) => {
     const { id } = c.req.valid("param");
     await deleteRepository(c.env, c.var.member, id);
-    const json: Partial<Leftovers> = { repositories: [id] };
-    // If the runner is away, its copy goes with the next tidying.
-    c.executionCtx.waitUntil(
-      askRunner(c.env, c.var.member, "/leftovers", { json, wake: false }).catch(() => undefined),
-    );
+    c.executionCtx.waitUntil(discardLeftovers(c.env, c.var.member, [id]));
     return c.body(null, 204);
   })
   .openapi(discover, async (c) => {

@@ -9,6 +9,15 @@ export const InnerPath = z
   .refine((path) => innerPath(path) !== undefined, "must be a relative path that stays inside its folder.")
   .overwrite((path) => innerPath(path) ?? path);
 
+export const DiffQuery = z.object({
+  of: z
+    .string()
+    .regex(/^(?:all|uncommitted|committed|[0-9a-f]{7,40})$/, "must be all, uncommitted, committed, or a commit's id.")
+    .default("all")
+    .describe("`all` since the base, `uncommitted`, `committed`, or the id of one commit"),
+  path: InnerPath.optional().describe("Only this file or folder"),
+});
+
 const fields = z.strictObject({
   name: DisplayName,
   url: z.string().trim().max(2048).describe("A git URL or, under `npm start`, a folder. Changing it drops the token"),

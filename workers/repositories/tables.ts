@@ -1,4 +1,4 @@
-import { integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { members, ownedRecord } from "../accounts/tables.ts";
 
 export const repositories = sqliteTable(
@@ -32,3 +32,33 @@ export const bundles = sqliteTable("bundles", {
 });
 
 export type BundleRow = typeof bundles.$inferSelect;
+
+/** It outlives its owner and its repository until its files in R2 are gone, and counts as deleted without either. */
+export const workspaces = sqliteTable(
+  "workspaces",
+  {
+    id: text("id").primaryKey(),
+    organizationId: text("organization_id").notNull(),
+    ownerId: text("owner_id").references(() => members.id, { onDelete: "set null" }),
+    repositoryId: text("repository_id").references(() => repositories.id, { onDelete: "set null" }),
+    name: text("name").notNull(),
+    branch: text("branch").notNull(),
+    baseCommit: text("base_commit").notNull(),
+    /** The commits at which its history is cut off. */
+    roots: text("roots", { mode: "json" }).$type<string[]>().notNull(),
+    /** The newest that is saved. Null until the base is. */
+    snapshot: text("snapshot"),
+    /** Names the pack in R2 that leads from the base to the snapshot. Null before the first change. */
+    changesId: text("changes_id"),
+    pushedCommit: text("pushed_commit"),
+    createdAt: integer("created_at", { mode: "timestamp_ms" }).notNull(),
+    updatedAt: integer("updated_at", { mode: "timestamp_ms" }).notNull(),
+  },
+  (table) => [
+    index("workspaces_by_organization").on(table.organizationId),
+    index("workspaces_by_owner").on(table.ownerId),
+    index("workspaces_by_repository").on(table.repositoryId),
+  ],
+);
+
+export type WorkspaceRow = typeof workspaces.$inferSelect;

@@ -39,7 +39,7 @@ export class RunnerError extends ApiError {
 /** Why an organization has no runner, or undefined if it has one. */
 function lackOfRunner(env: Env, { inOperatorOrganization }: Tenant): string | undefined {
   if (!env.RUNNER_URL || inOperatorOrganization) return undefined;
-  return "Local servers and repositories need a runner, and this Patchbay's serves only the operator's organization.";
+  return "Local servers, repositories and System Tools need a runner, and this Patchbay's serves only the operator's organization.";
 }
 
 export function requireRunner(env: Env, tenant: Tenant): void {

@@ -15,6 +15,7 @@ export class Runner extends DurableObject<Env> {
   readonly #door = new ContainerDoor(this.ctx.container, this.ctx.storage.kv, {
     RUNNER_PUBLIC_KEY: runnerPublicKey(this.env.AUTH_SECRET),
     RUNNER_ORGANIZATION: this.ctx.id.name ?? "",
+    RUNNER_UNCONFINED_COMMANDS: this.env.RUNNER_UNCONFINED_COMMANDS ?? "",
   });
 
   override fetch(request: Request): Promise<Response> {

@@ -2,3 +2,4 @@ export { askRunner, RunnerError, requireRunner, runnerFetch, type Tenant } from 
 export { Runner } from "./container.ts";
 export * from "./protocol.ts";
 export { runnerPublicKey } from "./signing-key.ts";
+export * from "./workspace-protocol.ts";

@@ -28,6 +28,8 @@ export type RefusalCode =
   | "exited"
   | "timed_out"
   | "not_mcp"
+  | "not_restored"
+  | "not_confined"
   | "too_large";
 
 export type RunnerStatus = {
@@ -35,6 +37,8 @@ export type RunnerStatus = {
   confinementProblem: string | null;
   keepsFiles: boolean;
   readsLocalFolders: boolean;
+  /** Whether an agent may run a command: confined, or by the operator's leave. */
+  runsCommands?: boolean;
 };
 
 export type RepositoryAccess = {
@@ -151,6 +155,7 @@ export type ProcessReport = {
 export type Holdings = {
   servers: { id: string; instances: string[]; runningVersion: number | null }[];
   repositories: string[];
+  workspaces?: string[];
 };
 
 /** The part of that which has lost its record. */
@@ -160,4 +165,5 @@ export type Leftovers = {
   /** Processes of a lower version are outdated. None may run of a server that is off, unless it is being tested. */
   processes: { serverId: string; currentVersion: number; mayRun: boolean }[];
   repositories: string[];
+  workspaces: string[];
 };

@@ -1,5 +1,6 @@
 import { type Catalog, findOwn, fullName } from "../../catalog/index.ts";
 import { product } from "../../platform/product.ts";
+import { toolsMeantBy } from "../system-tools.ts";
 import type { WrittenAgent } from "./agent-file.ts";
 import type { ToolAccess } from "./schemas.ts";
 
@@ -63,7 +64,9 @@ function readEntry(entry: string, { isAdmin, catalogs }: Granter): Reading {
 
   const name = SYSTEM_TOOLS.find((known) => known.toLowerCase() === whole.toLowerCase());
   if (name === undefined) return refused("Patchbay has no such System Tool");
-  return isAdmin ? { grants: [{ name }] } : refused("only an admin can give System Tools");
+  if (!isAdmin) return refused("only an admin can give System Tools");
+  const isSupported = toolsMeantBy(name).length > 0;
+  return { grants: [{ name }], note: isSupported ? undefined : "kept, but unsupported: it gives the agent nothing." };
 }
 
 function readMcpEntry(serverName: string, tool: string, catalogs: Granter["catalogs"]): Reading {
