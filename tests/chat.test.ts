@@ -263,7 +263,7 @@ describe("a member's chats", () => {
   test("show an owner only their status and cost, and go with the member", async () => {
     const member = await addMember(patchbay);
     const chat = await addChat({}, member.api);
-    const { id } = await chat.say("PRIVATE-WORDS");
+    const { id, cost, tokenUsage } = await chat.say("PRIVATE-WORDS");
     const tries = [
       ["GET", ""],
       ["PUT", "", {}],
@@ -274,7 +274,7 @@ describe("a member's chats", () => {
     ] as const;
     for (const [method, rest, body] of tries) expect((await api(method, chat.path + rest, body)).status).toBe(404);
     const [seen, listed] = [await api("GET", `/api/executions/${id}`), await api("GET", "/api/chats")];
-    expect(seen.body).toMatchObject({ status: "completed", cost: { estimated: expect.any(Number) } });
+    expect(seen.body).toMatchObject({ status: "completed", cost, tokenUsage });
     expect(seen.text + listed.text).not.toContain("PRIVATE-WORDS");
 
     const successorId = (await ownerOf(patchbay)).id;
