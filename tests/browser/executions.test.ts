@@ -1,19 +1,20 @@
 import { readFile } from "node:fs/promises";
 import type { Page } from "playwright-core";
-import { expect } from "vitest";
+import { afterAll, expect } from "vitest";
 import { listen } from "../fixtures/http.ts";
 import { addAgent, addTeam } from "../support/agents.ts";
 import { run, until } from "../support/executions.ts";
 import { addOAuthServer } from "../support/logins.ts";
 import { addMember, ownerOf } from "../support/members.ts";
 import { scriptedModel } from "../support/models.ts";
-import { addRawServer, forThisFile, forThisTest, patchbayForThisFile } from "../support/setup.ts";
+import { addRawServer, forThisTest, patchbayForThisFile } from "../support/setup.ts";
 import { button, expectText, field, link, passProvider, row, signIn, tab, test } from "./browser.ts";
 import { expectUsable } from "./usable.ts";
 
 const patchbay = await patchbayForThisFile();
 const { api } = patchbay;
-const model = await forThisFile(scriptedModel(patchbay));
+const model = await scriptedModel(patchbay);
+afterAll(() => model.close());
 
 const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 const transcript = (page: Page) => region(page, "Transcript");

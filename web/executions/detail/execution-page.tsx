@@ -80,7 +80,7 @@ function SummaryOnly({ execution: { id, memberName } }: { execution: Execution }
 function Byline({ execution: { status, isOwn, memberName, startedAt } }: { execution: Execution }): ReactNode {
   return (
     <p className="flex flex-wrap items-center gap-x-3">
-      <span role="status" aria-label="Status" className="text-ink">
+      <span role="status" aria-label="Status" className="flex text-ink">
         <StatusBadge status={status} />
       </span>
       <span>

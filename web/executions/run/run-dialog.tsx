@@ -10,6 +10,7 @@ import { fieldError } from "../../api/errors.ts";
 import { timeFormats } from "../../lib/format.ts";
 import { Dialog } from "../../ui/dialog.tsx";
 import { SelectField, TextAreaField } from "../../ui/field.tsx";
+import { PlaceFields } from "../../workspaces/place-fields.tsx";
 import { type Execution, hasEnded, refreshExecutions, useExecutions } from "../queries.ts";
 import { type LimitDraft, LimitFields, limitsOf } from "./limit-fields.tsx";
 
@@ -53,7 +54,7 @@ export function RunDialog({ agentName, previous, onClose }: Props): ReactNode {
   const [prompt, setPrompt] = useState("");
   const [session, setSession] = useState(previous?.id ?? "");
   const [limits, setLimits] = useState<LimitDraft>({});
-  const [place] = useState<PlaceChoice>({
+  const [place, setPlace] = useState<PlaceChoice>({
     repo_path: previous?.place?.repositoryId,
     workspace_id: previous?.place?.workspaceId,
   });
@@ -118,6 +119,7 @@ export function RunDialog({ agentName, previous, onClose }: Props): ReactNode {
           onKeyDown={submitOnCommandEnter}
           error={fieldError(start.error, "prompt")}
         />
+        <PlaceFields value={place} onChange={setPlace} />
         {name && !previous && (
           <SessionField
             agent={name}
