@@ -42,6 +42,9 @@ const webhook = async () => `/api/webhooks/${created(await addWebhook()).id}`;
 const agent = () => addAgent(patchbay, { system: VALUE });
 const inBulk = async (what: string, fields: object) =>
   api("POST", `/api/agents/bulk-${what}`, { agentNames: [(await agent()).name, (await agent()).name], ...fields });
+const setProvider = (name: string) =>
+  api("PUT", `/api/providers/${name}`, { kind: "openai-compatible", baseUrl: upstream.url, apiKey: VALUE });
+const setPrice = () => api("PUT", "/api/model-prices", { model: "a/b", input: 1, output: 2 });
 const setSecret = (key: string) => api("PUT", `/api/secrets/${key}`, { value: VALUE });
 
 async function importFile(name: string) {
@@ -224,6 +227,17 @@ const CHANGES: Record<string, [events: string[], request: () => Promise<Reply>]>
   ],
   "DELETE /api/webhooks/{id}": [["webhook.deleted"], async () => api("DELETE", await webhook())],
 
+  "PUT /api/providers/{name}": [["provider.updated apiKey"], () => setProvider("kept").then(() => setProvider("kept"))],
+  "DELETE /api/providers/{name}": [
+    ["provider.deleted"],
+    () => setProvider("gone").then(() => api("DELETE", "/api/providers/gone")),
+  ],
+  "PUT /api/model-prices": [["price.updated"], setPrice],
+  "DELETE /api/model-prices": [
+    ["price.deleted"],
+    () => setPrice().then(() => api("DELETE", "/api/model-prices?model=a/b")),
+  ],
+
   "PUT /api/secrets/{key}": [["secret.updated"], () => setSecret("KEPT").then(() => setSecret("KEPT"))],
   "DELETE /api/secrets/{key}": [
     ["secret.deleted"],
@@ -320,6 +334,7 @@ const WITHOUT_EVENT: Record<string, string> = {
   "POST /api/mcp/servers/{id}/call": "Is in the call log.",
   "PUT /api/notifications/{id}": "Marks one's own notification as read.",
   "POST /api/notifications/read-all": "Marks one's own notifications as read.",
+  "POST /api/providers/{name}/test": "Stores nothing.",
   "POST /api/webhooks/{id}/test": "Is in the delivery log.",
   "POST /api/webhooks/{id}/deliveries/{deliveryId}/redeliver": "Is in the delivery log.",
   "POST /api/agents/{name}/run": "An execution is no setting, and has its own journal.",

@@ -27,6 +27,12 @@ const idOf = async (path: string, body: object) => created(await patchbay.api("P
 
 const repoId = await idOf("/api/repos", { name: "ours-repository", url: upstream.url });
 await patchbay.api("PUT", "/api/secrets/OURS", { value: "ours-secret" });
+await patchbay.api("PUT", "/api/providers/oauth", {
+  kind: "openai",
+  baseUrl: upstream.url,
+  defaultModel: "ours-model",
+});
+await patchbay.api("PUT", "/api/model-prices", { model: "ours-priced", input: 1, output: 1 });
 
 const webhookId = await idOf("/api/webhooks", { name: "ours-webhook", url: upstream.url });
 const deliveryId = (await patchbay.api("POST", `/api/webhooks/${webhookId}/test`)).body.id;
@@ -100,8 +106,8 @@ const routes = Object.entries<Json>(document.paths).flatMap(([template, operatio
       method: method.toUpperCase(),
       paths: paths.map((path) => `${path}?${query}`),
       body: requestBody && sample(requestBody.content["application/json"]?.schema ?? {}),
-      // A key names the caller's own secret, whichever organization has another of that name.
-      namesRecord: template.includes("{") && !template.includes("{key}"),
+      // These name the caller's own secret or provider, whichever organization has another of that name.
+      namesRecord: template.includes("{") && !template.includes("{key}") && !template.startsWith("/api/providers/"),
       isOpen: security?.length === 0,
     };
   }),

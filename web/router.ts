@@ -58,6 +58,13 @@ const secrets = createRoute({
   component: lazyRouteComponent(() => import("./secrets/secrets-page.tsx"), "SecretsPage"),
 });
 
+const models = createRoute({
+  getParentRoute: () => organization,
+  path: "settings/models",
+  validateSearch: searchOf("tab", "dialog", "name"),
+  component: lazyRouteComponent(() => import("./providers/models-page.tsx"), "ModelsPage"),
+});
+
 const keys = createRoute({
   getParentRoute: () => organization,
   path: "settings/keys",
@@ -85,6 +92,7 @@ export const router = createRouter({
       server,
       repositories,
       secrets,
+      models,
       keys,
       tools,
       activity,

@@ -57,6 +57,16 @@ function SecretRow({ secret }: { secret: SecretToRotate }): ReactNode {
           Replace
         </Link>
       )}
+      {kind === "provider" && (
+        <Link
+          {...look}
+          to="/o/$organizationId/settings/models"
+          params={params}
+          search={{ dialog: "provider", name: recordName }}
+        >
+          Replace
+        </Link>
+      )}
       {kind === "webhook" && (
         <Link
           {...look}

@@ -59,6 +59,11 @@ export function useCommands(): CommandGroup[] {
       run: () => navigate({ to: "/o/$organizationId/settings/repositories", params, search: { dialog: "register" } }),
     },
     {
+      label: "Add model provider",
+      icon: Plus,
+      run: () => navigate({ to: "/o/$organizationId/settings/models", params, search: { dialog: "provider" } }),
+    },
+    {
       label: "Add secret",
       icon: Plus,
       run: () => navigate({ to: "/o/$organizationId/settings/secrets", params, search: { dialog: "set" } }),

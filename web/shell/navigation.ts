@@ -4,6 +4,7 @@ import {
   Bot,
   Building2,
   Cable,
+  Cpu,
   FolderGit2,
   House,
   Inbox,
@@ -48,6 +49,7 @@ export const navigation = [
     title: "Settings",
     pages: [
       { label: "MCP Servers", icon: Server, to: "/o/$organizationId/settings/servers" },
+      { label: "Models", icon: Cpu, to: "/o/$organizationId/settings/models" },
       { label: "Repositories", icon: FolderGit2, to: "/o/$organizationId/settings/repositories" },
       { label: "Secrets", icon: LockKeyhole, to: "/o/$organizationId/settings/secrets" },
       { label: "Webhooks", icon: Webhook, to: "/o/$organizationId/settings/webhooks" },

@@ -1,4 +1,5 @@
 import { requireAdmin, revokeKeysOfAgents } from "../accounts/index.ts";
+import { changedFields } from "../activity/index.ts";
 import { endGrantsOfAgents } from "../clients/index.ts";
 import { ApiError, invalidField } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
@@ -29,8 +30,11 @@ export async function addAgent(roster: Roster, input: NewAgent, provenance: Prov
   if (team === undefined) throw invalidField("teamName", `there is no team named ${JSON.stringify(teamName)}.`);
 
   const { organizationId, id: ownerId } = roster.member;
-  const blank = blankAgent({ organizationId, ownerId, name, origin: "user" }, input.provider);
-  const agent = { ...blank, ...(await settingsAfter(roster, blank, input)), ...provenance, teamId: team.id };
+  const blank = blankAgent({ organizationId, ownerId, name, origin: "user" });
+  const provider = input.provider ?? blank.provider;
+  const model = input.model ?? roster.providers.find((each) => each.name === provider)?.defaultModel ?? "";
+  const settings = await settingsAfter(roster, blank, { ...input, provider, model });
+  const agent = { ...blank, ...settings, ...provenance, teamId: team.id };
   const former = roster.deletedAgents.get(name);
   if (former) Object.assign(agent, { id: former.id, createdAt: former.createdAt, restoredAt: agent.updatedAt });
 
@@ -98,7 +102,10 @@ async function settingsAfter(roster: Roster, stored: RosterAgent, input: AgentSe
     planMode: valueAfter(input.planMode, stored.planMode, false),
     systemTools: [...new Set(valueAfter(input.tools, stored.systemTools, []))],
   };
-  const [problem] = checkRuntime(agent);
+  const { provider, model, reasoningEffort, planMode } = agent;
+  // An agent whose provider has been deleted can still be changed in other ways.
+  const isAsBefore = changedFields(stored, { provider, model, reasoningEffort, planMode }).length === 0;
+  const [problem] = isAsBefore ? [] : checkRuntime(agent, roster.providers);
   if (problem) throw problem;
   if (input.spawnTargets !== undefined) agent.spawnTargetIds = targetIds(roster, stored, input.spawnTargets ?? []);
   return { ...agent, ...(await toolAccessAfter(roster, stored, input)) };

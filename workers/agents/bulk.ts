@@ -32,11 +32,11 @@ export function assignModel(roster: Roster, input: BulkModel): BulkOutcome {
   if (new Set(agentNames).size < agentNames.length) {
     throw new ApiError(400, "duplicate_agent_names", "agentNames: must name each agent once.", "agentNames");
   }
-  const [unusable] = checkRuntime({ provider, model, reasoningEffort: null, planMode: false });
+  const [unusable] = checkRuntime({ provider, model, reasoningEffort: null, planMode: false }, roster.providers);
   if (unusable) throw unusable;
 
   return forEach(roster, agentNames, (agent) => {
-    const problems = checkRuntime({ ...agent, provider, model });
+    const problems = checkRuntime({ ...agent, provider, model }, roster.providers);
     if (problems[0] && !clearIncompatibleSettings) throw problems[0];
     const fields = problems.map(({ field }) => field);
     revise(roster, agent, {

@@ -1,4 +1,4 @@
-import { DEFAULT_PROVIDER, findProvider } from "../providers/index.ts";
+import { DEFAULT_MODEL } from "../providers/index.ts";
 import type { AgentRow, TeamRow } from "./tables.ts";
 
 export const UNASSIGNED = "unassigned";
@@ -6,7 +6,7 @@ export const UNASSIGNED = "unassigned";
 type Identity = Pick<TeamRow, "organizationId" | "ownerId" | "name" | "origin">;
 
 /** An agent that has been given nothing. */
-export function blankAgent(identity: Identity, provider: string = DEFAULT_PROVIDER): AgentRow {
+export function blankAgent(identity: Identity): AgentRow {
   return {
     ...blankRecord(identity),
     type: "technical",
@@ -18,8 +18,7 @@ export function blankAgent(identity: Identity, provider: string = DEFAULT_PROVID
     canTrigger: [],
     teamId: null,
     spawnTargetIds: [],
-    provider,
-    model: findProvider(provider)?.defaultModel ?? "",
+    ...DEFAULT_MODEL,
     reasoningEffort: null,
     planMode: false,
     systemTools: [],

@@ -6,6 +6,8 @@ import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { notFound } from "../platform/errors.ts";
 import { selectRevision } from "../platform/revisions.ts";
+import { providersOf } from "../providers/index.ts";
+import type { Provider } from "../providers/schemas.ts";
 import { canSee } from "../servers/index.ts";
 import { servers } from "../servers/tables.ts";
 import { seedOrganization } from "./seed/seed.ts";
@@ -29,6 +31,7 @@ export type Roster = {
   deletedAgents: Map<string, Pick<AgentRow, "id" | "createdAt">>;
   teams: Map<string, TeamRow>;
   servers: Map<string, RosterServer>;
+  providers: Provider[];
   /** By server id, read when a tool's name first needs it. */
   catalogs: Map<string, Catalog>;
   /** The rows that the events name are stored, and then the statements run. */
@@ -36,8 +39,9 @@ export type Roster = {
 };
 
 export async function readRoster(env: Env, member: Member): Promise<Roster> {
-  const roster = await read(env, member);
-  return roster.agents.size === 0 && (await seedOrganization(env, member.organizationId)) ? read(env, member) : roster;
+  const [roster, providers] = await Promise.all([read(env, member), providersOf(env, member.organizationId)]);
+  const wasSeeded = roster.agents.size === 0 && (await seedOrganization(env, member.organizationId));
+  return { ...(wasSeeded ? await read(env, member) : roster), providers };
 }
 
 export function agentNamed(roster: Roster, name: string): RosterAgent {
@@ -68,7 +72,7 @@ export function membersOf(roster: Roster, team: TeamRow): RosterAgent[] {
   return [leadOf(roster, team), ...others];
 }
 
-async function read(env: Env, member: Member): Promise<Roster> {
+async function read(env: Env, member: Member): Promise<Omit<Roster, "providers">> {
   const db = database(env);
   const { organizationId } = member;
   const { system: _, ...columns } = getTableColumns(agents);

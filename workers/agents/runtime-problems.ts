@@ -1,17 +1,23 @@
 // The dashboard asks this too, so it imports nothing of the Worker's.
-import { findProvider, PROVIDER_NAMES } from "../providers/index.ts";
+import type { Provider } from "../providers/schemas.ts";
 import type { AgentRow } from "./tables.ts";
 
 export type RuntimeSettings = Pick<AgentRow, "provider" | "model" | "reasoningEffort" | "planMode">;
+export type KnownProviders = Pick<Provider, "name" | "kind">[];
 type Problem = { code: string; field: keyof RuntimeSettings; problem: string };
 
 /** `opus`, `claude-opus-4-6` and `claude-3-opus-latest`, but not `octopus`. */
 const OPUS = /(?:^|[^a-z])opus(?:[^a-z]|$)/i;
 
-export function runtimeProblems({ provider, model, reasoningEffort, planMode }: RuntimeSettings): Problem[] {
-  const kind = findProvider(provider)?.kind;
+export function runtimeProblems(
+  { provider, model, reasoningEffort, planMode }: RuntimeSettings,
+  providers: KnownProviders,
+): Problem[] {
+  const kind = providers.find(({ name }) => name === provider)?.kind;
   if (kind === undefined) {
-    return [{ code: "invalid_provider", field: "provider", problem: `must be ${PROVIDER_NAMES.join(" or ")}.` }];
+    const names = providers.map(({ name }) => name).join(", ");
+    const problem = `must be one of ${names}. Admins add others under Settings > Models.`;
+    return [{ code: "invalid_provider", field: "provider", problem }];
   }
 
   const problems: Problem[] = [];
@@ -23,6 +29,13 @@ export function runtimeProblems({ provider, model, reasoningEffort, planMode }: 
       code: "max_reasoning_opus_only",
       field: "reasoningEffort",
       problem: "max needs a Claude Opus model.",
+    });
+  }
+  if (model === "") {
+    problems.push({
+      code: "invalid_model",
+      field: "model",
+      problem: `is needed, since ${provider} has no default model.`,
     });
   }
   return problems;

@@ -5,6 +5,7 @@ import { agents } from "../agents/tables.ts";
 import { database, isAmong } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { notFound } from "../platform/errors.ts";
+import { firstSetUp, notSetUp, providersOf } from "../providers/index.ts";
 import type { ResolvedRuntime, RuntimeOverrides, Source } from "./schemas.ts";
 import type { Profile } from "./setup.ts";
 
@@ -46,7 +47,7 @@ export async function describeAgents(env: Env, ids: string[]): Promise<Profile["
 }
 
 /** Each setting on its own, from the first layer that has it. Throws if the result cannot run. */
-export async function resolveRuntime(_env: Env, _access: Access, layers: Layers): Promise<ResolvedRuntime> {
+export async function resolveRuntime(env: Env, { member }: Access, layers: Layers): Promise<ResolvedRuntime> {
   function first<Field extends keyof RuntimeOverrides, Fallback>(
     field: Field,
     fallback: Fallback,
@@ -54,14 +55,19 @@ export async function resolveRuntime(_env: Env, _access: Access, layers: Layers)
     const source = SOURCES.find((each) => (layers[each]?.[field] ?? null) !== null) ?? "default";
     return { value: layers[source]?.[field] ?? fallback, source };
   }
+  const providers = await providersOf(env, member.organizationId);
+  const provider = first("provider", firstSetUp(providers)?.name ?? "");
+  const record = providers.find(({ name }) => name === provider.value);
+  if (record === undefined) throw notSetUp(provider.value);
   const runtime = {
-    provider: first("provider", ""),
-    model: first("model", ""),
+    provider,
+    model: first("model", record.defaultModel ?? ""),
     reasoningEffort: first("reasoningEffort", null),
     planMode: first("planMode", false),
   };
-  const [problem] = checkRuntime(valuesOf(runtime));
+  const [problem] = checkRuntime(valuesOf(runtime), providers);
   if (problem) throw problem;
+  if (!record.isSetUp) throw notSetUp(record.name);
   return runtime;
 }
 

@@ -7,6 +7,7 @@ import { workflows } from "../executions/tables.ts";
 import { listWebhooks } from "../notifications/index.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
+import { listPrices, providersOf } from "../providers/index.ts";
 import { listRepositories } from "../repositories/index.ts";
 import { withoutLookalikes } from "../servers/index.ts";
 import { Server } from "../servers/schemas.ts";
@@ -48,6 +49,17 @@ function redact(server: Server): Server {
 
 export async function exportRepositories(env: Env, owner: Member): Promise<{ repositories: object[] }> {
   return { repositories: (await listRepositories(env, owner)).map(({ isOwn: _, ...repository }) => repository) };
+}
+
+export async function exportProviders(
+  env: Env,
+  { organizationId }: Member,
+): Promise<{ providers: object[]; modelPrices: object[] }> {
+  const [providers, prices] = await Promise.all([providersOf(env, organizationId), listPrices(env, organizationId)]);
+  return {
+    providers: providers.filter(({ hasRecord }) => hasRecord).map(({ hasRecord: _, ...provider }) => provider),
+    modelPrices: prices.filter(({ origin }) => origin !== "shipped"),
+  };
 }
 
 export async function exportAgents(env: Env, owner: Member): Promise<{ agents: object[] }> {

@@ -32,12 +32,14 @@ import { database } from "../platform/database.ts";
 import type { Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
 import { revisions } from "../platform/tables.ts";
+import { modelPrices, providers } from "../providers/tables.ts";
 import { abandonWorkspaces, expireBundles, sweepBundles, sweepWorkspaces } from "../repositories/index.ts";
 import { bundles, repositories, workspaces } from "../repositories/tables.ts";
 import { forgetMember } from "../servers/index.ts";
 import { installLocks, servers, startups } from "../servers/tables.ts";
 import {
   exportAgents,
+  exportProviders,
   exportRepositories,
   exportSecrets,
   exportServers,
@@ -137,6 +139,18 @@ export const features: Feature[] = [
     export: exportServers,
     removeMember: forgetMember,
     afterwards: tidyRunnerOf,
+  },
+  {
+    tables: [providers, modelPrices],
+    secrets: {
+      kind: "provider",
+      table: providers,
+      recordId: providers.id,
+      recordName: sql`${providers.name}`,
+      field: sql`${"apiKey"}`,
+      sealed: providers.sealedKey,
+    },
+    export: exportProviders,
   },
   { tables: [agents, importPreviews], records: { kind: "agent", table: agents }, export: exportAgents },
   { tables: [teams], records: { kind: "team", table: teams }, export: exportTeams },

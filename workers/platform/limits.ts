@@ -111,6 +111,11 @@ export const limits = {
   searchResultBytes: 2 * MEBIBYTE,
   providersPerOrganization: 50,
   pricesPerOrganization: 500,
+  modelsPerProvider: 2000,
+  /** OpenRouter describes each of its hundreds of models. */
+  modelListBytes: 8 * MEBIBYTE,
+  /** For a test, and for a list of models. */
+  providerTestSeconds: 60,
   /** Of a model's turn, as JSON. A row of a journal holds 2 MB. */
   modelReplyBytes: MEBIBYTE,
   /** Of the stream that carries a turn, where each token has an event of its own. */

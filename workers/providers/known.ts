@@ -3,24 +3,14 @@
 export const PROVIDER_KINDS = ["anthropic", "openai", "openai-compatible"] as const;
 export type ProviderKind = (typeof PROVIDER_KINDS)[number];
 
-/** What a provider of each kind has unless its record says otherwise. */
-export const KIND_DEFAULTS: Record<ProviderKind, { baseUrl: string | null; model: string | null }> = {
-  anthropic: { baseUrl: "https://api.anthropic.com/v1", model: "claude-sonnet-4-6" },
-  openai: { baseUrl: "https://api.openai.com/v1", model: "gpt-5-codex" },
-  "openai-compatible": { baseUrl: null, model: null },
+/** What an agent has unless it is given another. */
+export const DEFAULT_MODEL = { provider: "claude", model: "claude-sonnet-4-6" };
+
+type Defaults = { baseUrl: string | null; model: string | null; contextTokens: number };
+
+/** What a provider has unless its record, or the price list, says otherwise. The windows are on the small side. */
+export const KIND_DEFAULTS: Record<ProviderKind, Defaults> = {
+  anthropic: { baseUrl: "https://api.anthropic.com/v1", model: DEFAULT_MODEL.model, contextTokens: 200_000 },
+  openai: { baseUrl: "https://api.openai.com/v1", model: "gpt-6.2-sol", contextTokens: 128_000 },
+  "openai-compatible": { baseUrl: null, model: null, contextTokens: 32_000 },
 };
-
-type Provider = { kind: "anthropic" | "openai"; defaultModel: string };
-
-/** These need no record, so that agents can be saved before any key is. */
-const KNOWN = new Map<string, Provider>([
-  ["claude", { kind: "anthropic", defaultModel: "claude-sonnet-4-6" }],
-  ["codex", { kind: "openai", defaultModel: "gpt-5-codex" }],
-]);
-
-export const DEFAULT_PROVIDER = "claude";
-export const PROVIDER_NAMES = [...KNOWN.keys()];
-
-export function findProvider(name: string): Provider | undefined {
-  return KNOWN.get(name);
-}

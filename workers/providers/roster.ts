@@ -27,14 +27,19 @@ export async function providersOf(env: Env, organizationId: string): Promise<Pro
   ];
 }
 
-/** For a chat without an agent: the oldest provider that is set up, and preferably one that has a default model. */
+/** For a chat without an agent. */
 export async function defaultRuntime(
   env: Env,
   organizationId: string,
 ): Promise<{ provider: string; model: string | null } | undefined> {
-  const ready = (await providersOf(env, organizationId)).filter(({ isSetUp }) => isSetUp);
-  const first = ready.find(({ defaultModel }) => defaultModel !== null) ?? ready[0];
+  const first = firstSetUp(await providersOf(env, organizationId));
   return first && { provider: first.name, model: first.defaultModel };
+}
+
+/** The oldest that is set up, and preferably one that has a default model. */
+export function firstSetUp(all: Provider[]): Provider | undefined {
+  const ready = all.filter((provider) => provider.isSetUp);
+  return ready.find(({ defaultModel }) => defaultModel !== null) ?? ready[0];
 }
 
 export function isSetUp({ baseUrl, sealedKey }: Pick<ProviderRow, "baseUrl" | "sealedKey">): boolean {

@@ -36,3 +36,41 @@ export const Provider = z
   })
   .openapi("Provider");
 export type Provider = z.infer<typeof Provider>;
+
+export const ProviderTest = z
+  .object({ ok: z.boolean(), message: z.string().describe("What worked, or why it did not") })
+  .openapi("ProviderTest");
+export type ProviderTest = z.infer<typeof ProviderTest>;
+
+const Dollars = z.number().min(0).max(1_000_000).nullable();
+
+export const PriceSettings = z
+  .strictObject({
+    model: ModelName.describe("As agents name it, at whichever provider"),
+    input: Dollars.default(null).describe("US dollars for a million tokens. Null is unknown"),
+    output: Dollars.default(null),
+    cacheRead: Dollars.default(null).describe("Null is the price of input"),
+    cacheWrite: Dollars.default(null).describe("Null is the price of input"),
+    contextTokens: z
+      .int()
+      .min(1000)
+      .max(100_000_000)
+      .nullable()
+      .default(null)
+      .describe("Null goes by the provider's kind"),
+  })
+  .openapi("PriceSettings");
+export type PriceSettings = z.infer<typeof PriceSettings>;
+
+export const Price = z
+  .object({
+    model: z.string(),
+    input: Dollars,
+    output: Dollars,
+    cacheRead: Dollars,
+    cacheWrite: Dollars,
+    contextTokens: z.int().nullable(),
+    origin: z.enum(["shipped", "changed", "added"]).describe("`changed` stands in place of a shipped entry"),
+  })
+  .openapi("Price");
+export type Price = z.infer<typeof Price>;

@@ -1,12 +1,12 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { efforts } from "../../providers/model-fields.tsx";
 import { CodeBlock } from "../../ui/code-block.tsx";
 import { Fact, Facts } from "../../ui/facts.tsx";
 import { NameChips } from "../../ui/name-chips.tsx";
 import { QueryView } from "../../ui/query-view.tsx";
 import { AgentLink } from "../agent-link.tsx";
 import { agentTypes } from "../editor/identity-fields.tsx";
-import { efforts } from "../editor/runtime-fields.tsx";
 import { type Agent, useAgents, useTeams } from "../queries.ts";
 import type { AgentAccess } from "./access-queries.ts";
 import { AccessSummary } from "./access-summary.tsx";

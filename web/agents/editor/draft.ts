@@ -1,4 +1,4 @@
-import { DEFAULT_PROVIDER, findProvider } from "../../../workers/providers/known.ts";
+import { DEFAULT_MODEL } from "../../../workers/providers/known.ts";
 import { api, unwrap } from "../../api/client.ts";
 import { changedFields } from "../../lib/changed-fields.ts";
 import { AGENT_COLORS } from "../agent-icon.tsx";
@@ -25,8 +25,7 @@ export function blankDraft(teamName: string): Draft {
     system: "",
     spawnTargets: [],
     tools: [],
-    provider: DEFAULT_PROVIDER,
-    model: findProvider(DEFAULT_PROVIDER)?.defaultModel ?? "",
+    ...DEFAULT_MODEL,
     reasoningEffort: null,
     planMode: false,
     externalMcpServers: [],

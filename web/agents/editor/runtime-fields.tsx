@@ -1,19 +1,13 @@
 import type { ReactNode } from "react";
 import { runtimeProblems } from "../../../workers/agents/runtime-problems.ts";
 import { fieldError } from "../../api/errors.ts";
+import { ModelFields, ReasoningField } from "../../providers/model-fields.tsx";
+import { NoProvider } from "../../providers/no-provider.tsx";
+import { useProviders } from "../../providers/queries.ts";
 import { Button } from "../../ui/button.tsx";
 import { SelectField } from "../../ui/field.tsx";
 import { Notice } from "../../ui/notice.tsx";
-import { ModelFields } from "../model-fields.tsx";
 import type { Draft, DraftProps } from "./draft.ts";
-
-export const efforts: Record<NonNullable<Draft["reasoningEffort"]>, string> = {
-  off: "Off",
-  low: "Low",
-  medium: "Medium",
-  high: "High",
-  max: "Max",
-};
 
 const remedies: Record<string, { cause: string; action: string; change: Partial<Draft> }> = {
   plan_mode_claude_only: {
@@ -29,24 +23,17 @@ const remedies: Record<string, { cause: string; action: string; change: Partial<
 };
 
 export function RuntimeFields({ draft, error, onEdit }: DraftProps): ReactNode {
-  const conflicts = runtimeProblems(draft).flatMap(({ code }) => remedies[code] ?? []);
+  const providers = useProviders().data ?? [];
+  const conflicts = runtimeProblems(draft, providers).flatMap(({ code }) => remedies[code] ?? []);
   return (
     <>
       <div className="grid grid-cols-2 gap-4 max-sm:*:nth-[-n+2]:col-span-2 sm:grid-cols-[2fr_3fr_2fr_2fr]">
         <ModelFields value={draft} onValue={onEdit} error={error} />
-        <SelectField
-          label="Reasoning"
-          value={draft.reasoningEffort ?? ""}
-          onValue={(effort) => onEdit({ reasoningEffort: (effort || null) as Draft["reasoningEffort"] })}
-          error={fieldError(error, "reasoningEffort")}
-        >
-          <option value="">Default</option>
-          {Object.entries(efforts).map(([effort, label]) => (
-            <option key={effort} value={effort}>
-              {label}
-            </option>
-          ))}
-        </SelectField>
+        <ReasoningField
+          value={draft.reasoningEffort}
+          onValue={(reasoningEffort) => onEdit({ reasoningEffort })}
+          error={error}
+        />
         <SelectField
           label="Plan mode"
           value={draft.planMode ? "on" : "off"}
@@ -57,6 +44,7 @@ export function RuntimeFields({ draft, error, onEdit }: DraftProps): ReactNode {
           <option value="on">On</option>
         </SelectField>
       </div>
+      <NoProvider />
       {conflicts.map(({ cause, action, change }) => (
         <Notice key={cause} tone="warn" action={<Button onClick={() => onEdit(change)}>{action}</Button>}>
           {cause}

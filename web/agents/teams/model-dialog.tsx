@@ -1,24 +1,30 @@
 import { type ReactNode, useState } from "react";
 import { runtimeProblems } from "../../../workers/agents/runtime-problems.ts";
-import { DEFAULT_PROVIDER } from "../../../workers/providers/known.ts";
+import { DEFAULT_MODEL } from "../../../workers/providers/known.ts";
 import { api, unwrap } from "../../api/client.ts";
 import { count } from "../../lib/format.ts";
+import { ModelFields } from "../../providers/model-fields.tsx";
+import { useProviders } from "../../providers/queries.ts";
 import { Button } from "../../ui/button.tsx";
 import { Choice, ChoiceGroup } from "../../ui/choice.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Notice } from "../../ui/notice.tsx";
-import { defaultsOf, ModelFields } from "../model-fields.tsx";
 import type { Agent } from "../queries.ts";
 import { BulkOutcome, nameSome } from "./bulk-outcome.tsx";
 import { DialogForm } from "./dialog-form.tsx";
 import { useRosterChange } from "./mutations.ts";
 
 export function ModelDialog({ agents, onClose }: { agents: Agent[]; onClose(): void }): ReactNode {
-  const [runtime, setRuntime] = useState(defaultsOf(DEFAULT_PROVIDER));
+  const [runtime, setRuntime] = useState(DEFAULT_MODEL);
   const [clears, setClears] = useState(false);
   const json = { agentNames: agents.map(({ name }) => name), ...runtime, clearIncompatibleSettings: clears };
   const update = useRosterChange(() => unwrap(api.agents["bulk-model"].$post({ json })));
-  const unfit = agents.filter((agent) => runtimeProblems({ ...agent, ...runtime }).length > 0);
+  const providers = useProviders().data ?? [];
+  const unfit = agents.filter((agent) =>
+    runtimeProblems({ ...agent, ...runtime }, providers).some(
+      ({ field }) => field === "planMode" || field === "reasoningEffort",
+    ),
+  );
 
   return (
     <Dialog

@@ -1,6 +1,7 @@
 import { asObject, isObject, type JsonObject } from "../../platform/json.ts";
 import { product } from "../../platform/product.ts";
-import { claudeModel, DEFAULT_MODEL } from "./models.ts";
+import { DEFAULT_MODEL } from "../../providers/index.ts";
+import { claudeModel } from "./models.ts";
 
 /** One agent or team of a bundle, and what has been changed in it so far. */
 export type BundleEntry = { fields: JsonObject; notes: string[] };

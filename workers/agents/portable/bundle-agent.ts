@@ -2,13 +2,12 @@ import { isAdmin } from "../../accounts/index.ts";
 import { ApiError } from "../../platform/errors.ts";
 import { isObject } from "../../platform/json.ts";
 import { describeIssue } from "../../platform/routing.ts";
-import { findProvider } from "../../providers/index.ts";
+import { DEFAULT_MODEL } from "../../providers/index.ts";
 import type { Roster } from "../roster.ts";
 import { checkRuntime } from "../runtime.ts";
 import { AgentDefinition, AgentSettings, type NewAgent } from "../schemas.ts";
 import { seesGroup } from "../tool-access.ts";
 import type { BundleEntry } from "./allen.ts";
-import { DEFAULT_MODEL } from "./models.ts";
 
 /** An agent is none the wider without these, so a bad one is dropped. Any other bad field keeps the agent out. */
 const DISPENSABLE = [
@@ -32,7 +31,7 @@ export function definitionOf(roster: Roster, entry: BundleEntry): NewAgent {
     fields.system = `You are ${fields.displayName ?? fields.name}. ${fields.description ?? ""}`.trim();
     notes.push("system: the bundle has no instructions for it, so its name and description stand in.");
   }
-  lowerRuntime(entry);
+  lowerRuntime(roster, entry);
   narrowAccess(roster, entry);
 
   const { data, error } = Definition.safeParse(fields);
@@ -41,7 +40,7 @@ export function definitionOf(roster: Roster, entry: BundleEntry): NewAgent {
 }
 
 /** Settings that no export can hold. They refuse the whole bundle, as they do in Allen. */
-export function requireSoundRuntime({ fields }: BundleEntry, place: string): void {
+export function requireSoundRuntime({ providers }: Roster, { fields }: BundleEntry, place: string): void {
   const refuse = (code: string, field: string, problem: string): never => {
     throw new ApiError(400, code, `${place}.${field}: ${problem}`, `${place}.${field}`);
   };
@@ -50,10 +49,8 @@ export function requireSoundRuntime({ fields }: BundleEntry, place: string): voi
     refuse("invalid_reasoning_effort", "reasoningEffort", "must be off, low, medium, high, xhigh, max or ultra.");
   }
   if (typeof planMode !== "boolean") refuse("invalid_plan_mode", "planMode", "must be true or false.");
-  const known = typeof provider === "string" && findProvider(provider) !== undefined;
-  const [problem] = known
-    ? checkRuntime({ provider, model: "", reasoningEffort: null, planMode: planMode === true })
-    : [];
+  const settings = { provider: String(provider), model: "", reasoningEffort: null, planMode: planMode === true };
+  const problem = checkRuntime(settings, providers).find(({ field }) => field === "planMode");
   if (problem) throw new ApiError(400, problem.code, `${place}.${problem.message}`, `${place}.${problem.field}`);
 }
 
@@ -61,15 +58,15 @@ function isAboveHigh(effort: unknown): boolean {
   return effort === "xhigh" || effort === "max" || effort === "ultra";
 }
 
-function lowerRuntime({ fields, notes }: BundleEntry): void {
-  if (typeof fields.provider === "string" && findProvider(fields.provider) === undefined) {
+function lowerRuntime({ providers }: Roster, { fields, notes }: BundleEntry): void {
+  if (typeof fields.provider === "string" && !providers.some(({ name }) => name === fields.provider)) {
     const instead = `${DEFAULT_MODEL.provider} with ${DEFAULT_MODEL.model}`;
     notes.push(`provider: Patchbay does not know "${fields.provider.slice(0, 64)}", so it becomes ${instead}.`);
     Object.assign(fields, DEFAULT_MODEL);
   }
   const { provider = DEFAULT_MODEL.provider, model = "", reasoningEffort: written } = fields;
   if (!isAboveHigh(written) || typeof provider !== "string" || typeof model !== "string") return;
-  const allowsMax = checkRuntime({ provider, model, reasoningEffort: "max", planMode: false }).length === 0;
+  const allowsMax = checkRuntime({ provider, model, reasoningEffort: "max", planMode: false }, providers).length === 0;
   fields.reasoningEffort = allowsMax && written !== "xhigh" ? "max" : "high";
   if (fields.reasoningEffort === written) return;
   const reason = written === "max" ? "it needs a Claude Opus model" : "Patchbay has no such level";

@@ -34,7 +34,7 @@ async function planBundle(roster: Roster, bundle: BundleImport): Promise<BundleO
     agentEntries.forEach(translateAgent);
     teamEntries.forEach(translateTeam);
   }
-  for (const [index, entry] of agentEntries.entries()) requireSoundRuntime(entry, `agents.${index}`);
+  for (const [index, entry] of agentEntries.entries()) requireSoundRuntime(roster, entry, `agents.${index}`);
 
   const [arrivals, skipped] = await addEach(agentEntries, roster.agents, "invalid-agent", (entry) =>
     admit(roster, entry),

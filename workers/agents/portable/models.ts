@@ -1,7 +1,3 @@
-import { DEFAULT_PROVIDER, findProvider } from "../../providers/index.ts";
-
-export const DEFAULT_MODEL = { provider: DEFAULT_PROVIDER, model: findProvider(DEFAULT_PROVIDER)?.defaultModel ?? "" };
-
 /** Claude Code's aliases, each with the model that it stands for here. */
 const ALIASES = new Map([
   ["sonnet", "claude-sonnet-4-6"],

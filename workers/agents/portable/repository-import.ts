@@ -1,13 +1,13 @@
 import type { Member } from "../../accounts/index.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError, invalidField } from "../../platform/errors.ts";
+import { DEFAULT_MODEL } from "../../providers/index.ts";
 import { readOwnAgentFiles } from "../../repositories/index.ts";
 import { addAgent } from "../agents.ts";
 import { changeRoster } from "../change.ts";
 import { type Roster, readRoster } from "../roster.ts";
 import { Slug } from "../schemas.ts";
 import { readSourceFile, type SourceFile, settingsOf } from "./file-settings.ts";
-import { DEFAULT_MODEL } from "./models.ts";
 import { createdLabel } from "./outcomes.ts";
 import { outdated, recallPreview, rememberPreview, tokenOf } from "./previews.ts";
 import type { RepositoryImport, RepositoryOutcome, RepositoryPreview, Verdict } from "./schemas.ts";

@@ -61,7 +61,8 @@ async function planResync(
   const { settings, notes } = await settingsOf(roster, written, agent);
   if (written.name !== name)
     notes.push(`name: the file now says "${written.name}", but an agent's name never changes.`);
-  if (checkRuntime({ ...agent, provider: settings.provider, model: settings.model }).length > 0) {
+  const problems = checkRuntime({ ...agent, provider: settings.provider, model: settings.model }, roster.providers);
+  if (problems.some(({ field }) => field === "reasoningEffort")) {
     settings.reasoningEffort = "high";
     notes.push("reasoningEffort: max is lowered to high, because it needs a Claude Opus model.");
   }

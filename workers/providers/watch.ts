@@ -1,0 +1,45 @@
+import { mediaType } from "../platform/body.ts";
+import { limits } from "../platform/limits.ts";
+import type { Connection } from "./connection.ts";
+import { ModelFailure } from "./failure.ts";
+import { tooLong } from "./reply.ts";
+
+/** A `fetch` for the SDK, and a signal that ends a stream which falls silent or does not stop. */
+export function watchOver({ name, send }: Pick<Connection, "name" | "send">): {
+  fetch: typeof fetch;
+  signal: AbortSignal;
+  end(): void;
+} {
+  const controller = new AbortController();
+  const { modelSilenceSeconds, modelStreamBytes } = limits;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let bytes = 0;
+  function listenAgain(): void {
+    clearTimeout(timer);
+    const message = `The provider "${name}" sent nothing for ${modelSilenceSeconds} seconds.`;
+    timer = setTimeout(() => controller.abort(new ModelFailure("passing", message)), modelSilenceSeconds * 1000);
+  }
+  function transform(chunk: Uint8Array, stream: TransformStreamDefaultController<Uint8Array>): void {
+    controller.signal.throwIfAborted();
+    listenAgain();
+    bytes += chunk.byteLength;
+    if (bytes > modelStreamBytes) controller.abort(tooLong(name));
+    else stream.enqueue(chunk);
+  }
+  return {
+    signal: controller.signal,
+    async fetch(url, init = {}) {
+      listenAgain();
+      const response = await send(String(url), init as RequestInit);
+      if (response.body === null || ["application/json", "text/html"].includes(mediaType(response))) {
+        const message = `The provider "${name}" did not answer with a stream of events. Check its URL and kind under Settings > Models.`;
+        throw new ModelFailure("lasting", message);
+      }
+      return new Response(response.body.pipeThrough(new TransformStream({ transform })), response);
+    },
+    end() {
+      clearTimeout(timer);
+      controller.abort();
+    },
+  };
+}
