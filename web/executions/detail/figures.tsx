@@ -1,4 +1,6 @@
+import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
+import { useOrganizationParams } from "../../accounts/queries.ts";
 import { compactNumber, count, timeSpan } from "../../lib/format.ts";
 import { dollars, elapsed } from "../labels.ts";
 import { type Execution, hasEnded } from "../queries.ts";
@@ -38,12 +40,17 @@ export function Figures({ execution }: { execution: Execution }): ReactNode {
   const { cost, tokenUsage, context, steps, limits, parentExecutionId } = execution;
   const { inputTokens, outputTokens } = tokenUsage;
   const ofCost = parentExecutionId === null ? "Estimated, in all" : "Estimated, without children";
+  const noPrice = (
+    <Link to="/o/$organizationId/settings/models" params={useOrganizationParams()} className="link">
+      A model has no price
+    </Link>
+  );
   return (
     <dl className="flex flex-wrap gap-px overflow-hidden rounded-lg border bg-line">
       <Figure label="Duration" detail={steps && limits ? `${steps} of ${count(limits.steps, "step")}` : undefined}>
         <Duration execution={execution} />
       </Figure>
-      <Figure label="Cost" detail={cost.estimated === null ? "A model has no price" : ofCost}>
+      <Figure label="Cost" detail={cost.estimated === null ? noPrice : ofCost}>
         {dollars(cost.estimated)}
       </Figure>
       <Figure label="Tokens" detail={`${compactNumber(inputTokens)} in, ${compactNumber(outputTokens)} out`}>

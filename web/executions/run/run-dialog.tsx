@@ -8,6 +8,7 @@ import { DialogForm } from "../../agents/teams/dialog-form.tsx";
 import { unwrap } from "../../api/client.ts";
 import { fieldError } from "../../api/errors.ts";
 import { timeFormats } from "../../lib/format.ts";
+import { NoProvider } from "../../providers/no-provider.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { SelectField, TextAreaField } from "../../ui/field.tsx";
 import { PlaceFields } from "../../workspaces/place-fields.tsx";
@@ -96,6 +97,7 @@ export function RunDialog({ agentName, previous, onClose }: Props): ReactNode {
         change={start}
         fields={previous ? ["prompt", "limits"] : ["prompt", "limits", "session_id"]}
       >
+        <NoProvider name={agents?.find((agent) => agent.name === name)?.provider} />
         {agents && !given && (
           <SelectField label="Agent" required value={chosen} onValue={choose}>
             <option value="">Choose…</option>
