@@ -1,5 +1,5 @@
 // Saved conversations, over the API.
-import { beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { addAgent } from "./support/agents.ts";
 import { calling, NEVER, toolNames, until } from "./support/executions.ts";
 import { addQuirkyServer } from "./support/logins.ts";
@@ -210,6 +210,17 @@ describe("a chat is secure", () => {
     await chat.say(`@${outsider.name} look`, { protection: "external" });
     expect(serversOffered()).toHaveLength(1);
     expect(await chat.read()).toMatchObject({ protection: "external", mentionedAgentNames: [outsider.name] });
+  });
+
+  test("not while an agent can fetch pages, unless its network tools are off", async () => {
+    const agent = await addAgent(patchbay, { tools: ["web-fetch"] });
+    onTestFinished(async () => void (await api("DELETE", agent.path)));
+    const chat = await addChat({ agentName: agent.name });
+    expect(chat.record).toMatchObject({ protection: "external", networkAgents: [agent.name] });
+    await chat.say("One.");
+    expect((await chat.change({ networkTools: false })).body.protection).toBe("secure");
+    await chat.say("Two.");
+    expect(model.requests.map((request) => toolNames(request).includes("patchbay__fetch_page"))).toEqual([true, false]);
   });
 
   test("to the end of a turn, whatever a spawn target is given meanwhile", async () => {

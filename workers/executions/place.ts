@@ -44,6 +44,9 @@ export function abilityOf(tool: SystemTool): string {
   return `system:${tool}`;
 }
 
+/** Of those that can send something out of Patchbay. */
+export const NETWORK_ABILITIES = new Set((["fetch_page", "run_command", "git_push"] as const).map(abilityOf));
+
 /** The `needs` of the System Tools that an agent's list gives it in this place. */
 export function systemAbilities(systemTools: string[], place: Place | null): Set<string> {
   const has = { nothing: true, repository: place !== null, workspace: Boolean(place?.workspaceId) };

@@ -1,8 +1,7 @@
 import { type Access, type Narrowing, NEEDS_DELEGATION, NEEDS_EXECUTION, type Run } from "../../access/index.ts";
 import { asSets } from "../../agents/index.ts";
 import { ApiError } from "../../platform/errors.ts";
-import { NETWORK_ABILITIES } from "../chats/network.ts";
-import { systemAbilities } from "../place.ts";
+import { NETWORK_ABILITIES, systemAbilities } from "../place.ts";
 import type { AgentTask, Profile, Selection } from "../setup.ts";
 import type { Work } from "../work.ts";
 

@@ -1,8 +1,7 @@
 import { type Access, allServers, mayUse } from "../../access/index.ts";
 import type { Boundary } from "../../agents/index.ts";
 import { takesLogins } from "../../servers/index.ts";
-import { systemAbilities } from "../place.ts";
-import { NETWORK_ABILITIES } from "./network.ts";
+import { NETWORK_ABILITIES, systemAbilities } from "../place.ts";
 import type { Reach } from "./schemas.ts";
 import type { ChatRow } from "./tables.ts";
 
