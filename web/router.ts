@@ -4,6 +4,7 @@ import { accountRoutes } from "./accounts/routes.ts";
 import { activity } from "./activity/routes.ts";
 import { agentRoutes } from "./agents/routes.ts";
 import { approvalRoutes } from "./approvals/routes.ts";
+import { chatRoutes } from "./chat/routes.ts";
 import { clientRoutes } from "./clients/routes.ts";
 import { connectionRoutes } from "./connections/routes.ts";
 import { executionRoutes } from "./executions/routes.ts";
@@ -97,6 +98,7 @@ export const router = createRouter({
       tools,
       activity,
       ...agentRoutes.inOrganization,
+      ...chatRoutes.inOrganization,
       ...executionRoutes.inOrganization,
       ...approvalRoutes.inOrganization,
       ...accountRoutes.inOrganization,

@@ -33,6 +33,7 @@ export function useCommands(): CommandGroup[] {
     { label: "API reference", icon: BookOpen, run: () => navigate({ to: "/reference" }) },
   ];
   const actions: Command[] = [
+    { label: "New chat", icon: Plus, run: () => navigate({ to: "/o/$organizationId/chat", params }) },
     {
       label: "Run an agent",
       icon: Play,

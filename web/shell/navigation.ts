@@ -12,6 +12,7 @@ import {
   Link2,
   ListTree,
   LockKeyhole,
+  MessageSquare,
   Play,
   Server,
   ShieldCheck,
@@ -27,6 +28,7 @@ export const navigation = [
     title: "Gateway",
     pages: [
       { label: "Home", icon: House, to: "/o/$organizationId" },
+      { label: "Chat", icon: MessageSquare, to: "/o/$organizationId/chat" },
       { label: "Inbox", icon: Inbox, to: "/o/$organizationId/inbox" },
       { label: "Approvals", icon: Stamp, to: "/o/$organizationId/approvals" },
       { label: "Teams & Agents", icon: Bot, to: "/o/$organizationId/agents" },

@@ -1,10 +1,10 @@
 import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
-import { ChevronLeft, Pencil, Play, RefreshCw, SearchX, Trash } from "lucide-react";
+import { ChevronLeft, MessageSquare, Pencil, Play, RefreshCw, SearchX, Trash } from "lucide-react";
 import type { ReactNode } from "react";
 import { unwrap } from "../../api/client.ts";
 import { RecentExecutions } from "../../executions/list/recent-executions.tsx";
 import { RunDialog } from "../../executions/run/run-dialog.tsx";
-import { Button } from "../../ui/button.tsx";
+import { Button, buttonClass } from "../../ui/button.tsx";
 import { ConfirmDialog } from "../../ui/confirm-dialog.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { backLinkClass, Page } from "../../ui/page.tsx";
@@ -80,6 +80,10 @@ function Actions({ agent }: { agent: Agent }): ReactNode {
   return (
     <>
       {agent.canManage && <ManageActions agent={agent} />}
+      <Link from={from} to="/o/$organizationId/chat" search={{ agent: agent.name }} className={buttonClass()}>
+        <MessageSquare />
+        Chat
+      </Link>
       <Button variant="primary" icon={Play} onClick={() => go({ dialog: "run" })}>
         Run
       </Button>
