@@ -257,6 +257,13 @@ test("overrides count one by one, are checked on saving, and leave the agent alo
   expect((await api("GET", agent.path)).body).toEqual(before);
 });
 
+test("the assistant takes the default model of the provider that the chat names", async () => {
+  await using local = await scriptedModel(patchbay, { name: "local", kind: "openai-compatible", defaultModel: "tiny" });
+  const { settings } = await (await addChat({ overrides: { provider: "local" } })).say("Hello.");
+  expect(settings).toMatchObject({ provider: { source: "chat" }, model: { value: "tiny", source: "default" } });
+  expect(local.requests).toHaveLength(1);
+});
+
 describe("a member's chats", () => {
   test("are listed by their last message, in pages", async () => {
     const member = await addMember(patchbay);

@@ -27,15 +27,6 @@ export async function providersOf(env: Env, organizationId: string): Promise<Pro
   ];
 }
 
-/** For a chat without an agent. */
-export async function defaultRuntime(
-  env: Env,
-  organizationId: string,
-): Promise<{ provider: string; model: string | null } | undefined> {
-  const first = firstSetUp(await providersOf(env, organizationId));
-  return first && { provider: first.name, model: first.defaultModel };
-}
-
 /** The oldest that is set up, and preferably one that has a default model. */
 export function firstSetUp(all: Provider[]): Provider | undefined {
   const ready = all.filter((provider) => provider.isSetUp);

@@ -1,7 +1,6 @@
 import type { Access } from "../../access/index.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError } from "../../platform/errors.ts";
-import { defaultRuntime } from "../../providers/index.ts";
 import { describeAgents, resolveRuntime } from "../profiles.ts";
 import type { AgentTask } from "../setup.ts";
 import { agentTask } from "../start.ts";
@@ -27,11 +26,10 @@ export async function turnTask(
     if (agent === undefined) throw new ApiError(409, "agent_deleted", "This chat's agent is gone. Choose another.");
     return agentTask(env, access, agent.name, prompt, { chat: overrides });
   }
-  const [spawnTargets, defaults] = await Promise.all([
+  const [spawnTargets, runtime] = await Promise.all([
     describeAgents(env, [...agents.keys()]),
-    defaultRuntime(env, access.member.organizationId),
+    resolveRuntime(env, access, { chat: overrides }),
   ]);
   const profile = { agent: null, instructions: INSTRUCTIONS, boundary: {}, systemTools: [], spawnTargets };
-  const runtime = await resolveRuntime(env, access, { chat: overrides, default: defaults });
   return { kind: "agent", profile, prompt, runtime };
 }
