@@ -31,6 +31,11 @@ const server = async (fields = {}) =>
   `/api/mcp/servers/${(await addForThisTest(patchbay, { url: upstream.url, ...fields })).id}`;
 const keyed = () => server({ auth: { type: "personalKey" } });
 const repository = async () => `/api/repos/${await registerRepository(patchbay, upstream.url)}`;
+const addWorkspace = async () =>
+  api("POST", "/api/workspaces", {
+    repositoryId: await registerRepository(patchbay, gitRepository({}).folder),
+    name: fresh(),
+  });
 const upload = () => uploadBundle(patchbay, zipOf({ "index.js": "", "other.js": "" }));
 const bundle = async () => `/api/mcp/servers/upload/${created(await upload()).bundleId}`;
 const member = async () => `/api/members/${(await addMember(patchbay)).id}`;
@@ -250,6 +255,11 @@ const CHANGES: Record<string, [events: string[], request: () => Promise<Reply>]>
   "PUT /api/repos/{id}": [
     ["repository.updated branch,token"],
     async () => api("PUT", await repository(), { branch: VALUE, token: VALUE }),
+  ],
+  "POST /api/workspaces": [["workspace.created"], addWorkspace],
+  "DELETE /api/workspaces/{id}": [
+    ["workspace.deleted"],
+    async () => api("DELETE", `/api/workspaces/${created(await addWorkspace()).id}`),
   ],
   "DELETE /api/repos/{id}": [["repository.deleted"], async () => api("DELETE", await repository())],
   "POST /api/mcp/servers/upload": [["bundle.uploaded"], upload],

@@ -1,4 +1,5 @@
 // Walks the OpenAPI document, so that a route is covered from the day that it is declared.
+import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { startRawServer } from "./fixtures/raw-server.ts";
 import { addAgent, addTeam } from "./support/agents.ts";
@@ -26,6 +27,10 @@ const addServer = async (name: string, type: string) =>
 const idOf = async (path: string, body: object) => created(await patchbay.api("POST", path, body)).id;
 
 const repoId = await idOf("/api/repos", { name: "ours-repository", url: upstream.url });
+const repositoryId = await idOf("/api/repos", {
+  name: "ours-folder",
+  url: join(import.meta.dirname, "fixtures/models"),
+});
 await patchbay.api("PUT", "/api/secrets/OURS", { value: "ours-secret" });
 await patchbay.api("PUT", "/api/providers/oauth", {
   kind: "openai",
@@ -58,6 +63,7 @@ const RECORDS: Record<string, string[]> = {
     (await patchbay.addServer(stdioFields({ name: "local", title: "ours-local" }))).id,
   ],
   "/api/repos": [repoId],
+  "/api/workspaces": [await idOf("/api/workspaces", { repositoryId, name: "ours-workspace" })],
   "/api/mcp/servers/discover": [repoId],
   "/api/mcp/servers/upload": [created(await uploadBundle(patchbay, zipOf({ "ours-entry.js": "" }))).bundleId],
   "/api/members": [owner.id, (await addMember(patchbay, { name: "ours-member" })).id],
@@ -76,6 +82,7 @@ const PRIVATE = ["ours-", owner.email, upstream.url, ...idsOfNamed, ...Object.va
 const NAMED_VALUES: Record<string, string> = {
   email: "sample@example.com",
   repoId,
+  repositoryId,
   organizationId: owner.organizationId,
   confirm: (await patchbay.api("GET", "/api/organization")).body.name,
 };

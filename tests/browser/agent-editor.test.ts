@@ -112,7 +112,7 @@ test("an edit sends what changed, and keeps the rules that it does not show or t
   const shop = await addRawServer(patchbay, { tools }, { disabledTools: ["delete_order"] });
   const off = await addRawServer(patchbay, { tools }, {});
   const agent = await addAgent(patchbay, {
-    tools: ["Read", "git"],
+    tools: ["Read", "git", "web-search"],
     externalMcpServers: [shop.name, off.name],
     disabledMcpTools: { [shop.name]: ["delete_order"] },
     allowedMcpTools: { [off.name]: ["refund"] },
@@ -120,7 +120,8 @@ test("an edit sends what changed, and keeps the rules that it does not show or t
   await patchbay.api("PATCH", `${off.path}/toggle`);
   await page.goto(`${await signIn(page, patchbay)}/agents/${agent.name}?dialog=edit`);
 
-  expect(await box(page, "Read").isChecked()).toBe(true);
+  expect(await box(page, "read_file").isChecked()).toBe(true);
+  await expectText(page.getByRole("group", { name: "System Tools" }), "web-search\nUnsupported");
   expect(await button(page, "Save").isDisabled()).toBe(true);
   await field(page, "Description").fill("Checks refunds.");
   await page.keyboard.press("Escape");
@@ -131,11 +132,13 @@ test("an edit sends what changed, and keeps the rules that it does not show or t
   await button(page, `Choose tools of ${shop.name}`).click();
   await expectText(field(page, "Tools that are not listed"), "delete_order");
   await box(page, "refund").uncheck();
-  await box(page, "git").uncheck();
+  await box(page, "git_push").uncheck();
+  await box(page, "web-search").uncheck();
+  await box(page, "edit_file").check();
   await field(page, "Team").selectOption("design");
   await expectText(
     summary(page.getByRole("dialog")),
-    "That may leave out tools of 1 server. It also has System Tools.",
+    "That may leave out tools of 1 server. It can also change a workspace.",
   );
   await page.getByText("Agents that it may spawn").click();
   await page.getByRole("checkbox", { name: "researcher" }).check();
@@ -143,7 +146,7 @@ test("an edit sends what changed, and keeps the rules that it does not show or t
   await patchbay.api("PUT", agent.path, { disabledMcpTools: { [shop.name]: ["delete_order", "add_note"] } });
   expect(await save(page)).toEqual({
     spawnTargets: ["researcher"],
-    tools: ["Read"],
+    tools: ["Read", "git_status", "git_diff", "git_log", "git_commit", "edit_file"],
     disabledMcpTools: { [shop.name]: ["add_note", "delete_order", "refund"] },
   });
   expect(await stored(agent.name)).toMatchObject({ teamName: "design", allowedMcpTools: { [off.name]: ["refund"] } });
@@ -173,7 +176,7 @@ test("a member gives no System Tools, hears that a name is taken, and cannot edi
   const agent = await addAgent(patchbay);
   const home = await signIn(page, patchbay, await addMember(patchbay));
   await page.goto(`${home}/agents?dialog=create`);
-  expect(await box(page, "terminal").isDisabled()).toBe(true);
+  expect(await box(page, "run_command").isDisabled()).toBe(true);
   await field(page, "Name").fill(agent.name);
   await field(page.getByRole("dialog"), "Team").selectOption("unassigned");
   await field(page, "Instructions").fill("Help.");

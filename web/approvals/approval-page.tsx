@@ -11,6 +11,7 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { backLinkClass, Page } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
+import { Publication } from "../workspaces/publication.tsx";
 import { ArgumentsView } from "./arguments-view.tsx";
 import { DecisionForm } from "./decision-form.tsx";
 import { spelled } from "./labels.ts";
@@ -62,6 +63,7 @@ function Details({ approval }: { approval: Approval }): ReactNode {
         )}
       </div>
       <ArgumentsView text={approval.argumentsText} />
+      <Publication approval={approval} />
       {approval.canDecide && <DecisionForm approval={approval} decide={decide} />}
     </>
   );

@@ -10,6 +10,7 @@ import { buttonClass } from "../ui/button.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { QueryView } from "../ui/query-view.tsx";
+import { Publication } from "../workspaces/publication.tsx";
 import { PlanForm, QuestionForm } from "./answer-forms.tsx";
 import { ExecutionLink } from "./execution-link.tsx";
 import { type Execution, useExecution } from "./queries.ts";
@@ -52,6 +53,7 @@ function ApprovalWait({ wait }: { wait: WaitOf<"approval"> }): ReactNode {
             </p>
           </div>
           <ArgumentsView text={approval.argumentsText} />
+          <Publication approval={approval} />
           <Decision approval={approval} />
         </>
       )}

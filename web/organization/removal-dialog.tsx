@@ -114,7 +114,7 @@ function Removal({ member, onClose }: Props): ReactNode {
 /** Removes a member or, if the member is the caller, leaves. */
 export function RemovalDialog({ open, member, onClose }: Props & { open: boolean }): ReactNode {
   const me = useMe();
-  const access = "sign-ins, API keys, connected clients and logins to servers end at once";
+  const access = "sign-ins, API keys, connected clients and logins to servers end at once, and workspaces are deleted";
   const ownAccount =
     me.organizations.length > 1 ? "" : " If you belong to no other organization, your account is deleted.";
   const [title, description] =

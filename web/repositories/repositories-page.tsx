@@ -38,7 +38,7 @@ export function RepositoriesPage(): ReactNode {
   return (
     <Page
       title="Repositories"
-      description="Git repositories that hold MCP servers. An admin scans one of their own, and adds the servers in it."
+      description="Git repositories for agents to work in, or that hold MCP servers. An admin scans one of their own to add those."
       actions={!query.isPending && query.data?.length !== 0 && registerButton}
     >
       <QueryView query={query}>

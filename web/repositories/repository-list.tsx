@@ -39,7 +39,8 @@ function DeleteButton({ repository: { id, name }, users }: { repository: Reposit
           action="Delete repository"
           onConfirm={() => deleteRepository(id).then(() => toast(`Deleted ${name}`))}
         >
-          Patchbay forgets its address and its token, and drops its copy. The repository itself is not touched.
+          Patchbay forgets its address and its token, and deletes its workspaces, with all that they have not pushed.
+          The repository itself is not touched.
         </ConfirmDialog>
       )}
     </>

@@ -59,3 +59,11 @@ export function systemToolsOf(stored: string[]): SystemTool[] {
 export function unsupportedAmong(stored: string[]): string[] {
   return stored.filter((name) => toolsMeantBy(name).length === 0);
 }
+
+/** The list with one tool switched off. A name that gave it makes way for the others that it gave. */
+export function withoutTool(stored: string[], tool: SystemTool): string[] {
+  const gives = (name: string): boolean => toolsMeantBy(name).includes(tool);
+  return [
+    ...new Set(stored.flatMap((name) => (gives(name) ? toolsMeantBy(name).filter((each) => !gives(each)) : name))),
+  ];
+}

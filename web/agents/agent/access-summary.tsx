@@ -1,6 +1,12 @@
 import type { ReactNode } from "react";
+import {
+  SYSTEM_TOOLS,
+  type SystemTool,
+  systemToolsOf,
+  unsupportedAmong,
+} from "../../../workers/agents/system-tools.ts";
 import { count } from "../../lib/format.ts";
-import { Status } from "../../ui/badge.tsx";
+import { Status, type Tone } from "../../ui/badge.tsx";
 import { NameChips } from "../../ui/name-chips.tsx";
 import type { AgentAccess, ServerAccess, ToolAccess } from "./access-queries.ts";
 
@@ -20,7 +26,7 @@ function changers({ tools }: ServerAccess, verdict: ToolAccess["verdict"]): stri
   return tools.filter((tool) => tool.verdict === verdict && !tool.readOnly).map(({ name }) => name);
 }
 
-function Group({ tone, label, names }: { tone: "warn" | "good"; label: string; names: string[] }): ReactNode {
+function Group({ tone, label, names }: { tone: Tone; label: string; names: string[] }): ReactNode {
   if (names.length === 0) return null;
   return (
     <div className="mt-2 flex flex-col gap-1 text-xs/4.5">
@@ -51,6 +57,27 @@ function ServerSummary({ server }: { server: ServerAccess }): ReactNode {
   );
 }
 
+function SystemSummary({ stored }: { stored: string[] }): ReactNode {
+  const having = (effect: string): string[] =>
+    systemToolsOf(stored).filter((name) => SYSTEM_TOOLS[name].effect === effect);
+  return (
+    <li className="px-3 py-2.5">
+      <p className="font-medium">System Tools</p>
+      <p className="text-muted text-xs/4.5">Only in executions. Its endpoint offers none of these.</p>
+      <Group tone="warn" label="Changes a workspace without approval" names={having("changes")} />
+      <Group tone="good" label="Confirmed by a person each time" names={having("publishes")} />
+      <Group tone="neutral" label="Only reads" names={having("reads")} />
+      <Group tone="neutral" label="Unsupported, and gives nothing" names={unsupportedAmong(stored)} />
+    </li>
+  );
+}
+
+function systemHeadline(tools: SystemTool[]): string {
+  if (tools.includes("run_command")) return " In a workspace it can also run any command, with the network.";
+  if (tools.some((name) => SYSTEM_TOOLS[name].effect !== "reads")) return " It can also change a workspace.";
+  return tools.length > 0 ? " Its System Tools only read." : "";
+}
+
 function headline(unasked: number, asked: number): string {
   const changing = `${count(unasked + asked, "tool")} can change things`;
   if (unasked === 0)
@@ -74,21 +101,13 @@ export function AccessSummary({ access, systemTools }: Props): ReactNode {
       <p className="px-3 py-2.5 font-medium">
         {headline(total("allow"), total("ask"))}
         {uncounted > 0 && ` That may leave out tools of ${count(uncounted, "server")}.`}
-        {systemTools.length > 0 && " It also has System Tools."}
+        {systemHeadline(systemToolsOf(systemTools))}
       </p>
       <ul aria-label="Access by server" className="divide-y empty:hidden">
         {servers.map((server) => (
           <ServerSummary key={server.serverName} server={server} />
         ))}
-        {systemTools.length > 0 && (
-          <li className="px-3 py-2.5">
-            <p className="font-medium">System Tools</p>
-            <p className="mb-2 text-muted text-xs/4.5">
-              Its endpoint offers none of these, and no approval rule covers them.
-            </p>
-            <NameChips label="System Tools" names={systemTools} />
-          </li>
-        )}
+        {systemTools.length > 0 && <SystemSummary stored={systemTools} />}
       </ul>
       <p className="px-3 py-2.5 text-muted text-xs/4.5">
         This holds for your calls, {access.member.name}. Other members get what is shared with them, which can include

@@ -123,7 +123,10 @@ export function AgentForm({ agent, teamName = "", editedRef, onSaved }: Props): 
             <RuntimeFields {...fields} />
             <SpawnTargets {...fields} />
           </Part>
-          <Part title="System Tools" description="What it may do on the machine that runs it. Only admins give these.">
+          <Part
+            title="System Tools"
+            description="What a run may do in a repository, or on the web. Changes need a workspace. Only admins give these."
+          >
             <SystemTools {...fields} saved={saved.tools} />
           </Part>
         </div>

@@ -4,6 +4,7 @@ import { AgentLink } from "../../agents/agent-link.tsx";
 import { timeFormats, timeSpan } from "../../lib/format.ts";
 import { CodeBlock } from "../../ui/code-block.tsx";
 import { Disclosure } from "../../ui/disclosure.tsx";
+import { WorkspaceLink } from "../../workspaces/workspace-link.tsx";
 import { ExecutionLink } from "../execution-link.tsx";
 import { dollars } from "../labels.ts";
 import type { Execution } from "../queries.ts";
@@ -50,7 +51,9 @@ function Origin({ execution }: { execution: Execution }): ReactNode {
         {previousExecutionId && <ExecutionLink id={previousExecutionId}>An earlier execution</ExecutionLink>}
       </Line>
       <Line label="Repository">{place && `${place.repositoryName}${place.workspaceId ? "" : ", read only"}`}</Line>
-      <Line label="Workspace">{place?.branch}</Line>
+      <Line label="Workspace">
+        {place?.workspaceId && <WorkspaceLink id={place.workspaceId}>{place.branch}</WorkspaceLink>}
+      </Line>
       <Line label="Started">{timeFormats.dayAndSecond.format(new Date(startedAt))}</Line>
       <Line label="Ended">{completedAt && timeFormats.dayAndSecond.format(new Date(completedAt))}</Line>
     </Group>
