@@ -104,7 +104,7 @@ test("a direct run streams, survives a reload, shows all that it did, and can be
   await page.reload();
   await page.getByRole("tab", { name: "Artifacts" }).click();
   await fold(page, "echo.png").locator("summary").click();
-  await expect.poll(() => page.evaluate("document.images[0]?.naturalWidth")).toBe(1);
+  await expect.poll(() => page.evaluate("document.querySelector('main img')?.naturalWidth")).toBe(1);
   await fold(page, "report.md").locator("summary").click();
   await expectText(fold(page, "report.md"), "All paid but two");
   await expectUsable(page);
