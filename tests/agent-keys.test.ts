@@ -4,7 +4,7 @@ import { addAgent, keyOfAgent } from "./support/agents.ts";
 import { addMember, addOrganization, apiWith, apiWithCookie, cookieOf } from "./support/members.ts";
 import { decide, leadsTo, oauthClient, REDIRECT_URI } from "./support/oauth.ts";
 import type { Json } from "./support/patchbay.ts";
-import { bareClient, ERAS } from "./support/rpc.ts";
+import { bareClient, ERAS, withoutBuiltIns } from "./support/rpc.ts";
 import { signInWithSdk } from "./support/sdk-sign-in.ts";
 import { addRawServer, patchbayForThisFile } from "./support/setup.ts";
 import { writeStored } from "./support/stored.ts";
@@ -13,7 +13,7 @@ const patchbay = await patchbayForThisFile({ SIGNUP: "open" });
 const member = await addMember(patchbay);
 const TEAMS = ["Executive", "Product", "Engineering", "Quality", "Design", "Meta — Builders", "Unassigned"];
 
-const external = (tools: Json[]) => tools.map(({ name }) => name).filter((name) => !name.startsWith("patchbay__"));
+const external = (tools: Json[]) => withoutBuiltIns(tools).map(({ name }) => name);
 const statusAt = async (path: string, key: string) =>
   (await bareClient("modern", { url: patchbay.url + path, key }).request("tools/list")).status;
 

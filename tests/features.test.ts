@@ -23,7 +23,7 @@ describe.each(PAIRINGS)("a $era client and a $kind server", ({ era, kind }) => {
 
     test("tools are listed and called, and results and errors arrive as they were sent", async () => {
       const { server, client, named } = await arrange();
-      expect((await client.toolNames()).sort()).toEqual(Object.keys(server.notebook.tools).map(named).sort());
+      expect((await client.serverToolNames()).sort()).toEqual(Object.keys(server.notebook.tools).map(named).sort());
       expect(textOf(await client.call(named("echo"), { text: "hello" }))).toBe("hello");
       expect(await client.call(named("picture"))).toMatchObject(PICTURE);
       expect(await client.call(named("fail"))).toMatchObject({

@@ -3,7 +3,7 @@ import { listenAndRecord } from "./fixtures/http.ts";
 import { text } from "./fixtures/notebook.ts";
 import type { Exchange } from "./fixtures/raw-server.ts";
 import type { Json } from "./support/patchbay.ts";
-import { bareClient, ERAS, endpoint, frame, post, textOf, withTools } from "./support/rpc.ts";
+import { bareClient, ERAS, endpoint, frame, post, textOf, withoutBuiltIns, withTools } from "./support/rpc.ts";
 import { addRawServer, forThisTest, patchbayForThisFile } from "./support/setup.ts";
 
 const patchbay = await patchbayForThisFile();
@@ -29,7 +29,7 @@ describe.each(PAIRINGS)("a $clientEra client and a $era server", ({ clientEra, e
 
     expect(server.record.toolCount).toBe(25);
     expect(result).not.toHaveProperty("nextCursor");
-    const responses = await Promise.all(result.tools.map(({ name }: Json) => client.call(name)));
+    const responses = await Promise.all(withoutBuiltIns(result.tools).map(({ name }: Json) => client.call(name)));
     expect(responses.map(({ result }) => textOf(result))).toEqual(tools);
   });
 
@@ -44,7 +44,7 @@ describe.each(PAIRINGS)("a $clientEra client and a $era server", ({ clientEra, e
     };
     const server = await addRawServer(patchbay, { era, tools: [{ name: "walk", inputSchema }] });
 
-    expect(await client.tools()).toEqual([{ name: `${server.name}__walk`, inputSchema }]);
+    expect(await client.serverTools()).toEqual([{ name: `${server.name}__walk`, inputSchema }]);
     expect(textOf((await client.call(`${server.name}__walk`, { far: 1 })).result)).toBe("walk");
     expect(host.requests).toEqual([]);
   });
@@ -68,7 +68,7 @@ describe.each(PAIRINGS)("a $clientEra client and a $era server", ({ clientEra, e
     const tools = ["plain", { name: "rich", ...rich }];
     const server = await addRawServer(patchbay, { era, tools, on: { "tools/call": answer } });
 
-    expect(await client.tools()).toEqual([
+    expect(await client.serverTools()).toEqual([
       { name: `${server.name}__plain`, inputSchema: { type: "object" } },
       { name: `${server.name}__rich`, ...rich },
     ]);

@@ -8,7 +8,7 @@ import { loginsTo } from "./support/logins.ts";
 import { addMember, ownerOf } from "./support/members.ts";
 import type { Json } from "./support/patchbay.ts";
 import { bareClient, endpoint } from "./support/rpc.ts";
-import { forThisFile, forThisTest, patchbayForThisFile } from "./support/setup.ts";
+import { forThisFile, forThisTest, patchbayForThisFile, stopAsking } from "./support/setup.ts";
 import { handleFor, STDIO_FIXTURE } from "./support/stdio.ts";
 import { storedText } from "./support/stored.ts";
 
@@ -96,7 +96,7 @@ test("a program runs on the very next request, with its variables and arguments 
   const env = { PLAIN: "plain", EMPTY: "", TOKEN: "${input:token}" };
   const choice = { values: { KEY: "k", TOKEN: "t" }, mounts: [{ path: STDIO_FIXTURE, readOnly: true }] };
   const { body } = await importing({ local: { command: "cmd", args, env } }, { choices: { local: choice } });
-  const seen = await handleFor(patchbay, body.servers[0]).inspect();
+  const seen = await handleFor(patchbay, await stopAsking(patchbay, body.servers[0])).inspect();
   expect(seen).toMatchObject({ args: ["--key=k", "80"], env: { PLAIN: "plain", EMPTY: "", TOKEN: "t" } });
   expect(body.servers).toMatchObject([{ status: "connected", args }]);
 });
@@ -152,6 +152,7 @@ test("an mcp-remote wrapper becomes its server, with the transport that the serv
     { type: "sse", url: sse.url, auth: { type: "none" }, status: "connected" },
     { type: "http", status: "connected", notes: expect.arrayContaining([expect.stringContaining("Streamable HTTP")]) },
   ]);
+  await stopAsking(patchbay, body.servers[0]);
   await client.call("keyed__picture");
   expect(lastHeaders()?.authorization).toBe("Bearer k");
 });
@@ -167,6 +168,7 @@ test("a server that asks for a login gets OAuth, unless the config has a key for
     { auth: { type: "none" }, status: "failed" },
   ]);
   const owner = await ownerOf(patchbay);
+  await stopAsking(patchbay, body.servers[0]);
   await loginsTo(patchbay, body.servers[0]).logIn(owner, "ada");
   expect(await loginsTo(patchbay, body.servers[0]).whoami(owner)).toContain("ada");
 });

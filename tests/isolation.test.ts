@@ -162,7 +162,7 @@ describe.each(routes)("$route", ({ method, paths, body, namesRecord, isOpen }) =
 test("another organization's key finds none of our servers on the MCP endpoints", async () => {
   const key = stranger.apiKey;
   const client = bareClient("modern", { ...endpoint(patchbay), key });
-  expect(await client.tools()).toEqual(await client.tools("patchbay__"));
+  expect(await client.serverTools()).toEqual([]);
   expect((await client.call("plain__ours-tool")).error.code).toBe(-32602);
   const list = { jsonrpc: "2.0", id: 1, method: "tools/list" };
   expect((await post({ ...endpoint(patchbay, "plain"), key }, list)).status).toBe(404);

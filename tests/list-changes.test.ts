@@ -51,7 +51,7 @@ describe.each(ERAS)("a listening %s client", (era) => {
     await patchbay.api("PATCH", `${server.path}/toggle`);
     const notices = ["prompts", "resources", "tools"].map((list) => `notifications/${list}/list_changed`);
     await expect.poll(() => methodsHeard(client).sort()).toEqual(notices);
-    expect(await client.toolNames()).toEqual([]);
+    expect(await client.serverToolNames()).toEqual([]);
   });
 });
 

@@ -24,7 +24,7 @@ test.each(ERAS)("a %s client finds a tool with the link, and hears of the real t
   const client = await connect(era, endpointOf(patchbay, ann));
   await client.listen();
   expect(client.sdk.getInstructions()).toContain(`${notes.path}/login`);
-  expect(await client.toolNames()).toEqual([`${notes.name}__patchbay_login`]);
+  expect(await client.serverToolNames()).toEqual([`${notes.name}__patchbay_login`]);
 
   const result = await client.call(`${notes.name}__patchbay_login`);
   expect(result.isError).toBe(true);

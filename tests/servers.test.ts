@@ -91,7 +91,7 @@ test("calls follow a change of URL", async () => {
   await client.call(`${before.name}__echo`);
 
   await api("PUT", before.path, { url: after.url });
-  await expect.poll(() => client.tools()).toMatchObject([{ name: `${before.name}__moved` }]);
+  await expect.poll(() => client.serverTools()).toMatchObject([{ name: `${before.name}__moved` }]);
   expect(textOf((await client.call(`${before.name}__moved`)).result)).toBe("moved");
   expect(before.handled("tools/call")).toHaveLength(1);
 });
@@ -103,7 +103,7 @@ test("a server that is switched off is neither listed nor called, until it is sw
 
   expect(await toggle()).toMatchObject({ enabled: false, status: "disabled" });
   expect(await toggle({ enabled: false })).toMatchObject({ enabled: false });
-  expect(await client.tools()).toEqual([]);
+  expect(await client.serverTools()).toEqual([]);
   expect((await client.call(tool)).error.code).toBe(-32602);
   expect((await bareClient("modern", endpoint(patchbay, server.name)).call("echo")).result).toBeUndefined();
   expect(server.handled("tools/call")).toEqual([]);
@@ -122,7 +122,7 @@ test("a deleted server is gone, and a new one with its name inherits nothing", a
   expect((await client.call("reused__old")).error.code).toBe(-32602);
 
   const fresh = await addRawServer(patchbay, {}, { name: "reused" });
-  expect(await client.tools()).toMatchObject([{ name: "reused__echo" }]);
+  expect(await client.serverTools()).toMatchObject([{ name: "reused__echo" }]);
   await client.call("reused__echo");
   expect(fresh.handled("tools/call")).toHaveLength(1);
 });
@@ -146,6 +146,6 @@ test("a server that is slow to answer is added as untested, and its tools appear
 
   const tools = [{ name: "late", inputSchema: { type: "object" } }];
   server.handled("tools/list")[0].reply({ tools, ttlMs: 0, cacheScope: "private" });
-  await expect.poll(() => client.tools()).toMatchObject([{ name: `${record.name}__late` }]);
+  await expect.poll(() => client.serverTools()).toMatchObject([{ name: `${record.name}__late` }]);
   expect((await api("GET", `/api/mcp/servers/${record.id}`)).body.status).toBe("connected");
 });

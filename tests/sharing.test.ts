@@ -50,7 +50,7 @@ test.each([
   ["with an empty list", [], [ann]],
   ["with chosen members", [bob.id], [ann, bob]],
 ])("%s, exactly the right members use and see a server", async (_name, sharing, users) => {
-  const server = await add(ann, { sharing });
+  const server = await add(ann, { sharing, approval: "auto" });
   for (const member of [ann, bob, cy, admin]) {
     const uses = users.includes(member);
     expect(new Set(await waysTo(server, member)), member.name).toEqual(new Set([uses]));
@@ -82,7 +82,7 @@ test("a member sees the owner's details, and can change nothing", async () => {
 });
 
 test("taking a server away counts at once, for a listening client and for logins too", async () => {
-  const server = await add(ann, { sharing: [bob.id] });
+  const server = await add(ann, { sharing: [bob.id], approval: "auto" });
   const client = await connect("legacy", endpointOf(patchbay, bob));
   await client.listen();
   await ann.api("PUT", server.path, { sharing: "private" });

@@ -65,7 +65,7 @@ test.each(ERAS)("50 calls that hang on a %s server hold up no listing and no oth
   const hanging = Array.from({ length: 50 }, () => client.call(`${stuck.name}__echo`).finally(() => ended++));
   await expect.poll(() => stuck.requests.filter(({ method }) => method === "tools/call")).toHaveLength(51);
 
-  expect(await client.tools()).toHaveLength(3);
+  expect(await client.serverTools()).toHaveLength(3);
   for (const { name } of others) expect(textOf((await client.call(`${name}__echo`)).result)).toBe("echo");
   expect(ended).toBe(0);
 

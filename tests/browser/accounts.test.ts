@@ -75,7 +75,7 @@ test("a key is shown once, has its scopes and expiry, and stops working when rev
 test("the snippets name one server's endpoint, and the curl command runs as it is", async ({ page }) => {
   const { name } = await addRawServer(patchbay, { tools: ["forecast"] });
   await page.goto(`${await signIn(page, patchbay)}/connect`);
-  await field(page, "Servers").selectOption(name);
+  await field(page, "Tools").selectOption(`/servers/${name}`);
   async function snippet(client: string) {
     await page.getByRole("tab", { name: client }).click();
     await button(page, `Create key for ${client}`).click();

@@ -2,7 +2,7 @@ import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { startRawServer } from "../fixtures/raw-server.ts";
 import { addMember } from "../support/members.ts";
-import { addForThisTest, addRawServer, forThisTest, patchbayForThisFile } from "../support/setup.ts";
+import { addForThisTest, addRawServer, forThisTest, patchbayForThisFile, stopAsking } from "../support/setup.ts";
 import { addStdioServer, handleFor, STDIO_FIXTURE, stdioFields, temporaryFolder } from "../support/stdio.ts";
 import { button, expectText, field, link, row, signIn, tab, test } from "./browser.ts";
 import { expectUsable } from "./usable.ts";
@@ -72,7 +72,8 @@ test("a secret that is typed into a command is moved into a credential before an
 
   const { body, text } = await patchbay.api("GET", "/api/mcp/servers");
   expect(text).not.toContain("typed-s3cret");
-  expect((await handleFor(patchbay, body[0]).inspect()).args).toEqual(["--api-key", "typed-s3cret"]);
+  const typed = handleFor(patchbay, await stopAsking(patchbay, body[0]));
+  expect((await typed.inspect()).args).toEqual(["--api-key", "typed-s3cret"]);
 });
 
 test("a secret in a stored record is moved with one click", async ({ page }) => {

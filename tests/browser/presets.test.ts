@@ -1,7 +1,7 @@
 // No remote preset is connected here, since that would reach its vendor.
 import { expect } from "vitest";
 import { addMember } from "../support/members.ts";
-import { patchbayForThisFile } from "../support/setup.ts";
+import { patchbayForThisFile, stopAsking } from "../support/setup.ts";
 import { handleFor } from "../support/stdio.ts";
 import { button, expectText, field, link, signIn, tab, test } from "./browser.ts";
 import { expectUsable } from "./usable.ts";
@@ -25,7 +25,7 @@ test("a preset is found, reviewed and connected, and its tools answer", { timeou
   await button(dialog, "Connect").click();
   await dialog.getByRole("list", { name: "Tools" }).getByText("create_entities").waitFor({ timeout: INSTALL_MS });
   const [record] = (await patchbay.api("GET", "/api/mcp/servers")).body;
-  expect(await handleFor(patchbay, record).call("read_graph")).toContain("entities");
+  expect(await handleFor(patchbay, await stopAsking(patchbay, record)).call("read_graph")).toContain("entities");
 
   await link(dialog, "View server").click();
   await tab(page, "Process").click();

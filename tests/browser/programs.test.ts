@@ -5,7 +5,7 @@ import type { Page } from "playwright-core";
 import { afterAll, expect } from "vitest";
 import { startRawServer } from "../fixtures/raw-server.ts";
 import { zipOf } from "../support/bundles.ts";
-import { addForThisTest, forThisTest, patchbayForThisFile } from "../support/setup.ts";
+import { addForThisTest, forThisTest, patchbayForThisFile, stopAsking } from "../support/setup.ts";
 import { gitRepository, handleFor, STDIO_FIXTURE, STDIO_SOURCE, stdioFields, writeFiles } from "../support/stdio.ts";
 import { button, expectText, field, link, row, signIn, tab, test } from "./browser.ts";
 import { expectUsable } from "./usable.ts";
@@ -21,10 +21,8 @@ afterAll(() => slow);
 
 async function named(name: string) {
   const { body } = await patchbay.api("GET", "/api/mcp/servers");
-  return handleFor(
-    patchbay,
-    body.find((server: { name: string }) => server.name === name),
-  );
+  const record = body.find((server: { name: string }) => server.name === name);
+  return handleFor(patchbay, await stopAsking(patchbay, record));
 }
 
 async function open(page: Page, way: string) {

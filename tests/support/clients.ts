@@ -5,7 +5,7 @@ import { StreamableHTTPClientTransport as LegacyTransport } from "@modelcontextp
 import { CreateMessageRequestSchema, ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { onTestFinished } from "vitest";
 import type { Json } from "./patchbay.ts";
-import { type Endpoint, type Era, MODERN_VERSION } from "./rpc.ts";
+import { type Endpoint, type Era, MODERN_VERSION, withoutBuiltIns } from "./rpc.ts";
 
 /** A handler's presence declares the capability. */
 type Abilities = { elicit?(params: Json): Json; sample?(params: Json): Json; opensLinks?: boolean };
@@ -17,6 +17,8 @@ export type Caller = {
   sdk: Client | LegacyClient;
   call(name: string, args?: object, options?: CallOptions): Promise<Json>;
   toolNames(): Promise<string[]>;
+  /** Without the built-in tools. */
+  serverToolNames(): Promise<string[]>;
   /** Notifications other than progress, as they arrived. */
   heard: Json[];
   setLogLevel(level: "debug" | "error"): Promise<unknown>;
@@ -33,7 +35,7 @@ function capabilitiesOf({ elicit, sample, opensLinks }: Abilities) {
   };
 }
 
-type EraParts = Omit<Caller, "heard" | "toolNames">;
+type EraParts = Omit<Caller, "heard" | "toolNames" | "serverToolNames">;
 
 async function connectModern(url: URL, requestInit: RequestInit, abilities: Abilities): Promise<EraParts> {
   const { elicit, sample } = abilities;
@@ -84,5 +86,6 @@ export async function connect(era: Era, { url, key }: Endpoint, abilities: Abili
   const heard: Json[] = [];
   parts.sdk.fallbackNotificationHandler = async (notification: Json) => void heard.push(notification);
   const toolNames = async () => (await parts.sdk.listTools()).tools.map((tool) => tool.name);
-  return { ...parts, heard, toolNames };
+  const serverToolNames = async () => withoutBuiltIns((await parts.sdk.listTools()).tools).map((tool) => tool.name);
+  return { ...parts, heard, toolNames, serverToolNames };
 }

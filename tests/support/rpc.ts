@@ -18,6 +18,11 @@ export function withTools(target: Endpoint, mode: "all" | "deferred"): Endpoint 
   return { ...target, url: `${target.url}?tools=${mode}` };
 }
 
+/** Leaves out Patchbay's own tools, which `/mcp` and an agent's endpoint list beside the servers'. */
+export function withoutBuiltIns<Tool extends { name: string }>(tools: Tool[]): Tool[] {
+  return tools.filter(({ name }) => !name.startsWith("patchbay__"));
+}
+
 /** `body` is the last message, whether it came as JSON or as an event. */
 export type RpcReply = Reply & { messages: Json[] };
 
@@ -64,14 +69,16 @@ export function bareClient(era: Era, target: Endpoint) {
     const { message, headers } = frame(era, method, params, extras.id);
     return post(target, message, { ...extras, headers: { ...headers, ...extras.headers } });
   }
+  /** The tools whose names start with `prefix`. */
+  const tools = async (prefix = ""): Promise<Json[]> =>
+    (await request("tools/list")).body.result.tools.filter((tool: Json) => tool.name.startsWith(prefix));
   return {
     request,
     /** The response to a tool call. */
     call: async (name: string, args: object = {}, extras?: RequestExtras): Promise<Json> =>
       (await request("tools/call", { name, arguments: args }, extras)).body,
-    /** The tools whose names start with `prefix`. */
-    tools: async (prefix = ""): Promise<Json[]> =>
-      (await request("tools/list")).body.result.tools.filter((tool: Json) => tool.name.startsWith(prefix)),
+    tools,
+    serverTools: async (): Promise<Json[]> => withoutBuiltIns(await tools()),
   };
 }
 

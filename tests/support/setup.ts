@@ -32,6 +32,13 @@ export async function addForThisTest(patchbay: Patchbay, fields: Record<string, 
   return record;
 }
 
+/** For a server that came by import, preset or dashboard: it is external, so its calls would wait for approval. */
+export async function stopAsking(patchbay: Patchbay, { id }: { id: string }): Promise<Json> {
+  const reply = await patchbay.api("PUT", `/api/mcp/servers/${id}`, { approval: "auto" });
+  if (reply.status !== 200) throw new Error(`Expected 200, got ${reply.status}: ${reply.text}`);
+  return reply.body;
+}
+
 async function addConnected(patchbay: Patchbay, fields: Record<string, unknown>) {
   const record = await addForThisTest(patchbay, fields);
   if (record.status !== "connected") throw new Error(`The fixture is ${record.status}: ${record.lastError}`);
