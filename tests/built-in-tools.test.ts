@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
+import { root } from "../cli/launcher/paths.ts";
 import { startRawServer } from "./fixtures/raw-server.ts";
 import { loggedCalls } from "./support/activity.ts";
 import { addAgent, keyOfAgent } from "./support/agents.ts";
@@ -28,9 +31,11 @@ async function approved(client: Caller, { browser }: typeof admin, tool: string,
 }
 
 describe.each(ERAS)("a %s client", (era) => {
-  test("is offered twelve tools, and only those that read say so", async () => {
+  test("is offered the tools that the manual names, and only those that read say so", async () => {
     const { tools } = await (await connect(era, member.endpoint)).sdk.listTools();
-    expect(tools).toHaveLength(12);
+    const manual = readFileSync(join(root, "docs/built-in-tools.md"), "utf8");
+    const named = manual.match(/(?<=^\| (?:`\w+`, )*`)\w+/gm)?.map((name) => `patchbay__${name}`);
+    expect(tools.map(({ name }) => name).sort()).toEqual(named?.sort());
     for (const { name, annotations } of tools) expect(annotations?.readOnlyHint).toBe(/__(?:list|get)_/.test(name));
   });
 

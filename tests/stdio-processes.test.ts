@@ -122,11 +122,17 @@ test("a server that fails at every start backs off, says why, and is tried again
   expect(body).toMatchObject({ status: "failed", lastErrorCode: "exited" });
   expect(body.lastError).toMatch(/exited with code 3.*Cannot connect with \[secret\]/);
 
-  const before = linesIn(starts);
-  const answers = await Promise.all(Array.from({ length: 30 }, () => server.call("echo")));
+  const answers: string[] = [];
+  async function callThirtyTimes() {
+    const before = linesIn(starts);
+    const round = await Promise.all(Array.from({ length: 30 }, () => server.call("echo")));
+    answers.push(...round);
+    const turnedAway = round.filter((answer) => answer.includes("It is not tried again for")).length;
+    return { turnedAway, started: linesIn(starts) - before };
+  }
+  // A round may meet the end of a pause, or the health check that the failure prompted. Each makes the next pause longer.
+  await expect.poll(callThirtyTimes).toEqual({ turnedAway: 30, started: 0 });
   for (const answer of answers) expect(answer).toMatch(/exited with code 3.*did not run/);
-  // On a slow machine the first pause may be over.
-  expect(linesIn(starts) - before).toBeLessThanOrEqual(1);
   await expect.poll(async () => (await server.process()).state).toBe("backing_off");
 
   expect((await confined.api("PUT", server.path, fields())).body.status).toBe("connected");
