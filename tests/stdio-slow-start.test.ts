@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { connect } from "./support/clients.ts";
-import { endpoint, textOf } from "./support/rpc.ts";
+import { endpoint, textOf, withTools } from "./support/rpc.ts";
 import { patchbayForThisFile } from "./support/setup.ts";
 import { handleFor, processesWith, runnerOf, settled, stdioFields, temporaryFolder } from "./support/stdio.ts";
 
@@ -19,7 +19,7 @@ test("a slow start goes on in the background, and calls that meet it are told so
   // One has been listed before, and two have not.
   const again = await add("again");
   rmSync(join(folder, "open-again"));
-  const client = await connect("legacy", endpoint(patchbay));
+  const client = await connect("legacy", withTools(endpoint(patchbay), "all"));
   const steps = { again: [], first: [] };
   const call = (name: string) =>
     client.call(`${name}__echo`, { text: "ran" }, { onprogress: ({ message }) => steps[name].push(message) });

@@ -99,7 +99,8 @@ test("the settings choose how changes are treated and what is logged, and the re
   await server.list(search, "echo", "extra");
   await page.goto(`${await signIn(page, patchbay)}/${server.page}?tab=review`);
   await expectText(page.getByRole("main"), "The tool is held for review.");
-  await expectText(page.getByRole("main"), "Patchbay keeps neither.");
+  await expectText(page.getByRole("main"), "Patchbay's activity log keeps neither.");
+  await expectText(page.getByRole("main"), "needs approval are kept for its caller and approvers, for 30 days");
 
   await tab(page, "Settings").click();
   const monitoring = page.getByRole("form", { name: "Monitoring" });

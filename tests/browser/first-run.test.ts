@@ -5,8 +5,8 @@ import { startPatchbay } from "../support/patchbay.ts";
 import { forThisTest } from "../support/setup.ts";
 import { button, expectText, field, tab, test } from "./browser.ts";
 
-test("a new user gets from the setup link to a working client in five steps", async ({ page }) => {
-  const patchbay = await forThisTest(startPatchbay({ setUp: false }));
+test("a new user gets from the setup link to a working client in six steps", async ({ page }) => {
+  const patchbay = await forThisTest(startPatchbay({ setUp: false, env: { APPROVAL_WAIT_SECONDS: "600" } }));
   const everything = await forThisTest(startEverything("streamableHttp"));
 
   await page.goto(patchbay.url);
@@ -43,11 +43,14 @@ test("a new user gets from the setup link to a working client in five steps", as
   const [, url = "", key = ""] = command.match(/^claude mcp add .* "(http\S+)" .*Bearer (pb_\S+)"$/) ?? [];
   expect(url).toBe(`${patchbay.url}/mcp?tools=all`);
 
+  // 6. Approve the call, since the server is not marked secure.
   for (const era of ["modern", "legacy"] as const) {
     const client = await connect(era, { url, key });
-    expect((await client.call("local__echo", { message: era })).content).toEqual([
-      { type: "text", text: `Echo: ${era}` },
-    ]);
+    const calling = client.call("local__echo", { message: era });
+    await page.getByRole("navigation").getByRole("link", { name: "Approvals" }).click();
+    await page.getByRole("link", { name: `{"message":"${era}"}` }).click();
+    await button(page, "Approve").click();
+    expect((await calling).content).toEqual([{ type: "text", text: `Echo: ${era}` }]);
   }
   const managing = await fetch(`${patchbay.url}/api/keys`, { headers: { authorization: `Bearer ${key}` } });
   expect(managing.status).toBe(403);

@@ -73,7 +73,8 @@ test("a server without a history says why", async ({ page }) => {
     [{ auth: { type: "personalKey" } }, "once a member has logged in"],
   ] as const;
   for (const [fields, reason] of cases) {
-    const { id } = await addForThisTest(patchbay, { url: locked.url, ...fields });
+    // At this file's interval, a check would begin a history before the page has loaded.
+    const { id } = await addForThisTest(patchbay, { url: locked.url, checkIntervalSeconds: 86_400, ...fields });
     await page.goto(`${home}/settings/servers/${id}?tab=health`);
     await expectText(page.getByRole("tabpanel"), reason);
   }

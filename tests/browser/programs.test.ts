@@ -32,7 +32,9 @@ async function open(page: Page, way: string) {
   return dialog;
 }
 
-test("a repository is registered and scanned, and its server is added and reinstalled", async ({ page }) => {
+test("a repository is registered and scanned, and its server is added and reinstalled", { timeout: 180_000 }, async ({
+  page,
+}) => {
   const source = `${STDIO_SOURCE}\nconst token = process.env.LEDGER_TOKEN;\nconst zone = process.env.LEDGER_ZONE ?? "UTC";\n`;
   const repository = gitRepository({
     "tools/package.json": '{"type": "module"}',

@@ -1,10 +1,12 @@
 import type { ReactNode } from "react";
+import { limits } from "../../../workers/platform/limits.ts";
 import { type Runner, useRunner } from "../../runner/queries.ts";
 import { QueryView } from "../../ui/query-view.tsx";
 import type { Server } from "../queries.ts";
 import { Answer } from "./answer.tsx";
 
 const TO_CLIENTS = "Results go to the calling client, and from there to its model's provider.";
+const FOR_APPROVAL = `The arguments of a call that needs approval are kept for its caller and approvers, for ${limits.approvalHistorySeconds / 86_400} days, and the approvers' inboxes keep their beginning for ${limits.notificationSeconds / 86_400}.`;
 const LOOPBACK = /^(?:localhost|127\.[\d.]+|\[::1])$/;
 
 function ProgramFlow({ server }: { server: Server }): ReactNode {
@@ -38,10 +40,13 @@ export function DataFlow({ server }: { server: Server }): ReactNode {
 }
 
 export function Retention({ server }: { server: Server }): ReactNode {
-  const answer = server.logPayloads ? "Yes. Patchbay's activity log keeps both." : "Patchbay keeps neither.";
-  const kept = server.logPayloads
+  const answer = server.logPayloads
+    ? "Yes. Patchbay's activity log keeps both."
+    : "Patchbay's activity log keeps neither.";
+  const logged = server.logPayloads
     ? "The caller and admins can read them until the entry expires. Known secrets are masked."
-    : "Its activity log says who called which tool, when, and how that went.";
+    : "It says who called which tool, when, and how that went.";
+  const kept = `${logged} ${FOR_APPROVAL}`;
   if (server.type !== "stdio")
     return <Answer detail={`${kept} What the server keeps is up to whoever runs it.`}>{answer}</Answer>;
   const log = "What the process printed lately is held in the runner's memory, and may repeat them.";
