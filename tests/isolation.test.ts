@@ -5,7 +5,9 @@ import { startRawServer } from "./fixtures/raw-server.ts";
 import { addAgent, addTeam } from "./support/agents.ts";
 import { approvalIdIn } from "./support/approvals.ts";
 import { uploadBundle, zipOf } from "./support/bundles.ts";
+import { calling, run } from "./support/executions.ts";
 import { addMember, addOrganization, apiWith, apiWithCookie, cookieOf, ownerOf } from "./support/members.ts";
+import { scriptedModel } from "./support/models.ts";
 import { addNotification } from "./support/notifications.ts";
 import { oauthClient } from "./support/oauth.ts";
 import { created, type Json } from "./support/patchbay.ts";
@@ -13,7 +15,7 @@ import { bareClient, endpoint, post } from "./support/rpc.ts";
 import { forThisFile, patchbayForThisFile } from "./support/setup.ts";
 import { startSso } from "./support/sso.ts";
 import { stdioFields } from "./support/stdio.ts";
-import { rowsNaming } from "./support/stored.ts";
+import { rowsNaming, storedRows } from "./support/stored.ts";
 
 const patchbay = await patchbayForThisFile({ SIGNUP: "open", APPROVAL_WAIT_SECONDS: "0" });
 const document = (await patchbay.api("GET", "/api/openapi.json")).body;
@@ -54,6 +56,13 @@ await apiWithCookie(patchbay, owner.cookie)("POST", `/api/approvals/${allowedId}
 const byName = { name: "oauth", displayName: "ours-name" };
 const idsOfNamed = [(await addAgent(patchbay, byName)).id, (await addTeam(patchbay, [], byName)).id];
 
+const model = await scriptedModel(patchbay);
+model.reply = calling(["patchbay__save_artifact", { filename: "ours-file", content: "ours-artifact" }]);
+const executionId = await run(patchbay.api, "oauth", "ours-prompt");
+await vi.waitUntil(() => storedRows(patchbay).executions[0]?.expires_at, { timeout: 15_000 });
+const [artifact] = (await patchbay.api("GET", `/api/executions/${executionId}`)).body.artifacts;
+await model.close();
+
 /** The records of the operator's organization, by the collection whose routes take their ids. */
 const RECORDS: Record<string, string[]> = {
   "/api/mcp/servers": [
@@ -70,6 +79,7 @@ const RECORDS: Record<string, string[]> = {
   "/api/invitations": [await idOf("/api/invitations", { email: "ours-invited@example.com" })],
   "/api/keys": [await idOf("/api/keys", { name: "ours-key", scopes: ["mcp"] })],
   "/api/chats": [await idOf("/api/chats", { title: "ours-chat" })],
+  "/api/executions": [executionId],
   "/api/approvals": [pendingId],
   "/api/approvals/always": [allowedId],
   "/api/webhooks": [webhookId],
@@ -103,6 +113,7 @@ const routes = Object.entries<Json>(document.paths).flatMap(([template, operatio
       .replace("{organizationId}", owner.organizationId)
       .replace("{name}", "oauth")
       .replace("{deliveryId}", deliveryId)
+      .replace("{artifactId}", artifact.id)
       .replace("{key}", "OURS");
     const [collection, rest] = named.split("/{id}");
     const required = parameters.filter((each: Json) => each.in === "query" && each.required);
@@ -176,7 +187,7 @@ describe.each(routes)("$route", ({ method, paths, body, namesRecord, isOpen }) =
 test("another organization's key finds none of our servers on the MCP endpoints", async () => {
   const key = stranger.apiKey;
   const client = bareClient("modern", { ...endpoint(patchbay), key });
-  expect(await client.tools()).toEqual(await client.tools("patchbay__"));
+  expect(await client.serverTools()).toEqual([]);
   expect((await client.call("plain__ours-tool")).error.code).toBe(-32602);
   const list = { jsonrpc: "2.0", id: 1, method: "tools/list" };
   expect((await post({ ...endpoint(patchbay, "plain"), key }, list)).status).toBe(404);
