@@ -40,7 +40,7 @@ export const AgentSettings = z.strictObject({
   capabilities: Labels.nullish(),
   canTrigger: Labels.nullish(),
   spawnTargets: AgentNames.nullish().describe("The agents that it may spawn"),
-  provider: Provider.optional().describe("`claude` or `codex`"),
+  provider: Provider.optional().describe("The name of a model provider, such as `claude`"),
   model: Model.optional(),
   reasoningEffort: z.enum(REASONING_EFFORTS).nullish().describe("`max` needs a Claude Opus model"),
   planMode: z.boolean().nullish().describe("Needs Claude as the provider"),

@@ -116,10 +116,7 @@ export function AgentForm({ agent, teamName = "", editedRef, onSaved }: Props): 
               {(all) => <McpAccess groups={all} rules={draft} saved={saved} onRules={onEdit} />}
             </QueryView>
           </Part>
-          <Part
-            title="Runtime"
-            description="Kept and exported with the agent. A connected client brings its own model."
-          >
+          <Part title="Runtime" description="What it runs on in Patchbay. A connected client brings its own model.">
             <RuntimeFields {...fields} />
             <SpawnTargets {...fields} />
           </Part>

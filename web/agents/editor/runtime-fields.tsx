@@ -44,7 +44,7 @@ export function RuntimeFields({ draft, error, onEdit }: DraftProps): ReactNode {
           <option value="on">On</option>
         </SelectField>
       </div>
-      <NoProvider />
+      <NoProvider name={draft.provider} />
       {conflicts.map(({ cause, action, change }) => (
         <Notice key={cause} tone="warn" action={<Button onClick={() => onEdit(change)}>{action}</Button>}>
           {cause}
