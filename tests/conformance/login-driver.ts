@@ -15,7 +15,7 @@ const name = randomUUID().slice(0, 8);
 await fetch(`${url}/api/mcp/servers`, {
   method: "POST",
   headers: { authorization: `Bearer ${apiKey}`, "content-type": "application/json" },
-  body: JSON.stringify({ name, type: "http", url: process.argv.at(-1), auth }),
+  body: JSON.stringify({ name, type: "http", url: process.argv.at(-1), auth, approval: "auto" }),
 });
 
 /** Follows redirects as a browser does, up to the dashboard. */
