@@ -293,14 +293,17 @@ test("hostile Markdown runs nothing and loads nothing", async ({ page }) => {
     "[own](/api/auth/sign-out) [schemeless](//example.com)",
     `[ref]: ${elsewhere.url}/reference.png`,
   ].join("\n\n");
-  const ask = { name: "patchbay__ask_user", input: { question: `${">".repeat(2000)} Too deep?` } };
-  model.reply = () => ({ text: hostile, calls: [ask] });
+  const ask = { name: "patchbay__ask_user", input: { question: `${">".repeat(500)} Too deep?` } };
+  const slow = { name: ask.name, input: { question: `${"*a ".repeat(1500)}${"a* ".repeat(1500)}Too slow?` } };
+  model.reply = () => ({ text: hostile, calls: [ask, slow] });
   const requested: string[] = [];
   page.on("request", (request) => request.resourceType() === "image" && requested.push(request.url()));
   await open(page, await run(api, (await addAgent(patchbay)).name));
 
   await expectText(transcript(page), "<script>window.ran = true</script>");
-  await expectText(region(page, "A question for you"), ">>> Too deep?");
+  const unformatted = page.getByRole("figure", { name: "Text" });
+  await expectText(unformatted.first(), ">>> Too deep?");
+  await expectText(unformatted.last(), "a* a* Too slow?");
   expect(await transcript(page).locator("script, img, iframe").count()).toBe(0);
   expect(await page.evaluate(`[...document.querySelectorAll(".markdown a")].map(({ href }) => href)`)).toEqual([
     `${elsewhere.url}/secret.png`,

@@ -8,11 +8,16 @@ type Element = NonNullable<ExtraProps["node"]>;
 type Tree = { type: string; value?: string; children?: Tree[] };
 
 /** Parsing or laying out more would freeze the page, so such a text is shown as it is. */
-const MOST = { characters: 100_000, depth: 40 };
+const MOST = { characters: 100_000, depth: 40, effort: 2500 ** 2 };
 const FOLLOWABLE = /^(?:https?:\/\/|mailto:)/i;
 
 function textOf({ value = "", children = [] }: Tree): string {
   return value + children.map(textOf).join("");
+}
+
+/** The parser's time grows with the square of the marks that it may have to pair, which a blank line ends. */
+function effortOf(text: string): number {
+  return text.split(/\n\r?\n/).reduce((sum, block) => sum + (block.match(/[*_~`[\]>]/g)?.length ?? 0) ** 2, 0);
 }
 
 function refuseDeep({ children = [] }: Tree, depth: number): void {
@@ -69,8 +74,9 @@ const remarkPlugins = [remarkGfm, () => (tree: Tree) => refuseDeep(tree, 0)];
 
 function render(text: string): ReactNode {
   const plain = <CodeBlock title="Text" text={text} />;
+  if (text.length > MOST.characters || effortOf(text) > MOST.effort) return plain;
   try {
-    return text.length > MOST.characters ? plain : renderMarkdown({ children: text, components, remarkPlugins });
+    return renderMarkdown({ children: text, components, remarkPlugins });
   } catch {
     return plain;
   }

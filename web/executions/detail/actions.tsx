@@ -1,9 +1,9 @@
-import { useNavigate, useSearch } from "@tanstack/react-router";
-import { CircleStop, Reply, Trash } from "lucide-react";
+import { Link, useNavigate, useSearch } from "@tanstack/react-router";
+import { CircleStop, MessageSquare, Reply, Trash } from "lucide-react";
 import type { ReactNode } from "react";
 import { unwrap } from "../../api/client.ts";
 import { queryClient } from "../../api/query-client.ts";
-import { Button } from "../../ui/button.tsx";
+import { Button, buttonClass } from "../../ui/button.tsx";
 import { ConfirmDialog } from "../../ui/confirm-dialog.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { cancelExecution, type Execution, executionApi, hasEnded, refreshExecutions } from "../queries.ts";
@@ -36,6 +36,12 @@ export function Actions({ execution }: { execution: Execution }): ReactNode {
         <Button icon={CircleStop} onClick={() => open("cancel")}>
           Cancel
         </Button>
+      )}
+      {isOwn && chatId && (
+        <Link from={from} to="/o/$organizationId/chat/$chatId" params={{ chatId }} className={buttonClass()}>
+          <MessageSquare />
+          Open chat
+        </Link>
       )}
       {mayDelete && (
         <Button icon={Trash} onClick={() => open("delete")}>

@@ -25,10 +25,11 @@ function Row({ execution }: { execution: ExecutionSummary }): ReactNode {
             <p className="truncate font-medium">{isOwn ? title || nameOf(execution) : `Started by ${memberName}`}</p>
             <p className="truncate text-muted text-xs/4.5">
               {nameOf(execution)} · {tokensOf(execution)}
+              <span className="lg:hidden">{cost.estimated !== null && ` · ${dollars(cost.estimated)}`}</span>
             </p>
           </div>
         </div>
-        <p className="max-lg:text-right">
+        <p className="flex max-lg:justify-end">
           <StatusBadge status={status} />
         </p>
         <p className="text-muted tabular-nums max-lg:hidden">{dollars(cost.estimated)}</p>

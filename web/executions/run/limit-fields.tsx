@@ -9,8 +9,8 @@ export type LimitDraft = Partial<Record<keyof Budget, string>>;
 
 const fields = [
   { name: "steps", label: "Steps", hint: "Turns of the model" },
-  { name: "tokens", label: "Tokens", hint: "With its children's" },
-  { name: "cost", label: "Cost", hint: "In US dollars, likewise" },
+  { name: "tokens", label: "Tokens", hint: "Children included" },
+  { name: "cost", label: "Cost", hint: "In US dollars, with children" },
   { name: "seconds", label: "Seconds", hint: "Waiting does not count" },
   { name: "depth", label: "Depth", hint: "Levels of delegation" },
 ] as const;
