@@ -13,6 +13,7 @@ import { notificationRoutes } from "./notifications/routes.ts";
 import { organizationRoutes } from "./organization/routes.ts";
 import { organization, root } from "./route-parents.ts";
 import { NotFoundPage, RouteError, RoutePending } from "./shell/route-states.tsx";
+import { workflowRoutes } from "./workflows/routes.ts";
 import { workspaceRoutes } from "./workspaces/routes.ts";
 
 const home = createRoute({ getParentRoute: () => root, path: "/", beforeLoad: sendHome });
@@ -102,6 +103,7 @@ export const router = createRouter({
       ...chatRoutes.inOrganization,
       ...executionRoutes.inOrganization,
       ...workspaceRoutes.inOrganization,
+      ...workflowRoutes.inOrganization,
       ...approvalRoutes.inOrganization,
       ...accountRoutes.inOrganization,
       ...organizationRoutes.inOrganization,

@@ -22,6 +22,7 @@ import { runnerRoutes } from "./connect/runner-routes.ts";
 import { secretRoutes } from "./connect/secret-routes.ts";
 import { chatRoutes } from "./executions/chats/routes.ts";
 import { executionRoutes } from "./executions/routes.ts";
+import { workflowRoutes } from "./executions/workflows/routes.ts";
 import { healthRoutes } from "./health/routes.ts";
 import { openLifecycleRoutes } from "./lifecycle/open-routes.ts";
 import { lifecycleRoutes } from "./lifecycle/routes.ts";
@@ -89,6 +90,7 @@ const routes = open
   .route("/api", healthRoutes)
   .route("/api", executionRoutes)
   .route("/api", chatRoutes)
+  .route("/api", workflowRoutes)
   .route("/api", lifecycleRoutes);
 
 /** The source of the dashboard's typed client. */

@@ -21,6 +21,7 @@ import {
   UserRound,
   Users,
   Webhook,
+  Workflow,
 } from "lucide-react";
 
 /** The pages of an organization, for the sidebar and the command palette. */
@@ -33,6 +34,7 @@ export const navigation = [
       { label: "Inbox", icon: Inbox, to: "/o/$organizationId/inbox" },
       { label: "Approvals", icon: Stamp, to: "/o/$organizationId/approvals" },
       { label: "Teams & Agents", icon: Bot, to: "/o/$organizationId/agents" },
+      { label: "Workflows", icon: Workflow, to: "/o/$organizationId/workflows" },
       { label: "Executions", icon: ListTree, to: "/o/$organizationId/executions" },
       { label: "Workspaces", icon: GitBranch, to: "/o/$organizationId/workspaces" },
       { label: "Activity", icon: Activity, to: "/o/$organizationId/activity" },

@@ -13,7 +13,7 @@ function choiceLabel(json: string): string {
   return (json.startsWith('"') && JSON.parse(json)) || json;
 }
 
-function ArgumentField({ parameter, editor }: { parameter: Parameter; editor: ArgumentsEditor }): ReactNode {
+export function ArgumentField({ parameter, editor }: { parameter: Parameter; editor: ArgumentsEditor }): ReactNode {
   const { name, kind, type, required, description, choices } = parameter;
   const fallback = textFor(parameter, parameter.fallback);
   const shared = {

@@ -17,13 +17,16 @@ export type Run = {
 
 export const NEEDS_EXECUTION = "execution";
 export const NEEDS_DELEGATION = "delegation";
+/** A client that is bound to no agent, or a chat's own assistant. */
+export const NEEDS_NO_AGENT = "no-agent";
 
 export function hasAbility({ run, agent }: { run?: Run; agent?: Boundary }, ability: string): boolean {
   if (run !== undefined) return run.abilities.has(ability);
+  if (ability === NEEDS_NO_AGENT) return agent === undefined;
   return ability === NEEDS_DELEGATION && agent?.spawnTargetIds.length !== 0;
 }
 
 /** A System Tool has a switch of its own, so the rules for built-in tools pass it by. */
 export function isSystemTool({ needs }: { needs?: string }): boolean {
-  return needs !== undefined && needs !== NEEDS_EXECUTION && needs !== NEEDS_DELEGATION;
+  return needs !== undefined && ![NEEDS_EXECUTION, NEEDS_DELEGATION, NEEDS_NO_AGENT].includes(needs);
 }

@@ -14,3 +14,4 @@ export { listAgentRefs } from "./references.ts";
 export { checkRuntime } from "./runtime.ts";
 export { seedOrganization } from "./seed/seed.ts";
 export { SYSTEM_TOOLS, type SystemTool, systemToolsOf } from "./system-tools.ts";
+export { builtInName } from "./tool-access.ts";

@@ -75,7 +75,7 @@ async function ownNames(roster: Roster, serverName: string, names: string[], fie
   return ownNamesIn(await catalogOf(roster, server), names, `${field}.${serverName}`);
 }
 
-function builtInName(name: string): string {
+export function builtInName(name: string): string {
   const parts = splitName(name);
   return parts?.serverName === product.name ? parts.rest : name;
 }

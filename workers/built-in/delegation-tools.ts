@@ -24,7 +24,7 @@ const spawn = defineTool({
   }),
   async run({ env }, access, { agent_name, wait, ...run }) {
     const id = await spawnFor(env, access, agent_name, run);
-    return wait ? follow(env, access, id) : { execution_id: id, status: "running", link: linkTo(env, access, id) };
+    return wait ? follow(env, access, id) : started(env, access, id);
   },
 });
 
@@ -50,6 +50,10 @@ const cancel = defineTool({
 });
 
 export const delegationTools = [spawn, wait, cancel];
+
+export function started(env: Env, access: Access, id: string): JsonObject {
+  return { execution_id: id, status: "running", link: linkTo(env, access, id) };
+}
 
 /** A question is for a person, so the caller learns only where to send them. */
 export async function follow(env: Env, access: Access, id: string): Promise<JsonObject> {

@@ -8,6 +8,7 @@ import { fileTools } from "./system/file-tools.ts";
 import { gitTools } from "./system/git-tools.ts";
 import { pageTool } from "./system/page-tool.ts";
 import { teamTools } from "./team-tools.ts";
+import { workflowTools } from "./workflow-tools.ts";
 
 /** Keep them few: each counts towards the 40 tools that some clients take in all. */
 export const builtInTools: BuiltInTool[] = [
@@ -16,6 +17,7 @@ export const builtInTools: BuiltInTool[] = [
   ...agentTools,
   ...teamTools,
   ...delegationTools,
+  ...workflowTools,
   ...executionTools,
   ...fileTools,
   ...gitTools,

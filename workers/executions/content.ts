@@ -2,6 +2,7 @@ import type { Journal } from "./journal.ts";
 import { PROGRESS, type Progress } from "./progress.ts";
 import type { Content } from "./schemas.ts";
 import type { Setup } from "./setup.ts";
+import { progressOfWorkflow } from "./workflows/replay.ts";
 
 /** What a parent, or a client that follows an execution, is told of it. */
 export type Report = { id: string } & Pick<Progress, "status" | "waitingFor" | "artifacts"> &
@@ -27,7 +28,7 @@ export function contentOf(
           instructions: task.profile.instructions,
           previousExecutionId: task.previousId,
         }
-      : { input: task.input };
+      : { input: task.input, ...progressOfWorkflow(task, journal) };
   const content = {
     ...{ waitingFor, steps, context, artifacts, lastSeq, place, ...ofKind },
     output: ending?.output,

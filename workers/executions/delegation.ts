@@ -4,7 +4,8 @@ import { ApiError, invalidField, notFound } from "../platform/errors.ts";
 import { callingRun, spawnTargetsOf } from "./agent/run-access.ts";
 import type { Report } from "./content.ts";
 import { PROGRESS } from "./progress.ts";
-import type { DirectRun } from "./schemas.ts";
+import type { DirectRun, PlaceChoice, RuntimeOverrides } from "./schemas.ts";
+import type { Task } from "./setup.ts";
 import { agentTask, reportOfChild, requireSession, runDirectly, startChild } from "./start.ts";
 import { executionOf } from "./stub.ts";
 import { hasEnded } from "./tables.ts";
@@ -21,12 +22,25 @@ export async function spawnFor(env: Env, access: Access, name: string, run: Dire
     requireSpawnTarget(access, name);
     return runDirectly(env, access, name, run);
   }
+  return startChildOfCall(env, access, run, async (chat) => {
+    requireSpawnTarget(access, name);
+    const previousId = run.session_id ? await requireSession(env, access, run.session_id) : undefined;
+    return { ...(await agentTask(env, access, name, run.prompt, { chat })), previousId };
+  });
+}
+
+/** The one child of an execution's call. `taskOf` gets the chat's layer of runtime settings. */
+export async function startChildOfCall(
+  env: Env,
+  access: Access,
+  run: PlaceChoice,
+  taskOf: (chat: RuntimeOverrides) => Promise<Task>,
+): Promise<string> {
   const { work, callId } = callingRun(access);
   // A call that waits for its child is made again at each wake.
   const known = work.journal.fold(PROGRESS).children.get(callId);
   if (known !== undefined && (await executionOf(env, known).report()) !== undefined) return known;
 
-  requireSpawnTarget(access, name);
   if (run.repo_path || run.workspace_id) {
     throw invalidField(
       run.repo_path ? "repo_path" : "workspace_id",
@@ -34,9 +48,7 @@ export async function spawnFor(env: Env, access: Access, name: string, run: Dire
     );
   }
   // A plan that has been accepted is not asked for again further down.
-  const chat = { ...work.setup.chat?.overrides, planMode: null };
-  const previousId = run.session_id ? await requireSession(env, access, run.session_id) : undefined;
-  return startChild(work, callId, { ...(await agentTask(env, access, name, run.prompt, { chat })), previousId });
+  return startChild(work, callId, await taskOf({ ...work.setup.chat?.overrides, planMode: null }));
 }
 
 /** An execution pauses until the other has ended. A client waits for a while, and hears what the other waits for. */

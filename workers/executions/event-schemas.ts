@@ -91,7 +91,13 @@ const Event = z.discriminatedUnion("type", [
   }),
   event("child.reported", { executionId: z.string() }),
   event("artifact", { artifact: Artifact }),
-  event("node.started", { node: z.string(), attempt: z.int(), executionId: z.string().optional() }),
+  event("node.started", {
+    node: z.string(),
+    attempt: z.int(),
+    executionId: z.string().optional().describe("An agent node's"),
+    title: z.string().optional(),
+    question: z.string().optional().describe("A human node's"),
+  }),
   event("node.finished", {
     node: z.string(),
     attempt: z.int(),

@@ -8,3 +8,5 @@ export { PROGRESS } from "./progress.ts";
 export { wakeExecution } from "./stub.ts";
 export { deleteExpiredExecutions, expireExecutions, wakeDueExecutions, wakeExecutionsOf } from "./upkeep.ts";
 export { Pause } from "./work.ts";
+export { listWorkflows } from "./workflows/records.ts";
+export { runWorkflow } from "./workflows/run.ts";

@@ -5,6 +5,7 @@ import { limits } from "../platform/limits.ts";
 import { Timestamp } from "../platform/routing.ts";
 import { Artifact, Values, Wait } from "./event-schemas.ts";
 import { STATUSES } from "./tables.ts";
+import type { Definition } from "./workflows/definition.ts";
 
 export * from "./event-schemas.ts";
 
@@ -99,6 +100,32 @@ export const ExecutionSummary = z
   .openapi("ExecutionSummary");
 export type ExecutionSummary = z.infer<typeof ExecutionSummary>;
 
+export const ParsedWorkflow = z
+  .custom<Definition>()
+  .openapi({ type: "object", description: "A workflow's definition" });
+
+const NodeRun = z.object({
+  node: z.string(),
+  attempt: z.int(),
+  status: z.enum(["running", "completed", "failed", "cancelled"]),
+  executionId: z.string().optional().describe("An agent node's"),
+  errorMessage: z.string().optional(),
+});
+export type NodeRun = z.infer<typeof NodeRun>;
+
+const WorkflowProgress = z.object({
+  workflowVersion: z.int(),
+  definition: ParsedWorkflow,
+  state: Values.describe("What a workflow's conditions and templates read"),
+  currentNodes: z.array(z.string()),
+  completedNodes: z.array(z.string()),
+  failedNode: z.string().optional(),
+  nodeAttempts: z.record(z.string(), z.int()),
+  retryCounts: z.record(z.string(), z.int()).describe("By edge, as `from->to`"),
+  nodeRuns: z.array(NodeRun).describe("In the order in which they started"),
+});
+export type WorkflowProgress = z.infer<typeof WorkflowProgress>;
+
 /** What only the member who started it sees. */
 export const Content = z.object({
   input: Values,
@@ -115,6 +142,7 @@ export const Content = z.object({
   instructions: z.string().optional(),
   previousExecutionId: z.string().optional(),
   lastSeq: z.int().describe("Of the newest event"),
+  ...WorkflowProgress.partial().shape,
 });
 export type Content = z.infer<typeof Content>;
 

@@ -61,14 +61,16 @@ export async function startChild(work: Work, key: string, task: Task): Promise<s
   const { runtime, setup, journal, access } = work;
   const { children } = journal.fold(PROGRESS);
   const known = children.get(key);
-  if (setup.depth >= setup.budget.depth) {
+  // A workflow's nodes are not delegation: each has as many levels below it as a direct run.
+  const depth = setup.task.kind === "workflow" ? setup.depth : setup.depth + 1;
+  if (depth > setup.budget.depth) {
     throw new ApiError(409, "limit_reached", `Delegation is limited to ${setup.budget.depth} levels.`);
   }
   if (known === undefined && children.size >= limits.childrenPerExecution) {
     throw new ApiError(409, "limit_reached", `An execution can start ${limits.childrenPerExecution} others.`);
   }
   const id = known ?? newExecutionId();
-  const child = { ...setup, id, parentId: setup.id, depth: setup.depth + 1, task };
+  const child = { ...setup, id, parentId: setup.id, depth, task };
   await launch(runtime.env, child, { spawnerId: access.agent?.id }, () => {
     work.signal.throwIfAborted();
     if (known === undefined) journal.append({ type: "child.started", executionId: id, name: nameOf(task), key });

@@ -1,10 +1,13 @@
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { lazy, type ReactNode, Suspense, useEffect, useRef, useState } from "react";
 import { pretty } from "../../lib/json.ts";
 import { CodeBlock } from "../../ui/code-block.tsx";
 import { CopyButton } from "../../ui/copy-button.tsx";
 import { type Execution, hasEnded } from "../queries.ts";
 import { Transcript } from "../transcript.tsx";
 import { useEvents } from "../use-events.ts";
+
+// The graph's layout is a large library, which an agent's execution does without.
+const RunGraph = lazy(async () => ({ default: (await import("../../workflows/run-graph.tsx")).RunGraph }));
 
 const FIRST_CHARACTERS = 600;
 
@@ -53,6 +56,7 @@ export function Output({ execution }: { execution: Execution }): ReactNode {
   return (
     <>
       {kind === "agent" && <Prompt text={String(input.prompt)} />}
+      <Suspense>{kind === "workflow" && <RunGraph execution={execution} />}</Suspense>
       {kind === "workflow" && Object.keys(input).length > 0 && <CodeBlock json title="Input" text={pretty(input)} />}
       <section aria-label="Transcript">
         <Transcript executionId={id} />

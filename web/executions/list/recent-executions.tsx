@@ -9,19 +9,21 @@ import { ExecutionList } from "./execution-list.tsx";
 
 const SHOWN = 10;
 
-export function RecentExecutions({ agent }: { agent: string }): ReactNode {
+export function RecentExecutions(filter: { agent: string } | { workflow: string }): ReactNode {
   const params = useOrganizationParams();
   return (
-    <QueryView query={useExecutions({ agent, limit: SHOWN })}>
+    <QueryView query={useExecutions({ ...filter, limit: SHOWN })}>
       {(executions) =>
         executions.length === 0 ? (
           <EmptyState icon={ListTree} title="No executions yet">
-            Choose Run to give this agent a prompt. Its work in chats, teams and workflows appears here too.
+            {"agent" in filter
+              ? "Choose Run to give this agent a prompt. Its work in chats, teams and workflows appears here too."
+              : "Choose Run to start this workflow."}
           </EmptyState>
         ) : (
           <>
             <ExecutionList label="Recent executions" executions={executions} />
-            <Link to="/o/$organizationId/executions" params={params} search={{ agent }} className="link self-start">
+            <Link to="/o/$organizationId/executions" params={params} search={filter} className="link self-start">
               All of its executions
             </Link>
           </>

@@ -1,6 +1,7 @@
 import { ApiError } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
-import { parseBareJsonc, parseJsonc, parseToml, parseYaml, SyntaxFault } from "./syntaxes.ts";
+import { SyntaxFault } from "../../platform/yaml.ts";
+import { parseBareJsonc, parseJsonc, parseToml, parseYaml } from "./syntaxes.ts";
 
 type Syntax = { name: string; parse(text: string): unknown };
 /** A part of the pasted text, and where it starts. */

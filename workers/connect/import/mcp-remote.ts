@@ -1,6 +1,7 @@
+import { SyntaxFault } from "../../platform/yaml.ts";
 import { type LocalEntry, type RemoteEntry, splitWords, unusable } from "./client-entry.ts";
 import { OAuthSpellings } from "./spellings.ts";
-import { parseJsonc, SyntaxFault } from "./syntaxes.ts";
+import { parseJsonc } from "./syntaxes.ts";
 
 const WRAPPER = /^mcp-remote(?:@[^\s/]+)?$/;
 /** The words that may come before it. After any other, it is an argument of some other program. */

@@ -2,19 +2,7 @@ import * as jsonc from "jsonc-parser";
 import * as toml from "smol-toml";
 import * as yaml from "yaml";
 import { limits } from "../../platform/limits.ts";
-
-/** Its message never quotes the text, which may hold a secret just there. */
-export class SyntaxFault extends Error {
-  readonly offset: number;
-
-  constructor(problem: string, offset: number) {
-    super(problem);
-    this.offset = offset;
-  }
-}
-
-const TOO_DEEP = "it is nested too deeply";
-const BAD_ESCAPE = "a backslash starts no valid escape. In a Windows path, write each one twice";
+import { BAD_ESCAPE, parseYamlDocument, SyntaxFault, TOO_DEEP, valueOfYaml } from "../../platform/yaml.ts";
 
 const JSON_PROBLEMS: Partial<Record<ReturnType<typeof jsonc.printParseErrorCode>, string>> = {
   InvalidSymbol: 'this is not JSON. Names and texts need straight double quotes (")',
@@ -30,19 +18,6 @@ const JSON_PROBLEMS: Partial<Record<ReturnType<typeof jsonc.printParseErrorCode>
   InvalidUnicode: BAD_ESCAPE,
   InvalidEscapeCharacter: BAD_ESCAPE,
   InvalidCharacter: "a text holds a tab or another control character",
-};
-
-const YAML_PROBLEMS: Partial<Record<yaml.ErrorCode, string>> = {
-  BAD_DQ_ESCAPE: BAD_ESCAPE,
-  BAD_INDENT: "the indentation is wrong, or a bracket is not closed",
-  BAD_SCALAR_START: "a value that starts with this character needs quotes",
-  BLOCK_AS_IMPLICIT_KEY: "the indentation is wrong, or a value with a colon needs quotes",
-  MISSING_CHAR: "a quote, comma, colon or dash is missing",
-  MULTILINE_IMPLICIT_KEY: "a colon is missing, or the indentation is wrong",
-  MULTIPLE_DOCS: "a second document starts. Import one at a time",
-  RESOURCE_EXHAUSTION: TOO_DEEP,
-  TAB_AS_INDENT: "a tab is used to indent",
-  TAG_RESOLVE_FAILED: "a value that starts with ! needs quotes",
 };
 
 /** With comments and trailing commas. A number stays the text that it was written as, so an id keeps its digits. */
@@ -95,28 +70,13 @@ export function parseToml(text: string): unknown {
   }
 }
 
+/** Of a repeated key the last one counts, as in JSON. */
 export function parseYaml(text: string): unknown {
-  // The library's check for repeated keys is quadratic. The last one counts, as in JSON.
-  const document = yaml.parseDocument(text, { prettyErrors: false, uniqueKeys: false, merge: true, logLevel: "error" });
-  const fault = document.errors[0] ?? document.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
-  if (fault) throw new SyntaxFault(YAML_PROBLEMS[fault.code] ?? "this does not belong here", fault.pos[0]);
-
-  const anchors = new Set<string | undefined>();
-  let aliases = 0;
+  const document = parseYamlDocument(text);
   yaml.visit(document, {
-    Value(_key, node) {
-      anchors.add(node.anchor);
-      if (yaml.isScalar(node) && typeof node.value === "number") node.value = node.source;
-    },
-    Alias(_key, { source, range }) {
-      if (!anchors.has(source)) throw new SyntaxFault("a value that starts with * needs quotes", range?.[0] ?? 0);
-      // The library searches the document for each.
-      if (++aliases > limits.importEntries) throw new SyntaxFault("there are too many aliases", range?.[0] ?? 0);
+    Scalar(_key, node) {
+      if (typeof node.value === "number") node.value = node.source;
     },
   });
-  try {
-    return document.toJS();
-  } catch {
-    throw new SyntaxFault("its aliases cannot be expanded", 0);
-  }
+  return valueOfYaml(document);
 }

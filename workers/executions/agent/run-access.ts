@@ -1,4 +1,11 @@
-import { type Access, type Narrowing, NEEDS_DELEGATION, NEEDS_EXECUTION, type Run } from "../../access/index.ts";
+import {
+  type Access,
+  type Narrowing,
+  NEEDS_DELEGATION,
+  NEEDS_EXECUTION,
+  NEEDS_NO_AGENT,
+  type Run,
+} from "../../access/index.ts";
 import { asSets } from "../../agents/index.ts";
 import { ApiError } from "../../platform/errors.ts";
 import { NETWORK_ABILITIES, systemAbilities } from "../place.ts";
@@ -23,6 +30,7 @@ export function withRunAccess(work: AgentWork, isPlanning: boolean): AgentWork {
   const narrowings = [profile.boundary, chat?.selection ?? {}, task.selection ?? {}].map(narrowingOf);
   const narrowed = { ...work, access: { ...work.access, agent, run: { id, narrowings, abilities, isPlanning } } };
   if (depth < budget.depth && spawnTargetsOf(narrowed).length > 0) abilities.add(NEEDS_DELEGATION);
+  if (depth < budget.depth && agent === undefined) abilities.add(NEEDS_NO_AGENT);
   return narrowed;
 }
 
