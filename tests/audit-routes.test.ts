@@ -12,6 +12,7 @@ import { addForThisTest, addRawServer, forThisFile, patchbayForThisFile } from "
 import { SSO_SECRET, startSso } from "./support/sso.ts";
 import { gitRepository, registerRepository, STDIO_SOURCE, settled } from "./support/stdio.ts";
 import { storedRows } from "./support/stored.ts";
+import { addWorkflow, definitionOf } from "./support/workflows.ts";
 
 /** Every value that is sent has this in it, unless it is a record's name. */
 const VALUE = "a-value-that-stays-out";
@@ -224,6 +225,16 @@ const CHANGES: Record<string, [events: string[], request: () => Promise<Reply>]>
     async () => api("DELETE", (await addTeam(patchbay)).path),
   ],
 
+  "POST /api/workflows": [["workflow.created"], () => api("POST", "/api/workflows", { parsed: definitionOf() })],
+  "PUT /api/workflows/{id}": [
+    ["workflow.updated description"],
+    async () => {
+      const { path, parsed } = await addWorkflow(api);
+      return api("PUT", path, { parsed: { ...parsed, description: VALUE } });
+    },
+  ],
+  "DELETE /api/workflows/{id}": [["workflow.deleted"], async () => api("DELETE", (await addWorkflow(api)).path)],
+
   "POST /api/webhooks": [["webhook.created"], addWebhook],
   "PUT /api/webhooks/{id}": [["webhook.updated url"], async () => api("PUT", await webhook(), { url: upstream.url })],
   "POST /api/webhooks/{id}/rotate-secret": [
@@ -348,6 +359,8 @@ const WITHOUT_EVENT: Record<string, string> = {
   "POST /api/webhooks/{id}/test": "Is in the delivery log.",
   "POST /api/webhooks/{id}/deliveries/{deliveryId}/redeliver": "Is in the delivery log.",
   "POST /api/agents/{name}/run": "An execution is no setting, and has its own journal.",
+  "POST /api/workflows/validate": "Reads.",
+  "POST /api/executions": "An execution is no setting, and has its own journal.",
   "POST /api/executions/{id}/cancel": "Is in the execution's journal.",
   "POST /api/executions/{id}/input": "Is in the execution's journal.",
   "DELETE /api/executions/{id}": "Removes one's own history, and no setting.",

@@ -4,7 +4,7 @@ import { text } from "./fixtures/notebook.ts";
 import { loggedCalls } from "./support/activity.ts";
 import { addAgent } from "./support/agents.ts";
 import { addCaller, addGuardedServer } from "./support/approvals.ts";
-import { calling, eventsOf, NEVER, run, toolNames, until } from "./support/executions.ts";
+import { calling, crash, eventsOf, NEVER, run, toolNames, until } from "./support/executions.ts";
 import { addOAuthServer } from "./support/logins.ts";
 import { scriptedModel } from "./support/models.ts";
 import type { Json } from "./support/patchbay.ts";
@@ -17,11 +17,6 @@ beforeEach(async () => {
   model = await scriptedModel(patchbay);
   return () => model.close();
 });
-
-async function crash() {
-  process.kill(-patchbay.pid(), "SIGKILL");
-  await patchbay.restart();
-}
 
 const agentOf = (server: Json, fields: object = {}) =>
   addAgent(patchbay, { externalMcpServers: [server.name], ...fields });
@@ -42,7 +37,7 @@ describe("an approval", () => {
     expect(approval).toMatchObject({ arguments: { n: 1 }, executionId: id, via: "execution" });
     expect(Date.parse(approval.expiresAt) - Date.parse(approval.createdAt)).toBeGreaterThan(29 * 86_400_000);
     await loggedCalls(patchbay, `server=${server.name}`);
-    await crash();
+    await crash(patchbay);
     expect(server.runs()).toEqual([]);
     await ann.browser("POST", `${paths[0]}/approve`, {});
     expect((await until(ann.api, id, "completed")).output).toBe("echo");
@@ -186,9 +181,9 @@ test("after a crash a turn is asked for again, a finished call is not, and one i
   model.reply = (request) => (model.requests.length === 1 ? NEVER : script(request));
   const id = await run(api, agent.name);
   await expect.poll(() => model.requests).toHaveLength(1);
-  await crash();
+  await crash(patchbay);
   await expect.poll(ran).toEqual(["first", "hang"]);
-  await crash();
+  await crash(patchbay);
   expect((await until(api, id, "completed")).output).toMatch(
     /^first \| The outcome of this call is unknown.* \| last$/,
   );

@@ -16,6 +16,7 @@ import { forThisFile, patchbayForThisFile } from "./support/setup.ts";
 import { startSso } from "./support/sso.ts";
 import { stdioFields } from "./support/stdio.ts";
 import { rowsNaming, storedRows } from "./support/stored.ts";
+import { addWorkflow } from "./support/workflows.ts";
 
 const patchbay = await patchbayForThisFile({ SIGNUP: "open", APPROVAL_WAIT_SECONDS: "0" });
 const document = (await patchbay.api("GET", "/api/openapi.json")).body;
@@ -62,6 +63,7 @@ const executionId = await run(patchbay.api, "oauth", "ours-prompt");
 await vi.waitUntil(() => storedRows(patchbay).executions[0]?.expires_at, { timeout: 15_000 });
 const [artifact] = (await patchbay.api("GET", `/api/executions/${executionId}`)).body.artifacts;
 await model.close();
+const workflowId = (await addWorkflow(patchbay.api, undefined, { name: "ours-workflow" })).id;
 
 /** The records of the operator's organization, by the collection whose routes take their ids. */
 const RECORDS: Record<string, string[]> = {
@@ -82,6 +84,7 @@ const RECORDS: Record<string, string[]> = {
   "/api/executions": [executionId],
   "/api/approvals": [pendingId],
   "/api/approvals/always": [allowedId],
+  "/api/workflows": [workflowId, "ours-workflow"],
   "/api/webhooks": [webhookId],
   "/api/notifications": [addNotification(patchbay, owner, "ours-notification")],
   "/api/activity": [(await patchbay.api("GET", "/api/activity")).body[0].id],
@@ -93,6 +96,7 @@ const NAMED_VALUES: Record<string, string> = {
   email: "sample@example.com",
   repoId,
   repositoryId,
+  workflowId,
   organizationId: owner.organizationId,
   confirm: (await patchbay.api("GET", "/api/organization")).body.name,
 };

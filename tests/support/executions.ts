@@ -43,3 +43,9 @@ export function toolNames(request: Json, prefix = ""): string[] {
 }
 
 export const NEVER = new Promise<never>(() => undefined);
+
+/** Kills the whole process group outright, and starts it again on the same data. */
+export async function crash(patchbay: Patchbay): Promise<void> {
+  process.kill(-patchbay.pid(), "SIGKILL");
+  await patchbay.restart();
+}

@@ -12,6 +12,7 @@ import { useArguments } from "../tools/use-arguments.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog, DialogActions, DialogClose } from "../ui/dialog.tsx";
 import { Form, FormError } from "../ui/form.tsx";
+import { PlaceFields } from "../workspaces/place-fields.tsx";
 import type { WorkflowSummary } from "./queries.ts";
 
 /** The inputs as a tool would declare them, so that the tool runner's form can ask for them. */
@@ -60,6 +61,7 @@ export function RunWorkflowDialog({ workflow, onClose }: { workflow: WorkflowSum
         {editor.parameters.map((parameter) => (
           <ArgumentField key={parameter.name} parameter={parameter} editor={editor} />
         ))}
+        <PlaceFields value={place} onChange={setPlace} />
         <LimitFields value={limits} onChange={setLimits} error={start.error} />
         <FormError error={start.error} fields={["limits"]} />
         <DialogActions>

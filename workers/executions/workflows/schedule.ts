@@ -88,11 +88,14 @@ export class Schedule {
   }
 
   #followLinks(): void {
-    this.#followRetries();
-    const link = this.#arrived.keys().find((each) => this.#isComplete(each));
+    const complete = [...this.#arrived.keys()].filter((each) => this.#isComplete(each));
+    const [link] = complete;
     if (link === undefined) return;
-    const sources = this.#take(link);
-    if (this.#allows(link)) this.#follow(link, sources);
+    if (complete.some(isRetry)) this.#followRetries();
+    else {
+      const sources = this.#take(link);
+      if (this.#allows(link)) this.#follow(link, sources);
+    }
     this.#followLinks();
   }
 
