@@ -2,14 +2,15 @@
 import { readFileSync } from "node:fs";
 import { beforeEach, describe, expect, test } from "vitest";
 import { addAgent, keyOfAgent } from "./support/agents.ts";
+import { addCaller, approvalIdIn } from "./support/approvals.ts";
 import { calling, NEVER, run, toolNames, until } from "./support/executions.ts";
 import { type ScriptedModel, scriptedModel } from "./support/models.ts";
 import { created, type Json } from "./support/patchbay.ts";
-import { bareClient, endpoint } from "./support/rpc.ts";
+import { bareClient } from "./support/rpc.ts";
 import { addRawServer, patchbayForThisFile } from "./support/setup.ts";
 import { addWorkflow, runWorkflow, withOutputs } from "./support/workflows.ts";
 
-const patchbay = await patchbayForThisFile();
+const patchbay = await patchbayForThisFile({ APPROVAL_WAIT_SECONDS: "0" });
 const { api } = patchbay;
 let model: ScriptedModel;
 beforeEach(async () => {
@@ -242,12 +243,15 @@ describe("the example", () => {
 describe("the tools for workflows", () => {
   const RUN = "patchbay__run_workflow";
 
-  test("let an MCP client list and run one", async () => {
+  test("let an MCP client list them, and run one once that is approved", async () => {
     const { name } = await addWorkflow(api, { work: step("On {{topic}}.") }, { input: { topic: {} } });
-    const client = bareClient("modern", endpoint(patchbay));
+    const ann = await addCaller(patchbay);
+    const client = bareClient("modern", ann.endpoint);
     const { workflows } = (await client.call("patchbay__list_workflows")).result.structuredContent;
     expect(workflows).toContainEqual({ name, description: "", input: { topic: {} } });
-    const { result } = await client.call(RUN, { workflow_name: name, input: { topic: "tea" }, wait: true });
+    const call = () => client.call(RUN, { workflow_name: name, input: { topic: "tea" }, wait: true });
+    await ann.browser("POST", `/api/approvals/${approvalIdIn((await call()).result)}/approve`, {});
+    const { result } = await call();
     expect(result.structuredContent).toMatchObject({ status: "completed", output: "Done." });
     expect(prompts()).toEqual(["On tea."]);
   });
@@ -258,7 +262,8 @@ describe("the tools for workflows", () => {
     model.reply = calling([RUN, { workflow_name: name }]);
     await until(api, await run(api, lead.name), "completed");
     expect(toolNames(model.requests[0]).filter((each) => each.includes("workflow"))).toEqual([]);
-    await (await keyOfAgent(patchbay, patchbay, lead.name)).client.call(RUN, { workflow_name: name });
+    const { client } = await keyOfAgent(patchbay, patchbay, lead.name);
+    expect((await client.call(RUN, { workflow_name: name })).error.message).toMatch(/unknown tool/i);
     expect((await api("GET", `/api/executions?workflow=${name}`)).body).toEqual([]);
   });
 

@@ -26,6 +26,9 @@ edges:
 
 test("one is saved before any provider is, and is listed, read, renamed, exported and deleted", async () => {
   const record = created(await api("POST", "/api/workflows", { yaml: YAML }));
+  expect((await validate({ yaml: YAML })).warnings).toEqual([expect.stringContaining("is not set up")]);
+  const refused = await api("POST", "/api/executions", { workflowId: "greet", input: { who: "me" } });
+  expect(refused).toMatchObject({ status: 400, body: { error: expect.stringContaining("is not set up") } });
   const { yaml, parsed, ...summary } = record;
   expect(summary).toMatchObject({ name: "greet", description: "Says hello", version: 1, nodeCount: 1 });
   expect([yaml, parsed.nodes.hello.agent]).toEqual([YAML, "researcher"]);
@@ -50,7 +53,7 @@ test("errors come with their lines, and nothing is stored", async () => {
     'Line 8: nodes.hello.agent: there is no agent named "nobody".',
     "Line 9: nodes.hello.prompt: refers to whom, which is no input or output.",
   ];
-  expect(await validate({ yaml })).toMatchObject({ valid: false, errors, warnings: [] });
+  expect(await validate({ yaml })).toMatchObject({ valid: false, errors });
   expect(await api("POST", "/api/workflows", { yaml })).toMatchObject({
     status: 400,
     body: { code: "invalid_workflow", errors },

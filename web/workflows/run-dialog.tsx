@@ -7,6 +7,7 @@ import { api, unwrap } from "../api/client.ts";
 import { refreshExecutions } from "../executions/queries.ts";
 import { type LimitDraft, LimitFields, limitsOf } from "../executions/run/limit-fields.tsx";
 import type { JsonObject } from "../lib/json.ts";
+import { NoProvider } from "../providers/no-provider.tsx";
 import { ArgumentField } from "../tools/argument-fields.tsx";
 import { useArguments } from "../tools/use-arguments.ts";
 import { Button } from "../ui/button.tsx";
@@ -58,6 +59,7 @@ export function RunWorkflowDialog({ workflow, onClose }: { workflow: WorkflowSum
       description="Its agents work as you, with your logins and approvals."
     >
       <Form onSubmit={submit}>
+        <NoProvider />
         {editor.parameters.map((parameter) => (
           <ArgumentField key={parameter.name} parameter={parameter} editor={editor} />
         ))}

@@ -3,12 +3,13 @@ import { builtInName } from "../../agents/index.ts";
 import { ownToolNames } from "../../catalog/index.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError, invalidField } from "../../platform/errors.ts";
+import { providersOf } from "../../providers/index.ts";
 import { isSharedWith } from "../../servers/index.ts";
 import { readProfile, resolveRuntime } from "../profiles.ts";
 import type { RuntimeOverrides } from "../schemas.ts";
 import type { Profile, Selection } from "../setup.ts";
 import type { AgentNode, Definition } from "./definition.ts";
-import { error, type Finding } from "./findings.ts";
+import { error, type Finding, isError, warning } from "./findings.ts";
 import type { Cast } from "./task.ts";
 
 /** What Allen calls the built-in tools. */
@@ -39,16 +40,33 @@ export async function castOf(
       cast.settings[name] = { selection, runtime: await resolveRuntime(env, access, layers) };
     } catch (fault) {
       if (!(fault instanceof ApiError)) throw fault;
-      const where = node.agentOverrides && fault.field ? ["agentOverrides", ...fault.field.split(".")] : ["agent"];
-      findings.push(
-        error(
-          ["nodes", name, ...where],
-          where.length > 1 ? fault.message.replace(`${fault.field}: `, "") : fault.message,
-        ),
-      );
+      const finding = await findingOf(env, access, name, node, fault);
+      // A provider that is not set up is named once.
+      if (isError(finding) || !findings.some(({ message }) => message === finding.message)) findings.push(finding);
     }
   }
   return { cast, findings };
+}
+
+/** A workflow, like an agent, can be saved before its provider has a key. */
+async function findingOf(
+  env: Env,
+  { member }: Access,
+  name: string,
+  node: AgentNode,
+  fault: ApiError,
+): Promise<Finding> {
+  const { agentOverrides } = node;
+  const isKnown = async (provider: string): Promise<boolean> =>
+    (await providersOf(env, member.organizationId)).some((each) => each.name === provider);
+  if (fault.code === "provider_not_set_up" && (!agentOverrides?.provider || (await isKnown(agentOverrides.provider)))) {
+    return warning(["nodes", name], fault.message);
+  }
+  if (!agentOverrides || !fault.field) return error(["nodes", name, "agent"], fault.message);
+  return error(
+    ["nodes", name, "agentOverrides", ...fault.field.split(".")],
+    fault.message.replace(`${fault.field}: `, ""),
+  );
 }
 
 async function selectionOf(env: Env, access: Access, node: AgentNode, { boundary }: Profile): Promise<Selection> {
