@@ -175,7 +175,7 @@ test("fetches a page as text, and holds every redirect against the guard", async
     {
       url: `${site.url}/docs/page`,
       status: 200,
-      text: expect.stringMatching(/^Café\n+Tea & more \[http:\S+\/docs\/menu\]\n+a \| b \|\s*$/),
+      text: `Café\nTea & more [${site.url}/docs/menu]\n| a | b`,
     },
     saying("redirects to is a private address"),
     saying("redirects more than 5 times"),

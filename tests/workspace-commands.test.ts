@@ -132,11 +132,12 @@ async function cancelsAll(): Promise<void> {
 
 test("cancelling ends a command with its descendants, and saves what it has left", cancelsAll);
 
-test("deleting a workspace ends its command", async () => {
-  const { start, resultsOf, path, isOnRunner } = await addWorkspace(patchbay, {});
+test("a workspace can be reviewed while a command runs, and deleting it ends that", async () => {
+  const { diff, start, resultsOf, path, isOnRunner } = await addWorkspace(patchbay, {});
   const { call, count } = endless();
   const id = await start(call, ["git_status"]);
   await expect.poll(count).toBe(2);
+  expect(await diff()).toMatchObject({ totalFiles: 0 });
   await api("DELETE", path);
   expect(await resultsOf(id)).toEqual([
     expect.stringContaining("has been deleted"),

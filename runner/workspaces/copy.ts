@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { appendFile, mkdir, readFile, writeFile } from "node:fs/promises";
+import { appendFile, chmod, mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
 import type { RestoreRequest, Saved } from "../../workers/runner/workspace-protocol.ts";
@@ -92,6 +92,8 @@ export class Copy implements View {
   async #capture(earlier: Stamps | undefined): Promise<void> {
     const { git, head, workspace } = this;
     try {
+      // If a command had locked it, no later one could get in to undo that.
+      await chmod(workspace.files, 0o755);
       for (const name of ["index", "index.lock"]) await remove(join(this.#folder, "git", name));
       const place = { git, files: workspace.files, shadow: join(this.#folder, "shadow") };
       const { tree, stamps } = await capture(place, head, earlier);

@@ -1,5 +1,5 @@
 import { limits } from "../../workers/platform/limits.ts";
-import type { InputOf, OutputOf, Reading } from "../../workers/runner/workspace-protocol.ts";
+import type { InputOf, Operation, OutputOf, Reading } from "../../workers/runner/workspace-protocol.ts";
 import type { Git } from "../git/git.ts";
 import { badInput, type Content, checkReadable, contentIn, decode, linkRefusal } from "./files.ts";
 import { diff, EMPTY_TREE, log } from "./history.ts";
@@ -62,6 +62,10 @@ export const READINGS: { [Name in Reading]: (view: View, input: InputOf<Name>) =
   log,
   diff,
 };
+
+export function look<Name extends Reading>(view: View, { name, input }: Operation<Name>): Promise<OutputOf<Name>> {
+  return READINGS[name](view, input);
+}
 
 async function contentAt({ git, head }: View, path: string): Promise<Content> {
   const list = async (at: string): Promise<string[][]> => {

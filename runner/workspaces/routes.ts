@@ -5,9 +5,7 @@ import { limits } from "../../workers/platform/limits.ts";
 import type { RepositoryAccess } from "../../workers/runner/protocol.ts";
 import type {
   ChangesRequest,
-  Operation,
   OperationRequest,
-  Reading,
   ReadingRequest,
   RestoreRequest,
 } from "../../workers/runner/workspace-protocol.ts";
@@ -15,7 +13,7 @@ import type { Git } from "../git/git.ts";
 import type { Mirrors } from "../git/mirrors.ts";
 import { SCAN_MS } from "../git/tree.ts";
 import type { Handler } from "../routes.ts";
-import { READINGS, type View } from "./reading.ts";
+import { look } from "./reading.ts";
 import type { Workspaces } from "./workspaces.ts";
 
 export function workspaceRoutes(mirrors: Mirrors, workspaces: Workspaces): Record<string, Handler> {
@@ -23,12 +21,12 @@ export function workspaceRoutes(mirrors: Mirrors, workspaces: Workspaces): Recor
   return {
     "POST /readings": async ({ request, response }) => {
       const { repository, readerId, operation } = (await json(request)) as ReadingRequest;
-      const look = (git: Git, head: string): Promise<object> => {
+      const read = (git: Git, head: string): Promise<object> => {
         headsOfReaders.set(readerId, head);
-        return read({ git, head }, operation);
+        return look({ git, head }, operation);
       };
       const extent = { depth: limits.historyCommits, known: headsOfReaders.get(readerId) };
-      return mirrors.atHead(repository, forAWhile(response), look, extent);
+      return mirrors.atHead(repository, forAWhile(response), read, extent);
     },
     "POST /workspace-bases": async ({ request, response }) => {
       await workspaces.sendBase((await json(request)) as RepositoryAccess, response, forAWhile(response));
@@ -47,10 +45,6 @@ export function workspaceRoutes(mirrors: Mirrors, workspaces: Workspaces): Recor
     "POST /workspaces/:id/restore": async ({ request }, id) =>
       workspaces.restore(id, (await json(request)) as RestoreRequest).then(() => ({})),
   };
-}
-
-function read<Name extends Reading>(view: View, { name, input }: Operation<Name>): Promise<object> {
-  return READINGS[name](view, input);
 }
 
 /** The Worker cancels by hanging up. */

@@ -14,6 +14,7 @@ import {
   type OperationName,
   type OperationRequest,
   PACK_HEADER,
+  type Reading,
   type RestoreRequest,
 } from "../../workers/runner/workspace-protocol.ts";
 import { type Git, openGit, textOf } from "../git/git.ts";
@@ -24,12 +25,13 @@ import { Refused } from "../refusal.ts";
 import { newSnapshot, TOO_MANY_BYTES } from "./capture.ts";
 import { Copy } from "./copy.ts";
 import { OPERATIONS, type Surroundings } from "./operations.ts";
+import { look, type View } from "./reading.ts";
 import { tooMuch } from "./walk.ts";
 
 /** A pack is sent in its owner's turn, which a reader that has stalled must not keep. */
 const TRANSFER_MS = 100_000;
 
-type Queue = { turn: LimitFunction; removal: AbortController; waiting: number };
+type Queue = { turn: LimitFunction; removal: AbortController; waiting: number; beforeCommand?: View };
 type Pack = { git: Git; revisions: string[]; facts: object; mostBytes: number; tooLarge: Refused };
 
 /** The runner's copies of workspaces, each of which does one thing at a time. R2 has what lasts, as packs of git's. */
@@ -54,11 +56,23 @@ export class Workspaces {
   }
 
   operate(id: string, { saved, operation }: OperationRequest, left: AbortSignal): Promise<OperationAnswer> {
-    return this.#inTurn(id, async (folder, removed) => {
+    // A person who reviews must not have to wait for a long command, and these two never look at the files.
+    const view = this.#queues.get(id)?.beforeCommand;
+    if (view && (operation.name === "diff" || operation.name === "log")) {
+      return look(view, operation as Operation<Reading>).then((output) => ({ output, snapshot: saved.snapshot }));
+    }
+    return this.#inTurn(id, async (folder, queue) => {
+      const removed = queue.removal.signal;
       const signal = AbortSignal.any([left, removed]);
       const copy = await Copy.open(folder, saved);
       signal.throwIfAborted();
-      const output = await perform(copy, operation, { host: this.#host, mirrors: this.#mirrors, signal });
+      if (operation.name === "run")
+        queue.beforeCommand = { git: copy.git, head: copy.head, workspace: { ...copy.workspace } };
+      const output = await perform(copy, operation, { host: this.#host, mirrors: this.#mirrors, signal }).finally(
+        () => {
+          queue.beforeCommand = undefined;
+        },
+      );
       removed.throwIfAborted();
       return { output, snapshot: copy.workspace.snapshot, problem: copy.problem };
     });
@@ -100,13 +114,13 @@ export class Workspaces {
     });
   }
 
-  async #inTurn<Value>(id: string, work: (folder: string, removed: AbortSignal) => Promise<Value>): Promise<Value> {
+  async #inTurn<Value>(id: string, work: (folder: string, queue: Queue) => Promise<Value>): Promise<Value> {
     const folder = this.#host.path("workspaces", id);
     const queue = this.#queues.get(id) ?? { turn: pLimit(1), removal: new AbortController(), waiting: 0 };
     this.#queues.set(id, queue);
     queue.waiting++;
     try {
-      return await queue.turn(() => work(folder, queue.removal.signal));
+      return await queue.turn(() => work(folder, queue));
     } finally {
       if (--queue.waiting === 0) this.#queues.delete(id);
     }

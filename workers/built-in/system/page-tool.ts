@@ -68,20 +68,8 @@ async function textOf(response: Response, url: URL): Promise<string> {
   if (bytes === undefined) throw refusal(`The page is larger than ${inMebibytes(limits.pageBytes)}.`);
   const text = decoderFor(response).decode(bytes);
   if (!HTML.includes(type)) return text;
-
-  const { convert } = await import("html-to-text");
-  const pathRewrite = (link: string): string => URL.parse(link, url.href)?.href ?? link;
-  return convert(text, {
-    wordwrap: false,
-    limits: { maxDepth: limits.nesting },
-    selectors: [
-      { selector: "a", options: { pathRewrite, hideLinkHrefIfSameAsText: true } },
-      ...["img", "svg", "template"].map((selector) => ({ selector, format: "skip" })),
-      ...["h1", "h2", "h3", "h4", "h5", "h6"].map((selector) => ({ selector, options: { uppercase: false } })),
-      { selector: "tr", format: "block", options: { leadingLineBreaks: 1, trailingLineBreaks: 1 } },
-      ...["th", "td"].map((selector) => ({ selector, format: "inlineSurround", options: { suffix: " | " } })),
-    ],
-  });
+  const { textOfHtml } = await import("./html-text.ts");
+  return textOfHtml(text, url.href).catch(() => Promise.reject(refusal("The page's HTML cannot be read.")));
 }
 
 function decoderFor({ headers }: Response): TextDecoder {

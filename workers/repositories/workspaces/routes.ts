@@ -42,7 +42,7 @@ const diff = createRoute({
   path: "/workspaces/{id}/diff",
   tags,
   summary: "Read the changes in a workspace of your own",
-  description: "It waits for a command that is running there.",
+  description: "While a command runs there, they are as they were before it.",
   request: { params: IdParam, query: DiffQuery },
   responses: { 200: json(Diff, "The changes"), ...errors },
 });
