@@ -95,7 +95,17 @@ test("a member picks servers and a model, mentions an agent, is routed to one, a
   await button(dialog, "Save").click();
   await expectText(main(page), "This chat is secure");
 
+  await button(page, "Settings").click();
+  await field(dialog, "Reasoning").selectOption("max");
+  await button(dialog, "Save").click();
+  await dialog.waitFor({ state: "hidden" });
   await send(page, "What colour are herons?");
+  await expectText(page.getByRole("alert"), "needs a Claude Opus model");
+  await button(page, "Open settings").click();
+  await field(dialog, "Reasoning").selectOption("");
+  await button(dialog, "Save").click();
+  await page.getByText("needs a Claude Opus model").waitFor({ state: "hidden" });
+  await button(page, "Send").click();
   await expectText(conversation(page), "Herons are grey.");
   await conversation(page)
     .getByRole("link", { name: /^ornithologist/ })

@@ -3,16 +3,17 @@ import { ArrowUp, Server, SlidersHorizontal, Square } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { mentionIn } from "../../workers/executions/chats/mentions.ts";
 import { useAgents } from "../agents/queries.ts";
+import { fieldError } from "../api/errors.ts";
 import { NoProvider } from "../providers/no-provider.tsx";
 import { Button } from "../ui/button.tsx";
 import { Select } from "../ui/field.tsx";
-import { FormError } from "../ui/form.tsx";
+import { Notice } from "../ui/notice.tsx";
 import { columnClass } from "./chat-layout.tsx";
 import { MessageBox } from "./message-box.tsx";
 import { ProtectionLine } from "./protection-line.tsx";
 import { type Chat, type ChatMessage, refreshReach, type SettingsProps, stopTurn, useReach } from "./queries.ts";
 import { ServersDialog } from "./servers-dialog.tsx";
-import { SettingsDialog } from "./settings-dialog.tsx";
+import { RUNTIME_FIELDS, SettingsDialog } from "./settings-dialog.tsx";
 import { useDialog } from "./use-dialog.ts";
 
 type Props = SettingsProps & { chat?: Chat; onSend(message: ChatMessage): Promise<void> };
@@ -42,14 +43,24 @@ export function Composer({ chat, settings, onChange, onSend }: Props): ReactNode
     }
   }
   const submit = (): void => void (canSend && act.mutate(send));
+  const save: Props["onChange"] = (change) => onChange(change).then(act.reset);
 
+  const error = act.error ?? reach.error;
+  const isInSettings = [...RUNTIME_FIELDS, "repo_path", "workspace_id"].some((field) => fieldError(error, field));
   const answering = agents.find(({ name }) => name === (addressed ?? settings.agentName));
   const serversOn = reach.data?.servers.filter(({ isOn }) => isOn).length;
   const overridesSome = Object.values(settings.overrides).some((value) => (value ?? null) !== null);
   return (
     <div className={`${columnClass} flex shrink-0 flex-col gap-2 pb-2`}>
       <NoProvider name={settings.overrides.provider ?? answering?.provider} />
-      <FormError error={act.error ?? reach.error} />
+      {error && (
+        <Notice
+          tone="bad"
+          action={isInSettings && <Button onClick={() => dialog.open("settings")}>Open settings</Button>}
+        >
+          {error.message}
+        </Notice>
+      )}
       <div className="rounded-xl border border-line-strong bg-raised shadow-xs has-[textarea:focus]:border-accent">
         <MessageBox value={text} onValue={setText} onEnter={submit} />
         <div className="flex items-center gap-0.5 p-2 sm:gap-1">
@@ -98,8 +109,8 @@ export function Composer({ chat, settings, onChange, onSend }: Props): ReactNode
         </div>
       </div>
       <ProtectionLine reach={reach.data} networkTools={settings.networkTools} turn={chat?.runningTurn} />
-      <ServersDialog settings={settings} onChange={onChange} reach={reach} />
-      <SettingsDialog settings={settings} onChange={onChange} />
+      <ServersDialog settings={settings} onChange={save} reach={reach} />
+      <SettingsDialog settings={settings} onChange={save} />
     </div>
   );
 }

@@ -8,13 +8,15 @@ import { PlaceFields, type PlaceValue } from "../workspaces/place-fields.tsx";
 import type { SettingsProps } from "./queries.ts";
 import { useDialog } from "./use-dialog.ts";
 
+export const RUNTIME_FIELDS = ["provider", "model", "reasoningEffort", "planMode"];
+
 function SettingsForm({ settings, onChange }: SettingsProps): ReactNode {
   const agent = useAgents().data?.find(({ name }) => name === settings.agentName);
   const [overrides, setOverrides] = useState(settings.overrides);
   const [place, setPlace] = useState<PlaceValue>();
   const save = useMutation({ mutationFn: () => onChange({ overrides, ...place }), onSuccess: useDialog().close });
   return (
-    <DialogForm action="Save" change={save} fields={["provider", "model", "reasoningEffort", "planMode"]}>
+    <DialogForm action="Save" change={save} fields={RUNTIME_FIELDS}>
       <RuntimeOverrideFields value={overrides} onChange={setOverrides} inherited={agent} error={save.error} />
       <PlaceFields value={place ?? settings} onChange={setPlace} />
     </DialogForm>
