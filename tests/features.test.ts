@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { INSTRUCTIONS, PICTURE } from "./fixtures/notebook.ts";
 import { connect } from "./support/clients.ts";
 import { PAIRINGS } from "./support/pairings.ts";
-import { endpoint, textOf } from "./support/rpc.ts";
+import { endpoint, textOf, withTools } from "./support/rpc.ts";
 import { addSdkServer, patchbayForThisFile } from "./support/setup.ts";
 
 const patchbay = await patchbayForThisFile();
@@ -15,7 +15,7 @@ describe.each(PAIRINGS)("a $era client and a $kind server", ({ era, kind }) => {
       const shared = path === "/mcp";
       return {
         server,
-        client: await connect(era, endpoint(patchbay, shared ? undefined : server.name)),
+        client: await connect(era, shared ? withTools(endpoint(patchbay), "all") : endpoint(patchbay, server.name)),
         named: (name: string) => (shared ? `${server.name}__${name}` : name),
         located: (uri: string) => (shared ? `patchbay://${server.name}/${uri}` : uri),
       };

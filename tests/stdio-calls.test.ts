@@ -4,12 +4,12 @@ import { describe, expect, test } from "vitest";
 import { root } from "../cli/launcher/paths.ts";
 import { connect } from "./support/clients.ts";
 import { addMember } from "./support/members.ts";
-import { bareClient, ERAS, endpoint, failureText, frame, post, textOf } from "./support/rpc.ts";
+import { bareClient, ERAS, endpoint, failureText, frame, post, textOf, withTools } from "./support/rpc.ts";
 import { patchbayForThisFile } from "./support/setup.ts";
 import { addStdioServer, addWorking } from "./support/stdio.ts";
 
 const patchbay = await patchbayForThisFile();
-const mcp = endpoint(patchbay);
+const mcp = withTools(endpoint(patchbay), "all");
 const MEBIBYTE = 1024 * 1024;
 
 describe.each(ERAS)("a %s client", (era) => {

@@ -1,19 +1,29 @@
+import { randomInt } from "node:crypto";
 import { once } from "node:events";
-import { type AddressInfo, createServer, isIPv6 } from "node:net";
+import { createServer, isIPv6 } from "node:net";
 import { codeOf, LaunchError } from "./errors.ts";
+
+const PORT_ATTEMPTS = 20;
 
 export type Address = { host: string; port: number };
 
-async function bindBriefly({ host, port }: Address): Promise<number> {
+async function bindBriefly({ host, port }: Address): Promise<void> {
   const server = createServer((socket) => socket.destroy()).listen(port, host);
   await once(server, "listening");
-  const bound = server.address() as AddressInfo;
   await once(server.close(), "close");
-  return bound.port;
 }
 
-export function freePort(): Promise<number> {
-  return bindBriefly({ host: "127.0.0.1", port: 0 });
+/** From below the range that the system hands out, where any new socket could take it before its user has started. */
+export async function freePort(): Promise<number> {
+  for (let attempt = 1; ; attempt++) {
+    const port = randomInt(11_000, 32_768);
+    try {
+      await bindBriefly({ host: "127.0.0.1", port });
+      return port;
+    } catch (error) {
+      if (attempt === PORT_ATTEMPTS) throw error;
+    }
+  }
 }
 
 /** Fails before the build, and in plainer words than workerd would. */

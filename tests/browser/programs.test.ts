@@ -175,6 +175,11 @@ test("a slow start shows its progress, its tools then appear, and the polling en
   writeFiles(gate, { go: "" });
   await link(page, "Run echo").waitFor();
   await progress.waitFor({ state: "detached" });
-  await page.waitForTimeout(500);
-  await expect(page.waitForRequest("**/api/**", { timeout: 1500 })).rejects.toThrow("Timeout");
+  // The change of status still causes a few requests. Polling would leave no gap as long as this.
+  const nextRequest = () =>
+    page.waitForRequest("**/api/**", { timeout: 2500 }).then(
+      (request) => request.url(),
+      (error) => error.name,
+    );
+  await expect.poll(nextRequest).toBe("TimeoutError");
 });
