@@ -5,7 +5,7 @@ import { INHERITED, ownVariables } from "../../runner/host/environment.ts";
 import { runnerPublicKey } from "../../workers/runner/signing-key.ts";
 import { LaunchError, report } from "./errors.ts";
 import type { Instance } from "./instance.ts";
-import { root } from "./paths.ts";
+import { runnerScript } from "./paths.ts";
 
 type Runner = AsyncDisposable & { url: string };
 
@@ -30,7 +30,7 @@ export async function startRunner({ settings, secrets }: Pick<Instance, "setting
 
   function spawn(): void {
     // In a group of its own, so that it outlasts the Worker. It ends by itself when its channel to this process closes.
-    child = fork(join(root, "runner/main.ts"), {
+    child = fork(runnerScript, {
       env: { ...env, RUNNER_PORT: String(port) },
       execArgv: [],
       detached: true,
