@@ -1,0 +1,110 @@
+import { hc } from "hono/client";
+import type { Api } from "../../workers/api.ts";
+import { rootCause } from "../../workers/platform/errors.ts";
+import { asObject, parseJson } from "../../workers/platform/json.ts";
+import { codeOf } from "../launcher/errors.ts";
+import { CommandError, EXIT } from "./errors.ts";
+import { currentService } from "./service.ts";
+
+export type Client = ReturnType<typeof hc<Api>>["api"];
+
+type Answer = { ok: boolean; status: number; url: string; headers: { get(name: string): string | null } } & {
+  text(): Promise<string>;
+};
+type Success<Given> = Given extends { ok: false }
+  ? never
+  : Given extends { json(): Promise<infer Body> }
+    ? Body
+    : never;
+/** What a method of the client answers with when it succeeds. */
+export type Reply<Method extends (...given: never[]) => unknown> = Success<Awaited<ReturnType<Method>>>;
+type ItemOf<Given> = Success<Given> extends (infer Item)[] ? Item : never;
+
+const EXIT_BY_STATUS: Record<number, number> = {
+  400: EXIT.usage,
+  401: EXIT.refused,
+  403: EXIT.refused,
+  404: EXIT.notFound,
+  502: EXIT.unreachable,
+  503: EXIT.unreachable,
+  504: EXIT.unreachable,
+};
+
+/** An answer other than success. `body` has the API's `code`, and whatever else it said. */
+export class Refusal extends CommandError {
+  readonly status: number;
+  readonly body: Record<string, unknown>;
+
+  constructor(answer: Answer, body: Record<string, unknown>) {
+    const { origin } = new URL(answer.url);
+    const isOwn = typeof body.error === "string";
+    super(isOwn ? String(body.error) : `${origin} did not answer as Patchbay does (HTTP ${answer.status}).`, {
+      exitCode: (isOwn ? EXIT_BY_STATUS[answer.status] : EXIT.unreachable) ?? EXIT.failed,
+      hint: isOwn ? adviceOn(answer, body) : adviceOnStranger(answer),
+    });
+    this.status = answer.status;
+    this.body = body;
+  }
+}
+
+function adviceOn({ status, headers }: Answer, { code, requestId }: Record<string, unknown>): string | undefined {
+  if (status === 401 || code === "missing_scope") {
+    return process.env.PATCHBAY_API_KEY ? "Set PATCHBAY_API_KEY to another key." : "Run `patchbay login` again.";
+  }
+  if (status === 429) return `Try again in ${headers.get("retry-after") ?? "a few"} seconds.`;
+  return status >= 500 && requestId ? `The operator finds it in the log under the request id ${requestId}.` : undefined;
+}
+
+function adviceOnStranger({ headers }: Answer): string {
+  const target = URL.parse(headers.get("location") ?? "")?.origin;
+  return target ? `It redirects to ${target}. If that is your Patchbay, use that address.` : "Check the address.";
+}
+
+function unreachable(url: string, error: unknown): unknown {
+  if (error instanceof Error && error.name === "AbortError") return error;
+  const cause = rootCause(error);
+  const reason = cause instanceof DOMException || !codeOf(cause) ? (cause as Error).message : codeOf(cause);
+  return new CommandError(`Patchbay could not be reached at ${new URL(url).origin} (${reason}).`, {
+    exitCode: EXIT.unreachable,
+    hint: "Start it with `patchbay serve`, or set PATCHBAY_URL to where it runs.",
+  });
+}
+
+/** Typed from the Worker's routes. It follows no redirect, so the key stays with the address that it belongs to. */
+export function apiClient({ url, apiKey }: { url: string; apiKey?: string } = currentService()): Client {
+  const send: typeof fetch = (input, init) =>
+    fetch(input, { ...init, redirect: "manual" }).catch((error: unknown) => Promise.reject(unreachable(url, error)));
+  return hc<Api>(url, { fetch: send, headers: apiKey ? { authorization: `Bearer ${apiKey}` } : {} }).api;
+}
+
+function parseBody(text: string): unknown {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The body of a successful answer, with its numbers exact. Anything else is thrown. */
+export async function unwrap<Given extends Answer>(request: Given | Promise<Given>): Promise<Success<Given>> {
+  const answer = await request;
+  const body = parseBody(await answer.text().catch((error: unknown) => Promise.reject(unreachable(answer.url, error))));
+  if (answer.ok && (body !== undefined || answer.status === 204)) return body as Success<Given>;
+  throw new Refusal(answer, asObject(body));
+}
+
+/** Follows a list's `Link` headers by their cursor, to its end or until there are `most` items. */
+export async function readPages<Given extends Answer>(
+  request: (cursor: string | undefined) => Promise<Given>,
+  most: number = Number.POSITIVE_INFINITY,
+): Promise<ItemOf<Given>[]> {
+  const items: ItemOf<Given>[] = [];
+  let cursor: string | undefined;
+  do {
+    const answer = await request(cursor);
+    items.push(...((await unwrap(answer)) as ItemOf<Given>[]));
+    const next = /^<([^>]+)>/.exec(answer.headers.get("link") ?? "")?.[1] ?? "";
+    cursor = URL.parse(next)?.searchParams.get("cursor") ?? undefined;
+  } while (cursor !== undefined && items.length < most);
+  return items.slice(0, most);
+}

@@ -1,0 +1,39 @@
+import { LaunchError } from "../launcher/errors.ts";
+import { note } from "./output.ts";
+
+export const EXIT = {
+  failed: 1,
+  usage: 2,
+  notFound: 3,
+  refused: 4,
+  unreachable: 5,
+  waiting: 8,
+  interrupted: 130,
+} as const;
+
+type Details = { exitCode?: number; hint?: string };
+
+/** A failure that the user can put right: what went wrong, and in `hint` what to do. It is printed without a stack. */
+export class CommandError extends Error {
+  readonly exitCode: number;
+  readonly hint: string | undefined;
+
+  constructor(message: string, { exitCode = EXIT.failed, hint }: Details = {}) {
+    super(message);
+    this.exitCode = exitCode;
+    this.hint = hint;
+  }
+}
+
+export function usageError(message: string, hint?: string): CommandError {
+  return new CommandError(message, { exitCode: EXIT.usage, hint });
+}
+
+/** Prints the failure, and returns the exit code for it. */
+export function reportFailure(error: unknown): number {
+  const isExpected = error instanceof CommandError || error instanceof LaunchError;
+  note(`patchbay: ${isExpected ? error.message : (error instanceof Error && error.stack) || error}`, "red");
+  if (!(error instanceof CommandError)) return EXIT.failed;
+  if (error.hint) note(error.hint);
+  return error.exitCode;
+}

@@ -1,0 +1,55 @@
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { asObject } from "../../workers/platform/json.ts";
+import { codeOf } from "../launcher/errors.ts";
+import { CommandError } from "./errors.ts";
+
+/** `keyId` is there if the key was made for this login, which `logout` then revokes. */
+export type StoredLogin = { apiKey: string; keyId?: string };
+/** Each login is stored under its service's origin. `current` is the one last logged in to. */
+type Logins = { current?: string; services: Record<string, StoredLogin> };
+
+export function configDir(): string {
+  const { PATCHBAY_CONFIG_DIR: own, XDG_CONFIG_HOME: shared } = process.env;
+  return resolve(own || join(shared || join(homedir(), ".config"), "patchbay"));
+}
+
+export function loginsFile(): string {
+  return join(configDir(), "logins.json");
+}
+
+export function readLogins(): Logins {
+  try {
+    const { current, services } = asObject(JSON.parse(readFileSync(loginsFile(), "utf8")));
+    const usable = Object.entries(asObject(services)).filter(([, login]) => typeof asObject(login).apiKey === "string");
+    return {
+      current: typeof current === "string" ? current : undefined,
+      services: Object.fromEntries(usable) as Logins["services"],
+    };
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return { services: {} };
+    throw new CommandError(`${loginsFile()} cannot be read (${codeOf(error) ?? "it is not JSON"}).`, {
+      hint: "Repair or delete it, and run `patchbay login`.",
+    });
+  }
+}
+
+/** Replaces the file in one step, with one that only this user can read from its first byte on. */
+export function writePrivate(file: string, text: string): void {
+  const draft = `${file}.${crypto.randomUUID()}`;
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    using _cleanUp = { [Symbol.dispose]: () => rmSync(draft, { force: true }) };
+    writeFileSync(draft, text, { mode: 0o600, flag: "wx" });
+    renameSync(draft, file);
+  } catch (error) {
+    throw new CommandError(`${file} cannot be written (${codeOf(error)}).`, {
+      hint: "Set PATCHBAY_CONFIG_DIR to a folder that you can write to.",
+    });
+  }
+}
+
+export function writeLogins(logins: Logins): void {
+  writePrivate(loginsFile(), `${JSON.stringify(logins, null, 2)}\n`);
+}
