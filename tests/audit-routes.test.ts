@@ -89,6 +89,14 @@ const CHANGES: Record<string, [events: string[], request: () => Promise<Reply>]>
     },
   ],
   "POST /api/keys": [["key.created"], () => api("POST", "/api/keys", { name: fresh(), scopes: ["mcp"] })],
+  "POST /api/device-logins/collect": [
+    ["key.created"],
+    async () => {
+      const { userCode, deviceCode } = await make("/api/device-logins", { name: fresh() });
+      await api("POST", "/api/device-logins/answer", { userCode, allow: true });
+      return anonymous("POST", "/api/device-logins/collect", { deviceCode });
+    },
+  ],
   "DELETE /api/keys/{id}": [
     ["key.revoked"],
     async () => api("DELETE", `/api/keys/${(await make("/api/keys", { name: fresh(), scopes: ["mcp"] })).id}`),
@@ -345,6 +353,9 @@ const WITHOUT_EVENT: Record<string, string> = {
   "POST /api/auth/sign-in/email": "A session is no record.",
   "POST /api/auth/sign-out": "A session is no record.",
   "POST /api/auth/sso/start": "Only sets a cookie.",
+  "POST /api/device-logins": "Belongs to no organization yet.",
+  "POST /api/device-logins/describe": "Reads.",
+  "POST /api/device-logins/answer": "The key is made, with its event, when it is collected.",
   "POST /api/invitations/describe": "Reads.",
   "POST /api/password-reset/describe": "Reads.",
   "POST /api/agents/access-preview": "Reads.",

@@ -1,7 +1,7 @@
 import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
 import { searchOf } from "../lib/search.ts";
 import { organization, root } from "../route-parents.ts";
-import { requireSetupPending, requireSignedOut } from "./guards.ts";
+import { requireSetupPending, requireSignedIn, requireSignedOut } from "./guards.ts";
 
 const setup = createRoute({
   getParentRoute: () => root,
@@ -40,6 +40,13 @@ const invite = createRoute({
   component: lazyRouteComponent(() => import("./invite-page.tsx"), "InvitePage"),
 });
 
+const device = createRoute({
+  getParentRoute: () => root,
+  path: "device",
+  beforeLoad: async () => void (await requireSignedIn("/device")),
+  component: lazyRouteComponent(() => import("./device-page.tsx"), "DevicePage"),
+});
+
 const account = createRoute({
   getParentRoute: () => organization,
   path: "account",
@@ -53,6 +60,6 @@ const sso = createRoute({
 });
 
 export const accountRoutes = {
-  open: [setup, signIn, ssoFailure, signUp, invite],
+  open: [setup, signIn, ssoFailure, signUp, invite, device],
   inOrganization: [account, sso],
 } as const;

@@ -12,6 +12,8 @@ const ALLOWANCES = {
   setup: { count: 10, seconds: 60 },
   invitation: { count: 20, seconds: 60 },
   "password-reset": { count: 20, seconds: 60 },
+  "device-login": { count: 120, seconds: 60 },
+  "device-code": { count: 10, seconds: 300 },
   "sign-up": { count: 120, seconds: 60 },
 };
 type Kind = keyof typeof ALLOWANCES;

@@ -2,7 +2,7 @@
 
 const BASE = "https://patchbay.invalid";
 const RESUMABLE =
-  /^\/(?:o\/.+|oauth\/.+|(?:consent|invite)(?:\/.*)?|api\/auth\/oauth2\/authorize|api\/mcp\/servers\/[^/]+\/login)$/;
+  /^\/(?:o\/.+|oauth\/.+|(?:consent|invite|device)(?:\/.*)?|api\/auth\/oauth2\/authorize|api\/mcp\/servers\/[^/]+\/login)$/;
 
 /** `next` comes from a link, so it may lead only to those of Patchbay's own pages that send people to sign in. */
 export function safeNext(next: string | undefined): string {

@@ -1,5 +1,6 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import { errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
+import { deviceRoutes } from "./device/routes.ts";
 import { invitationRoutes } from "./invitation-routes.ts";
 import { createKey, listKeys, revokeKey } from "./keys.ts";
 import type { MemberEnv } from "./members.ts";
@@ -79,5 +80,6 @@ export const accountRoutes = router<MemberEnv>()
     await revokeKey(c.env, c.var.member, c.req.valid("param").id);
     return c.body(null, 204);
   })
+  .route("/", deviceRoutes)
   .route("/", invitationRoutes)
   .route("/", ssoRoutes);

@@ -2,6 +2,7 @@ import { createRoute, z } from "@hono/zod-openapi";
 import { refuseForeignOrigin, requireOwnOrigin } from "../platform/origin.ts";
 import { errors, json, jsonBody, router } from "../platform/routing.ts";
 import { loadAuth, setCookies } from "./cookies.ts";
+import { openDeviceRoutes } from "./device/routes.ts";
 import { openInvitationRoutes } from "./invitation-routes.ts";
 import { knownBrowser, rememberBrowser } from "./known-browsers.ts";
 import { describeSignIn } from "./profile.ts";
@@ -106,5 +107,6 @@ export const signInRoutes = router()
     setCookies(c, await (await loadAuth()).signOut(c.env, c.req.raw.headers));
     return c.json({ signedIn: false }, 200);
   })
+  .route("/", openDeviceRoutes)
   .route("/", openInvitationRoutes)
   .route("/", openSsoRoutes);

@@ -244,3 +244,19 @@ export const spentSsoStates = sqliteTable(
   { hash: text("hash").primaryKey(), expiresAt: integer("expires_at").notNull() },
   (table) => [index("spent_sso_states_by_expiry").on(table.expiresAt)],
 );
+
+/** A `patchbay login` that waits for a member's answer. It holds no key: that is made when the command collects it. */
+export const deviceLogins = sqliteTable(
+  "device_logins",
+  {
+    /** Of the device code, which only the command knows. */
+    hash: text("hash").primaryKey(),
+    userCode: text("user_code").notNull().unique(),
+    keyName: text("key_name").notNull(),
+    /** Who answered. */
+    memberId: text("member_id").references(() => members.id, { onDelete: "cascade" }),
+    isAllowed: integer("is_allowed", { mode: "boolean" }),
+    expiresAt: integer("expires_at", { mode: "timestamp_ms" }).notNull(),
+  },
+  (table) => [index("device_logins_by_expiry").on(table.expiresAt)],
+);

@@ -4,6 +4,7 @@ import { endSignIns } from "../accounts/index.ts";
 import {
   accounts,
   apiKeys,
+  deviceLogins,
   invitations,
   members,
   organizations,
@@ -70,9 +71,12 @@ export const features: Feature[] = [
     removeMember: (env, { userId, organizationId }) => endSignIns(env, userId, organizationId),
   },
   {
-    tables: [apiKeys],
+    tables: [apiKeys, deviceLogins],
     export: null,
-    endAccess: (env, { id }) => [database(env).delete(apiKeys).where(eq(apiKeys.memberId, id))],
+    endAccess: (env, { id }) => [
+      database(env).delete(apiKeys).where(eq(apiKeys.memberId, id)),
+      database(env).delete(deviceLogins).where(eq(deviceLogins.memberId, id)),
+    ],
   },
   {
     tables: [ssoProviders, ssoIdentities, ssoSignIns],

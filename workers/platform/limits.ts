@@ -10,6 +10,8 @@ export const limits = {
   batchMessages: 50,
   serversPerOrganization: 2000,
   keysPerMember: 1000,
+  /** For a member to answer `patchbay login`. */
+  deviceLoginSeconds: 10 * 60,
   invitationsPerOrganization: 1000,
   invitationSeconds: 7 * DAY_SECONDS,
   /** Since the session was last used. */
