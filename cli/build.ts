@@ -1,8 +1,8 @@
-import { build } from "./launcher/build.ts";
+import { build, buildPackage } from "./launcher/build.ts";
 import { report } from "./launcher/errors.ts";
 
 try {
-  await build();
+  await (process.argv.includes("--package") ? buildPackage() : build());
 } catch (error) {
   report(error);
   process.exitCode = 1;

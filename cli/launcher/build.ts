@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { LaunchError } from "./errors.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { waitForLock } from "./lock.ts";
-import { root } from "./paths.ts";
+import { isPackaged, root } from "./paths.ts";
 
 /** Where an instance's own copy of the build is. */
 export type Build = { script: string; assets: string };
@@ -32,6 +32,13 @@ const worker: Target = {
     "--outdir",
     "dist/worker",
   ],
+};
+
+const command: Target = {
+  label: "the command",
+  output: "dist/command",
+  sources: ["cli/**", "runner/**", ...SHARED_SOURCES],
+  command: ["cli/bundle.ts"],
 };
 
 function compile({ label, command }: Target, signal?: AbortSignal): Promise<void> {
@@ -74,10 +81,17 @@ export async function build(): Promise<void> {
   await refreshAll();
 }
 
-/** Builds, and copies the result into the data folder, where no later build can change it under a running instance. */
+/** Adds what only the package needs. */
+export async function buildPackage(): Promise<void> {
+  using _lock = await lockDist();
+  await refreshAll();
+  await refresh(command);
+}
+
+/** Builds, and copies the result into the data folder, where no later build or upgrade can change it while it runs. */
 export async function stageBuild(dataDir: string, signal: AbortSignal): Promise<Build> {
-  using _lock = await lockDist(signal);
-  await refreshAll(signal);
+  using _lock = isPackaged ? undefined : await lockDist(signal);
+  if (!isPackaged) await refreshAll(signal);
 
   const folder = join(dataDir, "patchbay-build");
   const staged: Build = { script: join(folder, "index.js"), assets: join(folder, "web") };
