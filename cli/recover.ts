@@ -1,17 +1,15 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { z } from "zod";
 import { RECOVERY_MINUTES, resetUrl, signRecoveryToken } from "../workers/lifecycle/recovery-token.ts";
 import { LaunchError, report } from "./launcher/errors.ts";
-import { loadSecrets } from "./launcher/secrets.ts";
+import { loadSecrets, requireInstallation } from "./launcher/secrets.ts";
 import { readSettings } from "./launcher/settings.ts";
 
 const USAGE = "Name the account by its e-mail address: npm run recover -- ann@example.com";
 
 /** Reads the file alone and takes no lock, so it makes no difference whether Patchbay is running. */
 function localSecret(dataDir: string): string {
-  if (existsSync(join(dataDir, "secrets.json"))) return loadSecrets(dataDir).AUTH_SECRET;
-  throw new LaunchError(`${dataDir} holds no secrets.json that this user can see. Set DATA_DIR as for npm start.`);
+  requireInstallation(dataDir);
+  return loadSecrets(dataDir).AUTH_SECRET;
 }
 
 function remoteSecret({ AUTH_SECRET, PUBLIC_URL }: NodeJS.ProcessEnv): string {

@@ -3,11 +3,19 @@ import { join } from "node:path";
 import { codeOf, LaunchError } from "./errors.ts";
 import { startRunner } from "./local-runner.ts";
 import { tryLock } from "./lock.ts";
+import { offerPauses } from "./pause.ts";
 import { checkAvailable } from "./ports.ts";
 import { loadSecrets, type Secrets } from "./secrets.ts";
 import { readSettings, type Settings } from "./settings.ts";
 
 export type Instance = { settings: Settings; secrets: Secrets; runnerUrl: string };
+
+export const LOCK_FILE = "instance.lock";
+
+/** Undefined while a Patchbay, or a command that changes the folder, holds it. */
+export function tryLockDataDir(dataDir: string): Disposable | undefined {
+  return tryLock(join(dataDir, LOCK_FILE));
+}
 
 function claimDataDir(dataDir: string): Disposable {
   try {
@@ -16,7 +24,7 @@ function claimDataDir(dataDir: string): Disposable {
   } catch (error) {
     throw new LaunchError(`DATA_DIR must be a folder that this user can write to, not ${dataDir} (${codeOf(error)}).`);
   }
-  const lock = tryLock(join(dataDir, "instance.lock"));
+  const lock = tryLockDataDir(dataDir);
   if (!lock) throw new LaunchError(`Another Patchbay is using ${dataDir}. Stop it, or set DATA_DIR to another folder.`);
   return lock;
 }
@@ -26,6 +34,7 @@ export async function claimInstance(cleanUp: AsyncDisposableStack): Promise<Inst
   const settings = readSettings(process.env);
   await checkAvailable(settings);
   cleanUp.use(claimDataDir(settings.dataDir));
+  cleanUp.use(await offerPauses(settings.dataDir));
   const stored = loadSecrets(settings.dataDir);
   const secrets = { ...stored, SETUP_TOKEN: settings.setupToken ?? stored.SETUP_TOKEN };
   return { settings, secrets, runnerUrl: cleanUp.use(await startRunner({ settings, secrets })).url };

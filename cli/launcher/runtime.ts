@@ -11,6 +11,7 @@ import { openMiniflare } from "./miniflare.ts";
 import { root } from "./paths.ts";
 import { type Address, bracketed, httpOrigin } from "./ports.ts";
 import { ProbeRequest, probe } from "./probe.ts";
+import { lastRestore } from "./restored.ts";
 import { startTicker } from "./ticker.ts";
 
 /** A running Worker: where this machine reaches it, and a pattern for the paths that are not assets. */
@@ -25,6 +26,7 @@ export async function startRuntime(
   { settings, secrets, runnerUrl }: Instance,
   build: Build,
   address: Address,
+  entrypoint: string = FRONT_DOOR,
 ): Promise<Runtime> {
   const overrides = { assets: { directory: build.assets } };
   const { workerOptions } = unstable_getMiniflareWorkerOptions(join(root, "wrangler.toml"), undefined, { overrides });
@@ -46,6 +48,7 @@ export async function startRuntime(
       ALLOW_PRIVATE_URLS: settings.allowPrivateUrls,
       SIGNUP: settings.signup,
       RUNNER_URL: runnerUrl,
+      RESTORED_AT: lastRestore(settings.dataDir),
       CREDENTIAL_PREFIX: settings.credentialPrefix,
       HEALTH_INTERVAL_SECONDS: String(settings.healthIntervalSeconds),
       ...(settings.approvalWaitSeconds && { APPROVAL_WAIT_SECONDS: settings.approvalWaitSeconds }),
@@ -58,7 +61,7 @@ export async function startRuntime(
       NETWORK_PROBE: answerProbe,
     },
     // Reaches the assets and the Worker, and none of miniflare's control routes.
-    unsafeDirectSockets: [{ host: bracketed(address.host), port: address.port, entrypoint: FRONT_DOOR }],
+    unsafeDirectSockets: [{ host: bracketed(address.host), port: address.port, entrypoint }],
   });
   const ticker = startTicker(miniflare, tickSeconds(settings.healthIntervalSeconds));
   return {

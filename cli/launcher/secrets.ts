@@ -3,6 +3,7 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { LaunchError } from "./errors.ts";
+import { flushToDisk } from "./flush.ts";
 
 const Secrets = z.object({
   AUTH_SECRET: z.string().min(32),
@@ -11,17 +12,29 @@ const Secrets = z.object({
 });
 export type Secrets = z.infer<typeof Secrets>;
 
-function randomSecret(): string {
+export function randomSecret(): string {
   return randomBytes(32).toString("base64url");
+}
+
+/** Replaces the file wholly or not at all. */
+export function saveSecrets(dataDir: string, secrets: Secrets): void {
+  const file = join(dataDir, "secrets.json");
+  writeFileSync(`${file}.new`, `${JSON.stringify(secrets, null, 2)}\n`, { mode: 0o600, flush: true });
+  renameSync(`${file}.new`, file);
+  flushToDisk(dataDir);
+}
+
+/** For commands that work on an installation, and must not make one. */
+export function requireInstallation(dataDir: string): void {
+  if (existsSync(join(dataDir, "secrets.json"))) return;
+  throw new LaunchError(`${dataDir} holds no secrets.json that this user can see. Set DATA_DIR as for npm start.`);
 }
 
 /** The instance's secrets, made on first use. A damaged file is never replaced: its keys open all that is sealed. */
 export function loadSecrets(dataDir: string): Secrets {
   const file = join(dataDir, "secrets.json");
   if (!existsSync(file)) {
-    const fresh: Secrets = { AUTH_SECRET: randomSecret(), SEALING_KEYS: randomSecret(), SETUP_TOKEN: randomSecret() };
-    writeFileSync(`${file}.new`, `${JSON.stringify(fresh, null, 2)}\n`, { mode: 0o600, flush: true });
-    renameSync(`${file}.new`, file);
+    saveSecrets(dataDir, { AUTH_SECRET: randomSecret(), SEALING_KEYS: randomSecret(), SETUP_TOKEN: randomSecret() });
   }
   try {
     return Secrets.parse(JSON.parse(readFileSync(file, "utf8")));

@@ -16,14 +16,13 @@ import { Refused, refusalOf } from "../refusal.ts";
 import { build, type Finished } from "./build.ts";
 import type { Recipe } from "./recipes.ts";
 import { Workshop } from "./workshop.ts";
+import { NOTE, putBack, RESTORED } from "./written.ts";
 
 export type Install = Finished & Pick<Recipe, "key" | "argsTaken">;
 
 type Asker = { materials: Materials | undefined; signal: AbortSignal; onStep(step: string): void };
 type Work = { done: Promise<Finished>; stop: AbortController; step: string; askers: Set<Asker> };
 
-/** Written last, and where no child can reach it, so a folder without it is never taken for an install. */
-const NOTE = "finished.json";
 const AT_ONCE = 3;
 
 /** The install is not on the disk, and making it takes what only the Worker has. */
@@ -155,6 +154,7 @@ export class Installs {
       const finished = await build(workshop, recipe, materials, { mirrors: this.#mirrors, bundleFile });
       await remove(scratch);
       await writeFile(join(root, NOTE), JSON.stringify(finished));
+      await putBack(this.#host.path("servers", serverId, RESTORED, recipe.key), folder);
       return finished;
     } catch (error) {
       await remove(root);

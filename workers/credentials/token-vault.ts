@@ -5,7 +5,7 @@ import type { Env } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
 import { withRequestId } from "../platform/log.ts";
 import { waitAtMost } from "../platform/patience.ts";
-import { hasOlderKey, seal, unseal } from "../platform/sealing.ts";
+import { hasOlderKey, keyIdOf, seal, unseal } from "../platform/sealing.ts";
 import { warnOfEnd } from "./login-notices.ts";
 import { type LoginRef, loginContext, markExpired } from "./logins.ts";
 import { forgetRegistration } from "./oauth/registration.ts";
@@ -110,6 +110,12 @@ export class TokenVault extends DurableObject<Env> {
       .update(logins)
       .set({ dueAt: new Date(dueAt) })
       .where(and(theLogin, eq(logins.state, "signed_in")));
+  }
+
+  /** The id of the key that its tokens need. Waking it has moved them to the newest that it knows. */
+  sealedWith(): string | undefined {
+    const stored = this.#stored();
+    return stored && keyIdOf(stored.sealed);
   }
 
   override async alarm(): Promise<void> {

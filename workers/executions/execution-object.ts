@@ -17,6 +17,8 @@ import { failure, type Next } from "./work.ts";
 
 /** Of Patchbay's own making, such as a database that does not answer. */
 const FAULTS_IN_A_ROW = 6;
+const FROM_BACKUP =
+  "Patchbay was restored from a backup that was taken before this ended. It may have done more than is shown here, so check before you run it again.";
 
 /**
  * One run of an agent or a workflow. Each alarm takes one step and writes it down, so whichever instance gets the next
@@ -31,7 +33,10 @@ export class Execution extends DurableObject<Env> {
 
   /** Does nothing the second time. */
   async start(setup: Setup): Promise<void> {
-    if (this.#setup === undefined) this.ctx.storage.kv.put("setup", setup);
+    if (this.#setup === undefined) {
+      this.ctx.storage.kv.put("setup", setup);
+      if (this.env.RESTORED_AT) this.ctx.storage.kv.put("restoredAt", this.env.RESTORED_AT);
+    }
     await this.wake();
   }
 
@@ -121,6 +126,11 @@ export class Execution extends DurableObject<Env> {
     return this.#heldSetup;
   }
 
+  /** Its journal may then lack steps that were taken after the backup, and going on would take them again. */
+  get #isFromBackup(): boolean {
+    return Boolean(this.env.RESTORED_AT) && this.ctx.storage.kv.get("restoredAt") !== this.env.RESTORED_AT;
+  }
+
   /** Made on first use, so that asking for an execution that does not exist stores nothing. */
   get #log(): Journal {
     this.#journal ??= new Journal(this.ctx.storage);
@@ -132,7 +142,8 @@ export class Execution extends DurableObject<Env> {
     const journal = this.#log;
     let next: Next = { waitFor: [] };
     let revision: number | undefined;
-    if (!journal.hasEnded) {
+    if (!journal.hasEnded && this.#isFromBackup) next = failure(FROM_BACKUP);
+    else if (!journal.hasEnded) {
       if (journal.fold(PROGRESS).status === "queued") this.#setWaits([]);
       const timer = setTimeout(() => controller.abort(new Error("The step took too long.")), limits.stepSeconds * 1000);
       // Loaded on first use, with the providers' SDKs behind it.

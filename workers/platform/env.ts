@@ -36,6 +36,8 @@ export type Env = {
   HEALTH_INTERVAL_SECONDS?: string;
   /** How long a call waits for a decision before it returns the link. */
   APPROVAL_WAIT_SECONDS?: string;
+  /** When the data was last restored from a backup. Executions that began under another value do not go on. */
+  RESTORED_AT?: string;
 
   /** Local only: a network that refuses to connect to private addresses, as Cloudflare's own does. */
   PUBLIC_NETWORK?: Fetcher;

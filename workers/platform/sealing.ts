@@ -50,7 +50,23 @@ export async function unseal(env: Keyring, context: SealContext, sealed: string)
 }
 
 export function hasOlderKey(env: Keyring, sealed: string): boolean {
-  return decodeProtectedHeader(sealed).kid !== keyId(masterKeys(env)[0] ?? "");
+  return keyIdOf(sealed) !== keyIds(env)[0];
+}
+
+/** Names that reveal nothing of the keys, in their order. */
+export function keyIds(env: Keyring): string[] {
+  return masterKeys(env).map(keyId);
+}
+
+export function keyIdOf(sealed: string): string {
+  return String(decodeProtectedHeader(sealed).kid);
+}
+
+/** With the first key, and for the place that its header names, so a value that was moved still opens nowhere else. */
+export async function reseal(env: Keyring, purpose: SealContext["purpose"], sealed: string): Promise<string> {
+  const { org, record, field } = decodeProtectedHeader(sealed);
+  const context = { purpose, organizationId: String(org), recordId: String(record), field: String(field) };
+  return seal(env, context, await unseal(env, context, sealed));
 }
 
 function boundHeader({ organizationId, recordId, field }: SealContext): Record<string, string | number> {
