@@ -23,6 +23,7 @@ export { ServerStartup } from "./connect/index.ts";
 export { TokenVault } from "./credentials/index.ts";
 export { Execution } from "./executions/index.ts";
 export { HealthMonitor } from "./health/index.ts";
+export { Resealer } from "./lifecycle/index.ts";
 export { WebhookSender } from "./notifications/index.ts";
 export { LiveUpdates } from "./platform/live-updates.ts";
 export { Runner } from "./runner/index.ts";

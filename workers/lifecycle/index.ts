@@ -1,1 +1,2 @@
 export { pruneAuditEvents } from "./audit-log.ts";
+export { Resealer } from "./resealing/entrypoint.ts";
