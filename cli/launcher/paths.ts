@@ -13,3 +13,8 @@ export const ownCommand: { command: string; args: string[] } = {
   command: process.execPath,
   args: [join(root, isPackaged ? "dist/command/patchbay.js" : "cli/patchbay.ts")],
 };
+
+/** Keeps wrangler and miniflare from calling home. */
+export function loadToolSettings(): void {
+  process.loadEnvFile(join(root, "tools.env"));
+}

@@ -177,6 +177,8 @@ export const limits = {
   loggedPayloadBytes: 32 * 1024,
   /** Of one organization's calls. A Durable Object holds 10 GB. */
   activityLogBytes: 8 * 1024 * MEBIBYTE,
+  /** Stored values that one request of a key rotation goes through. Each may take a query. */
+  resealedPerStep: 200,
   maxActivityDays: 365,
   maxAuditDays: 3650,
   /** What the W3C standards ask a proxy to pass on. */
