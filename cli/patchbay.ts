@@ -1,6 +1,11 @@
 import { type CommandEntry, runProgram } from "./client/program.ts";
 
 /** Only the module of the command that runs is loaded, so that none pays for another's imports. */
-const commands: CommandEntry[] = [["serve", "Run Patchbay on this machine", () => import("./commands/serve.ts")]];
+const commands: CommandEntry[] = [
+  ["serve", "Run Patchbay on this machine", () => import("./commands/serve.ts")],
+  ["backup", "Write this machine's installation to an archive", () => import("./commands/backup.ts")],
+  ["restore", "Make an installation from such an archive", () => import("./commands/restore.ts")],
+  ["rotate-key", "Replace the key that seals stored secrets", () => import("./commands/rotate-key.ts")],
+];
 
 await runProgram(commands, process.argv.slice(2));

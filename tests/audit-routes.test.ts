@@ -370,6 +370,7 @@ const WITHOUT_EVENT: Record<string, string> = {
   "POST /api/webhooks/{id}/test": "Is in the delivery log.",
   "POST /api/webhooks/{id}/deliveries/{deliveryId}/redeliver": "Is in the delivery log.",
   "POST /api/agents/{name}/run": "An execution is no setting, and has its own journal.",
+  "POST /api/operator/reseal": "Changes how values are stored, and none of them.",
   "POST /api/workflows/validate": "Reads.",
   "POST /api/executions": "An execution is no setting, and has its own journal.",
   "POST /api/executions/{id}/cancel": "Is in the execution's journal.",

@@ -18,7 +18,8 @@ export async function resealAll(
   do {
     const earlierKey = step?.keyIds[0];
     step = await takeStep(step?.cursor ?? undefined);
-    if (earlierKey && earlierKey !== step.keyIds[0]) throw new LaunchError("The first key changed meanwhile. Try again.");
+    if (earlierKey && earlierKey !== step.keyIds[0])
+      throw new LaunchError("The first key changed meanwhile. Try again.");
     tallies.push(...step.places);
     onProgress(sum(tallies).current);
   } while (step.cursor !== null);

@@ -30,7 +30,9 @@ async function unpack(file: string, folder: string): Promise<Manifest> {
     "type" in entry && (entry.type === "File" || entry.type === "Directory");
   await extract({ file, cwd: folder, filter, strict: true, preserveOwner: false }).catch((error: Error) => {
     const isArchives = /^(TAR|Z)_/.test(codeOf(error) ?? "");
-    throw new LaunchError(isArchives ? `It is damaged, or not a backup of Patchbay (${error.message}).` : error.message);
+    throw new LaunchError(
+      isArchives ? `It is damaged, or not a backup of Patchbay (${error.message}).` : error.message,
+    );
   });
   const manifest = await verifiedManifest(folder);
   settleDatabases(join(folder, DATA));

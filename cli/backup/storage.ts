@@ -22,7 +22,8 @@ async function catchUp(dataDir: string, copy: string, copied: Copied): Promise<v
   const paths = new Set(["secrets.json"]);
   for (const folder of FOLDERS) {
     // SQLite makes its shared-memory file again from the log.
-    for await (const { path, kind } of walk(dataDir, folder)) if (kind.isFile() && !path.endsWith("-shm")) paths.add(path);
+    for await (const { path, kind } of walk(dataDir, folder))
+      if (kind.isFile() && !path.endsWith("-shm")) paths.add(path);
   }
   for (const path of new Set(copied.keys()).difference(paths)) await rm(join(copy, path), { force: true });
 

@@ -1,7 +1,6 @@
-import { join } from "node:path";
 import type { Command } from "commander";
 import { examples } from "../client/program.ts";
-import { root } from "../launcher/paths.ts";
+import { loadToolSettings } from "../launcher/paths.ts";
 
 const SETTINGS = `
 Settings come from the environment, among them:
@@ -14,7 +13,7 @@ export function declare(command: Command): void {
     .addHelpText("after", SETTINGS)
     .addHelpText("after", examples("serve"))
     .action(async () => {
-      process.loadEnvFile(join(root, "tools.env"));
+      loadToolSettings();
       await import("../start.ts");
     });
 }

@@ -25,6 +25,8 @@ export type Patchbay = {
   pid(): number;
   /** All that the launcher has printed, over every start. */
   output(): string;
+  /** Stops it and keeps its data, for `restart`. */
+  halt(): Promise<unknown>;
   /** Starts again on the same port and data, with any settings that are given changed. */
   restart(env?: Record<string, string>): Promise<void>;
   stop(): Promise<void>;
@@ -64,13 +66,14 @@ export function created(reply: Reply): Json {
   return reply.body;
 }
 
-/** Starts the real launcher on a free port, with a data folder of its own. */
+/** Starts the real launcher on a free port, with a data folder of its own. `launch` starts it another way. */
 export async function startPatchbay(
-  options: { env?: Record<string, string>; setUp?: boolean } = {},
+  options: { env?: Record<string, string>; setUp?: boolean; launch?: typeof launch } = {},
 ): Promise<Patchbay> {
   const dataDir = mkdtempSync(join(tmpdir(), "patchbay-"));
   const settings = { PORT: String(await freePort()), DATA_DIR: dataDir, ...options.env };
-  let launcher = launch(settings);
+  const start = options.launch ?? launch;
+  let launcher = start(settings);
   let earlierOutput = "";
 
   const patchbay: Patchbay = {
@@ -92,10 +95,11 @@ export async function startPatchbay(
     },
     pid: () => launcher.pid,
     output: () => earlierOutput + launcher.output(),
+    halt: () => launcher.stop(),
     async restart(env) {
       await launcher.stop();
       earlierOutput += launcher.output();
-      launcher = launch(Object.assign(settings, env));
+      launcher = start(Object.assign(settings, env));
       await launcher.printed(READY);
     },
     async stop() {

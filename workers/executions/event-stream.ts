@@ -25,7 +25,7 @@ export function eventPage(journal: Journal, cursor: number): EventPage {
 export function streamEvents(journal: Journal, from: number): Response {
   if (journal.hasEnded && eventPage(journal, from).events.length === 0) return new Response(null, { status: 204 });
   const text = Readable.toWeb(Readable.from(frames(journal, from), { objectMode: false })) as unknown as ReadableStream;
-  return new Response(text, { headers: { "content-type": "text/event-stream" } });
+  return new Response(text, { headers: { "content-type": "text/event-stream", "x-accel-buffering": "no" } });
 }
 
 async function* frames(journal: Journal, from: number): AsyncGenerator<string> {

@@ -3,8 +3,10 @@ import { router } from "../platform/routing.ts";
 import { auditRoutes } from "./audit-routes.ts";
 import { memberRoutes } from "./member-routes.ts";
 import { organizationRoutes } from "./organization-routes.ts";
+import { resealRoutes } from "./resealing/routes.ts";
 
 export const lifecycleRoutes = router<MemberEnv>()
   .route("/", memberRoutes)
   .route("/", organizationRoutes)
+  .route("/", resealRoutes)
   .route("/", auditRoutes);

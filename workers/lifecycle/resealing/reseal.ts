@@ -26,7 +26,9 @@ function inColumn([column, purpose]: SealedColumn): Place {
       if (!hasOlderKey(env, value)) return "current";
       // Not over a value that was entered meanwhile. No revision is raised, since what the value says is the same.
       const isUnchanged = and(eq(ROWID, rowid), eq(column, value));
-      await database(env).run(sql`update ${column.table} set ${sql.identifier(column.name)} = ${moved} where ${isUnchanged}`);
+      await database(env).run(
+        sql`update ${column.table} set ${sql.identifier(column.name)} = ${moved} where ${isUnchanged}`,
+      );
       return "current";
     },
   };
