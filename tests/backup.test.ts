@@ -11,7 +11,7 @@ import { addOAuthServer } from "./support/logins.ts";
 import { maintain } from "./support/maintenance.ts";
 import { addMember, type TestMember } from "./support/members.ts";
 import { scriptedModel } from "./support/models.ts";
-import { created, type Json, startPatchbay } from "./support/patchbay.ts";
+import { created, type Json, type Patchbay, startPatchbay } from "./support/patchbay.ts";
 import { startProcess } from "./support/processes.ts";
 import { bareClient, endpoint } from "./support/rpc.ts";
 import { addRawServer, forThisTest, patchbayForThisFile } from "./support/setup.ts";
@@ -26,8 +26,9 @@ async function backUp(dataDir: string): Promise<string> {
   return file;
 }
 
-async function restoreAnew(file: string): Promise<string> {
-  const DATA_DIR = join(temporaryFolder(), "restored");
+/** Into a new folder, which is removed with the first when Patchbay has stopped. */
+async function restoreAnew(file: string, { dataDir }: Patchbay): Promise<string> {
+  const DATA_DIR = join(dataDir, "restored");
   expect(await maintain({ DATA_DIR }, "restore", file)).toMatchObject({ code: 0 });
   return DATA_DIR;
 }
@@ -70,7 +71,7 @@ test("a backup taken under load restores with every record, login and file worki
   expect(statSync(file).mode & 0o777).toBe(0o600);
   expect(readdirSync(join(file, ".."))).toEqual(["backup.tar.gz"]);
 
-  const dataDir = await restoreAnew(file);
+  const dataDir = await restoreAnew(file, patchbay);
   expect([dataDir, join(dataDir, "secrets.json")].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
   await patchbay.restart({ DATA_DIR: dataDir });
   const after = storedRows({ ...patchbay, dataDir });
@@ -93,7 +94,6 @@ test("a backup taken under load restores with every record, login and file worki
   expect(await local.call("read", { path: `${moved.cwd}/memory` })).toBe("beside its code");
   expect(readlinkSync(join(moved.env.HOME, "link"))).toBe("/etc/hosts");
   expect(await logged()).toBeGreaterThan(3);
-  await patchbay.halt();
 });
 
 test("what was under way is not done again after a restore", async () => {
@@ -108,7 +108,7 @@ test("what was under way is not done again after a restore", async () => {
   const approvalId = approvalIdIn((await bareClient("modern", endpoint(patchbay)).call(guarded.echo)).result);
 
   await patchbay.halt();
-  const DATA_DIR = await restoreAnew(await backUp(patchbay.dataDir));
+  const DATA_DIR = await restoreAnew(await backUp(patchbay.dataDir), patchbay);
   model.reply = calling([`${server.name}__echo`]);
   await patchbay.restart({ DATA_DIR });
   expect((await until(patchbay.api, id, "failed")).errorMessage).toContain("restored from a backup");
@@ -117,7 +117,6 @@ test("what was under way is not done again after a restore", async () => {
 
   await until(patchbay.api, await run(patchbay.api, agent.name), "completed");
   expect(server.handled("tools/call")).toHaveLength(1);
-  await patchbay.halt();
 });
 
 describe("the pause", () => {

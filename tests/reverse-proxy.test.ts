@@ -52,7 +52,7 @@ test("cookies are secure, and only the public origin may use them", async () => 
   for (const cookie of signedIn.headers.getSetCookie()) expect(cookie).toMatch(/; Secure/);
   const rename = (origin: string) =>
     apiWith(patchbay, { cookie: owner.cookie, origin })("PUT", "/api/me", { name: "O" });
-  expect([(await rename(url)).status, (await rename(inner)).status]).toEqual([200, 403]);
+  expect([(await rename(url)).status, (await rename(inner)).status]).toEqual([204, 403]);
 });
 
 test("an SDK client finds its way to a token from the public address alone", async () => {

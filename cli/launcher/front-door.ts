@@ -27,7 +27,9 @@ export function behindFrontDoor(script: string, workerRoutes: string): Module[] 
       fetch(request, env, context) {
         const { url } = request;
         const path = url.slice(url.indexOf("/", "https://".length));
-        return workerRoutes.test(path) ? worker.fetch(request, env, context) : env.ASSETS.fetch(request);
+        if (workerRoutes.test(path)) return worker.fetch(request, env, context);
+        // Without request.cf, which a caller can set here through miniflare's header MF-CF-Blob.
+        return env.ASSETS.fetch(url, { method: request.method, headers: request.headers, redirect: "manual" });
       },
     };`;
   return [
