@@ -372,6 +372,7 @@ const WITHOUT_EVENT: Record<string, string> = {
   "POST /api/agents/{name}/run": "An execution is no setting, and has its own journal.",
   "POST /api/operator/reseal": "Changes how values are stored, and none of them.",
   "POST /api/workflows/validate": "Reads.",
+  "PUT /api/sync/{client}": "Needs an installed client. sync-launcher.test.ts looks at the events of its keys.",
   "POST /api/executions": "An execution is no setting, and has its own journal.",
   "POST /api/executions/{id}/cancel": "Is in the execution's journal.",
   "POST /api/executions/{id}/input": "Is in the execution's journal.",

@@ -116,6 +116,7 @@ const routes = Object.entries<Json>(document.paths).flatMap(([template, operatio
     const named = template
       .replace("{organizationId}", owner.organizationId)
       .replace("{name}", "oauth")
+      .replace("{client}", "codex")
       .replace("{deliveryId}", deliveryId)
       .replace("{artifactId}", artifact.id)
       .replace("{key}", "OURS");

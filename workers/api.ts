@@ -20,6 +20,7 @@ import { redirectRoutes } from "./connect/redirect-routes.ts";
 import { connectRoutes } from "./connect/routes.ts";
 import { runnerRoutes } from "./connect/runner-routes.ts";
 import { secretRoutes } from "./connect/secret-routes.ts";
+import { syncRoutes, syncSourceRoute } from "./connect/sync/routes.ts";
 import { chatRoutes } from "./executions/chats/routes.ts";
 import { executionRoutes } from "./executions/routes.ts";
 import { workflowRoutes } from "./executions/workflows/routes.ts";
@@ -61,6 +62,7 @@ app.doc31("/api/openapi.json", (c) => ({
 
 app.route("/", oauthRoutes);
 app.route("/api", liveRoutes);
+app.route("/api", syncSourceRoute);
 
 app.use("/api/*", except(`/api${UPLOAD_PATH}`, readJsonBody));
 const open = app.route("/api", signInRoutes).route("/api", redirectRoutes).route("/api", openLifecycleRoutes);
@@ -78,6 +80,7 @@ const routes = open
   .route("/api", secretRoutes)
   .route("/api", presetRoutes)
   .route("/api", importRoutes)
+  .route("/api", syncRoutes)
   .route("/api", loginRoutes)
   .route("/api", providerRoutes)
   .route("/api", agentRoutes)

@@ -27,8 +27,7 @@ export function checkedKey(given: string, source: string): string {
 }
 
 /** The service that commands talk to. A stored key goes only to the address that it was stored for. */
-export function currentService(): Service {
-  const url = serviceUrl();
+export function currentService(url: string = serviceUrl()): Service {
   const { PATCHBAY_API_KEY: given } = process.env;
   const apiKey = given ? checkedKey(given, "PATCHBAY_API_KEY") : readLogins().services[url]?.apiKey;
   if (apiKey !== undefined) return { url, apiKey };

@@ -1,5 +1,6 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { type ClientSync, startClientSync } from "./client-sync.ts";
 import { codeOf, LaunchError } from "./errors.ts";
 import { startRunner } from "./local-runner.ts";
 import { tryLock } from "./lock.ts";
@@ -8,7 +9,7 @@ import { checkAvailable } from "./ports.ts";
 import { loadSecrets, type Secrets } from "./secrets.ts";
 import { readSettings, type Settings } from "./settings.ts";
 
-export type Instance = { settings: Settings; secrets: Secrets; runnerUrl: string };
+export type Instance = { settings: Settings; secrets: Secrets; runnerUrl: string; clientSync?: ClientSync };
 
 export const LOCK_FILE = "instance.lock";
 
@@ -37,5 +38,6 @@ export async function claimInstance(cleanUp: AsyncDisposableStack): Promise<Inst
   cleanUp.use(await offerPauses(settings.dataDir));
   const stored = loadSecrets(settings.dataDir);
   const secrets = { ...stored, SETUP_TOKEN: settings.setupToken ?? stored.SETUP_TOKEN };
-  return { settings, secrets, runnerUrl: cleanUp.use(await startRunner({ settings, secrets })).url };
+  const runnerUrl = cleanUp.use(await startRunner({ settings, secrets })).url;
+  return { settings, secrets, runnerUrl, clientSync: cleanUp.use(startClientSync(settings)) };
 }

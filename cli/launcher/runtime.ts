@@ -23,7 +23,7 @@ async function answerProbe(request: Request): Promise<Response> {
 
 /** Migrates, then serves the build on `address`, with the bindings of wrangler.toml and the local ones. */
 export async function startRuntime(
-  { settings, secrets, runnerUrl }: Instance,
+  { settings, secrets, runnerUrl, clientSync }: Instance,
   build: Build,
   address: Address,
   entrypoint: string = FRONT_DOOR,
@@ -59,6 +59,7 @@ export async function startRuntime(
       PUBLIC_NETWORK: { network: { allow: ["public"], tlsOptions } },
       ANY_NETWORK: { network: { allow: ["public", "private", "240.0.0.0/4"], tlsOptions } },
       NETWORK_PROBE: answerProbe,
+      ...(clientSync && { CLIENT_SYNC: clientSync.answer }),
     },
     // Reaches the assets and the Worker, and none of miniflare's control routes.
     unsafeDirectSockets: [{ host: bracketed(address.host), port: address.port, entrypoint }],

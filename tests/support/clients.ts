@@ -1,6 +1,8 @@
 // The official SDK's clients of both eras, behind one face.
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as LegacyClient } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport as LegacyStdioTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport as LegacyTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { CreateMessageRequestSchema, ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { onTestFinished } from "vitest";
@@ -35,15 +37,26 @@ function capabilitiesOf({ elicit, sample, opensLinks }: Abilities) {
   };
 }
 
+/** A command that speaks MCP on stdio. */
+export type Program = { command: string; args: string[]; env?: Record<string, string> };
+
+function withKey({ key }: Endpoint): RequestInit {
+  return { headers: { authorization: `Bearer ${key}` } };
+}
+
 type EraParts = Omit<Caller, "heard" | "toolNames" | "serverToolNames">;
 
-async function connectModern(url: URL, requestInit: RequestInit, abilities: Abilities): Promise<EraParts> {
+async function connectModern(target: Endpoint | Program, abilities: Abilities): Promise<EraParts> {
   const { elicit, sample } = abilities;
   const versionNegotiation = { mode: { pin: MODERN_VERSION } };
   const sdk = new Client(info, { capabilities: capabilitiesOf(abilities), versionNegotiation });
   if (elicit) sdk.setRequestHandler("elicitation/create", ({ params }) => elicit(params));
   if (sample) sdk.setRequestHandler("sampling/createMessage", ({ params }) => sample(params));
-  await sdk.connect(new StreamableHTTPClientTransport(url, { requestInit }));
+  await sdk.connect(
+    "command" in target
+      ? new StdioClientTransport(target)
+      : new StreamableHTTPClientTransport(new URL(target.url), { requestInit: withKey(target) }),
+  );
 
   const _meta: Record<string, string> = {};
   return {
@@ -54,7 +67,7 @@ async function connectModern(url: URL, requestInit: RequestInit, abilities: Abil
   };
 }
 
-async function connectLegacy(url: URL, requestInit: RequestInit, abilities: Abilities): Promise<EraParts> {
+async function connectLegacy(target: Endpoint | Program, abilities: Abilities): Promise<EraParts> {
   const { elicit, sample } = abilities;
   const sdk = new LegacyClient(info, { capabilities: capabilitiesOf(abilities) });
   if (elicit) sdk.setRequestHandler(ElicitRequestSchema, ({ params }) => elicit(params));
@@ -67,7 +80,11 @@ async function connectLegacy(url: URL, requestInit: RequestInit, abilities: Abil
     if (init?.method === "GET" && response.ok) streamOpened.resolve();
     return response;
   }
-  await sdk.connect(new LegacyTransport(url, { requestInit, fetch: watchedFetch }));
+  await sdk.connect(
+    "command" in target
+      ? new LegacyStdioTransport(target)
+      : new LegacyTransport(new URL(target.url), { requestInit: withKey(target), fetch: watchedFetch }),
+  );
 
   return {
     sdk,
@@ -78,9 +95,9 @@ async function connectLegacy(url: URL, requestInit: RequestInit, abilities: Abil
 }
 
 /** Connects a client that is closed when the test ends. */
-export async function connect(era: Era, { url, key }: Endpoint, abilities: Abilities = {}): Promise<Caller> {
+export async function connect(era: Era, target: Endpoint | Program, abilities: Abilities = {}): Promise<Caller> {
   const open = era === "modern" ? connectModern : connectLegacy;
-  const parts = await open(new URL(url), { headers: { authorization: `Bearer ${key}` } }, abilities);
+  const parts = await open(target, abilities);
   onTestFinished(() => parts.sdk.close());
 
   const heard: Json[] = [];

@@ -12,6 +12,7 @@ import { Tabs } from "../ui/tabs.tsx";
 import { ClientSetup } from "./client-setup.tsx";
 import { clients } from "./clients.ts";
 import { EndpointField, pathOf } from "./endpoint-field.tsx";
+import { SyncSection } from "./sync-section.tsx";
 
 const from = "/o/$organizationId/connect";
 
@@ -77,6 +78,7 @@ export function ConnectPage(): ReactNode {
             </Tabs>
           )}
         </Section>
+        <SyncSection />
       </div>
     </Page>
   );

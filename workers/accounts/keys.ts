@@ -64,12 +64,16 @@ export async function listKeys(env: Env, member: Member): Promise<ApiKey[]> {
 }
 
 export async function revokeKey(env: Env, member: Member, id: string): Promise<void> {
-  const db = database(env);
-  const theKey = and(heldBy(member), eq(apiKeys.id, id));
-  if ((await db.$count(apiKeys, theKey)) === 0) throw notFound("API key");
-  await commitChange(env, member.organizationId, [
-    audit(env, member, { action: "key.revoked", forEach: apiKeys, target: apiKeys, onlyIf: theKey }),
-    db.delete(apiKeys).where(theKey),
+  if ((await database(env).$count(apiKeys, and(heldBy(member), eq(apiKeys.id, id)))) === 0) throw notFound("API key");
+  await revokeAnyKey(env, member, id);
+}
+
+/** Whoever in the actor's organization holds it, if anyone still does. */
+export async function revokeAnyKey(env: Env, actor: Member, id: string): Promise<void> {
+  const theKey = and(eq(apiKeys.organizationId, actor.organizationId), eq(apiKeys.id, id));
+  await commitChange(env, actor.organizationId, [
+    audit(env, actor, { action: "key.revoked", forEach: apiKeys, target: apiKeys, onlyIf: theKey }),
+    database(env).delete(apiKeys).where(theKey),
   ]);
 }
 

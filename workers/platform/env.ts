@@ -45,6 +45,8 @@ export type Env = {
   ANY_NETWORK?: Fetcher;
   /** Local only: finds out why a connection failed, which workerd's own error does not say. */
   NETWORK_PROBE?: Fetcher;
+  /** Local only: the launcher, which keeps the configurations of this machine's clients current. */
+  CLIENT_SYNC?: Fetcher;
 };
 
 /** What a piece of work runs in: a request's `ExecutionContext`, or a Durable Object's state. */

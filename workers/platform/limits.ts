@@ -165,6 +165,10 @@ export const limits = {
   healthHistorySeconds: 30 * DAY_SECONDS,
   /** Besides those that are held. */
   toolChangesPerServer: 1000,
+  /** How long the stdio bridge holds a request for a Patchbay that is down. */
+  bridgeWaitSeconds: 30,
+  /** A client's own file, which synchronization edits. */
+  clientConfigBytes: 64 * MEBIBYTE,
   liveSocketsPerOrganization: 1000,
   liveSocketsPerMember: 20,
   liveSocketSeconds: 30 * 60,

@@ -1,0 +1,73 @@
+import { basename } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { SyncOutcome } from "../../workers/connect/sync/schemas.ts";
+import { asObject, isObject, type JsonObject } from "../../workers/platform/json.ts";
+import { ownCommand } from "../launcher/paths.ts";
+import { type Format, type Launch, Unusable } from "./format.ts";
+
+/** The entries that a file should have for the Patchbay at `url`. */
+export type Wanted = { url: string; servers: string[]; keyFile: string };
+
+const PREFIX = "patchbay-";
+
+function bridgeArguments(url: string, server: string): string[] {
+  return ["connect", "--url", url, "--server", server, "--key-file"];
+}
+
+function launchOf({ url, keyFile }: Wanted, server: string): Launch {
+  return { command: ownCommand.command, args: [...ownCommand.args, ...bridgeArguments(url, server), keyFile] };
+}
+
+/** Our own entry has our name and our arguments, to the letter. Only its paths may differ, since installs move. */
+function isOwn(url: string, key: string, entry: unknown): boolean {
+  const { command, args } = asObject(entry);
+  if (!key.startsWith(PREFIX) || typeof command !== "string" || !Array.isArray(args)) return false;
+  const isBridge = ["patchbay.js", "patchbay.ts"].includes(basename(String(args[0])));
+  return isBridge && isDeepStrictEqual(args.slice(1, -1), bridgeArguments(url, key.slice(PREFIX.length)));
+}
+
+/** What a document means, whatever the prototypes that its parser gave it. */
+function meaningOf(document: JsonObject, section: string, entries: unknown): unknown {
+  return structuredClone({ ...document, [section]: entries ?? {} });
+}
+
+/** The text with the wanted entries and no other of ours, and what that took. */
+export function reconcile(format: Format, original: string, wanted: Wanted): { text: string; outcome: SyncOutcome } {
+  const { section } = format;
+  const document = format.parse(original);
+  if (section in document && !isObject(document[section])) {
+    throw new Unusable(`has a "${section}" that does not hold servers by name.`);
+  }
+  const entries = { ...asObject(document[section]) };
+  const outcome: SyncOutcome = { added: [], updated: [], removed: [], unchanged: [], clashes: [] };
+  let text = original;
+
+  for (const [key, entry] of Object.entries(entries)) {
+    if (!isOwn(wanted.url, key, entry) || wanted.servers.includes(key.slice(PREFIX.length))) continue;
+    text = format.remove(text, key);
+    delete entries[key];
+    outcome.removed.push(key);
+  }
+  for (const server of wanted.servers.toSorted()) {
+    const [key, launch] = [PREFIX + server, launchOf(wanted, server)];
+    const entry = asObject(entries[key]);
+    if (!(key in entries)) {
+      entries[key] = format.entryFor(launch);
+      text = format.add(text, key, format.entryFor(launch));
+      outcome.added.push(key);
+    } else if (!isOwn(wanted.url, key, entry)) outcome.clashes.push(key);
+    else if (isDeepStrictEqual({ command: entry.command, args: entry.args }, launch)) outcome.unchanged.push(key);
+    else {
+      entries[key] = { ...entry, ...launch };
+      text = format.update(text, key, launch);
+      outcome.updated.push(key);
+    }
+  }
+
+  // The file is the user's: no edit is trusted until the result has been read back.
+  const edited = format.parse(text);
+  if (!isDeepStrictEqual(meaningOf(edited, section, edited[section]), meaningOf(document, section, entries))) {
+    throw new Unusable(`cannot be edited without changing something else. Check "${section}" for a repeated name.`);
+  }
+  return { text, outcome };
+}

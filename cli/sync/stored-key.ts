@@ -1,0 +1,31 @@
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { digest } from "../../workers/platform/digest.ts";
+import { apiClient, unwrap } from "../client/api.ts";
+import type { Service } from "../client/service.ts";
+import { configDir, writePrivate } from "../client/stored-login.ts";
+import { readKeyFile } from "./key-file.ts";
+
+/** One for each Patchbay, so that a key goes only to the address that it was made at. */
+export function keyFileOf(url: string): string {
+  return join(configDir(), "keys", `${new URL(url).hostname.replace(/[^\w.-]/g, "")}-${digest(url).slice(0, 8)}.key`);
+}
+
+/** The stored `mcp` key. It is made anew unless it is still among the keys of the member who is logged in. */
+export async function ensureStoredKey(service: Service): Promise<string> {
+  const { keys } = apiClient(service);
+  const file = keyFileOf(service.url);
+  const stored = readKeyFile(file);
+  const held = await unwrap(keys.$get());
+  if (stored && held.some(({ prefix, scopes }) => stored.startsWith(prefix) && scopes.join() === "mcp")) return stored;
+
+  const name = `Bridge on ${hostname()}`.slice(0, 100);
+  const { id, key } = await unwrap(keys.$post({ json: { name, scopes: ["mcp"] } }));
+  try {
+    writePrivate(file, `${key}\n`);
+  } catch (error) {
+    await keys[":id"].$delete({ param: { id } });
+    throw error;
+  }
+  return key;
+}
