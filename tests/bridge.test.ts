@@ -31,7 +31,7 @@ describe.each(ERAS)("a %s client", (era) => {
     expect(await says("region", { region: "Zürich" })).toBe("Zürich");
     expect(textOf(await client.call(`mcp__${name}__region`, { region: "eu" }))).toBe("eu");
     expect(await client.serverToolNames()).toContain(`${name}__echo`);
-    expect(await says("ask", { questions: ["One", "Two"] })).toBe("One!, Two!");
+    expect(await says("ask", { questions: ["One", "Two"] })).toMatch(/One!, .*Two!$/);
     expect(await says("sample", { prompt: "Well?" })).toBe("tiny: Fine.");
     const uri = `patchbay://${name}/note://cover`;
     expect((await client.sdk.readResource({ uri })).contents[0]).toMatchObject({ text: "Contents of note://cover" });

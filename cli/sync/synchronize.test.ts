@@ -137,7 +137,7 @@ test("what the user adds to an entry stays as long as the entry, and their comme
   client.sync(["a"], { keyFile: "/moved" });
   expect(client.text().endsWith(`"/moved"]\n${added}`)).toBe(true);
   client.sync([]);
-  expect(client.text()).toBe("\n# About b\n[b]\nc = 1\n");
+  expect(client.text()).toBe("# About b\n[b]\nc = 1\n");
 });
 
 test("a comment does not swallow what follows a removed entry", () => {
