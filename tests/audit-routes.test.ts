@@ -5,7 +5,7 @@ import { agentFile, agentRepository } from "./support/agent-files.ts";
 import { addAgent, addTeam, keyOfAgent } from "./support/agents.ts";
 import { approvalIdIn } from "./support/approvals.ts";
 import { uploadBundle, zipOf } from "./support/bundles.ts";
-import { addMember, apiWith, apiWithCookie, ownerOf } from "./support/members.ts";
+import { addMember, addOrganization, apiWith, apiWithCookie, ownerOf } from "./support/members.ts";
 import { decide, leadsTo, oauthClient } from "./support/oauth.ts";
 import { created, type Json, type Reply } from "./support/patchbay.ts";
 import { addForThisTest, addRawServer, forThisFile, patchbayForThisFile } from "./support/setup.ts";
@@ -40,6 +40,7 @@ const addWorkspace = async () =>
 const upload = () => uploadBundle(patchbay, zipOf({ "index.js": "", "other.js": "" }));
 const bundle = async () => `/api/mcp/servers/upload/${created(await upload()).bundleId}`;
 const member = async () => `/api/members/${(await addMember(patchbay)).id}`;
+const tenant = async () => `/api/operator/organizations/${(await addOrganization(patchbay)).organizationId}`;
 const invite = () => api("POST", "/api/invitations", { email: person().email });
 const issueReset = async () => api("POST", `${await member()}/password-reset`);
 const addWebhook = () =>
@@ -73,6 +74,22 @@ const CHANGES: Record<string, [events: string[], request: () => Promise<Reply>]>
   "PUT /api/organization": [
     ["organization.updated name"],
     () => api("PUT", "/api/organization", { name: fresh(), onlyAdminsAdd: false }),
+  ],
+  "PUT /api/operator/organizations/{id}": [
+    Array(2).fill("organization.limits_changed serverLimit"),
+    async () => api("PUT", await tenant(), { serverLimit: 1, executionLimit: null }),
+  ],
+  "POST /api/operator/organizations/{id}/suspend": [
+    Array(2).fill("organization.suspended"),
+    async () => api("POST", `${await tenant()}/suspend`, { reason: VALUE }),
+  ],
+  "POST /api/operator/organizations/{id}/resume": [
+    Array(2).fill("organization.resumed"),
+    async () => {
+      const path = await tenant();
+      await api("POST", `${path}/suspend`, { reason: VALUE });
+      return api("POST", `${path}/resume`);
+    },
   ],
   "PUT /api/me": [
     ["member.updated name"],

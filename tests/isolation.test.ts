@@ -73,6 +73,9 @@ const RECORDS: Record<string, string[]> = {
     await addServer("keyed", "personalKey"),
     (await patchbay.addServer(stdioFields({ name: "local", title: "ours-local" }))).id,
   ],
+  "/api/operator/organizations": [
+    (await addOrganization(patchbay, { organizationName: "ours-tenant" })).organizationId,
+  ],
   "/api/repos": [repoId],
   "/api/workspaces": [await idOf("/api/workspaces", { repositoryId, name: "ours-workspace" })],
   "/api/mcp/servers/discover": [repoId],

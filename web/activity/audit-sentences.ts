@@ -4,6 +4,9 @@ import type { AuditEvent } from "../../workers/activity/schemas.ts";
 const SENTENCES: Record<AuditEvent["action"], string> = {
   "organization.created": "created the organization {target}",
   "organization.updated": "changed {fields} of the organization {target}",
+  "organization.limits_changed": "set {fields} for the organization {target}",
+  "organization.suspended": "suspended the organization {target}",
+  "organization.resumed": "lifted the suspension of the organization {target}",
   "member.joined": "joined the organization",
   "member.updated": "changed their {fields}",
   "member.role_changed": "changed the role of {target}",

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { organizationOfKey, recordKeyUse, type Scope } from "../accounts/index.ts";
+import { organizationOfKey, recordKeyUse, requireActive, type Scope } from "../accounts/index.ts";
 import { digest } from "../platform/digest.ts";
 import type { Runtime } from "../platform/env.ts";
 import { ApiError } from "../platform/errors.ts";
@@ -41,6 +41,7 @@ export async function verifyKey(runtime: Runtime, presented: string | undefined,
   if (key.expiresAt !== null && key.expiresAt.getTime() <= Date.now()) {
     throw new ApiError(401, "expired_key", `The API key expired at ${key.expiresAt.toISOString()}. Create a new one.`);
   }
+  requireActive(key.member);
   if (!key.scopes.includes(scope) || (key.agent && scope !== "mcp")) {
     throw new ApiError(403, "missing_scope", `This needs an API key with the scope "${scope}".`);
   }

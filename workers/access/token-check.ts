@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { requireActive } from "../accounts/index.ts";
 import { endpointOfPath, findAccessToken, isAccessToken, recordGrantUse } from "../clients/index.ts";
 import type { Env, Runtime } from "../platform/env.ts";
 import { ApiError } from "../platform/errors.ts";
@@ -31,6 +32,7 @@ async function verifyToken(runtime: Runtime, presented: string, pathname: string
   const grant = snapshot.grants.get(token.grantId);
   if (grant === undefined) throw invalidToken(REVOKED);
   if (!seen) seenTokens.set(presented, token);
+  requireActive(grant.member);
   if (grant.endpoint !== endpointOfPath(pathname)) throw invalidToken(`opens ${grant.endpoint} and nothing else`);
 
   noteUse(runtime, grant, recordGrantUse);

@@ -7,4 +7,5 @@ export { isAdmin, type Member, type MemberEnv, memberColumns, requireAdmin } fro
 export { endSignIns, startSession } from "./sessions.ts";
 export { admit, memberOfCookie, readSignIn } from "./sign-ins.ts";
 export { ssoTarget } from "./sso/settings.ts";
+export { describeSuspension, findStanding, isActive, overLimit, readStanding, requireActive } from "./standing.ts";
 export { preparePassword } from "./users.ts";

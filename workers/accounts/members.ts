@@ -15,6 +15,10 @@ export type Member = {
   role: (typeof ROLES)[number];
   organizationId: string;
   inOperatorOrganization: boolean;
+  /** Whether the operator has granted the organization a runner. */
+  hasRunner: boolean;
+  /** Null unless the organization is suspended. */
+  suspensionReason: string | null;
   /** The API key that an API request came with, for the audit log. */
   keyId?: string;
 };
@@ -29,6 +33,8 @@ export const memberColumns = {
   role: members.role,
   organizationId: members.organizationId,
   inOperatorOrganization: organizations.isOperator,
+  hasRunner: organizations.hasRunner,
+  suspensionReason: organizations.suspensionReason,
 };
 
 export function isAdmin(member: Member): boolean {

@@ -4,18 +4,19 @@ import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
 import { raiseRevision } from "../platform/revisions.ts";
-import type { Member } from "./members.ts";
+import { isAdmin, type Member } from "./members.ts";
 import type { PasswordChange, Profile, Session } from "./schemas.ts";
 import { requirePasswordSignIn, type SignIn, userColumns } from "./sign-ins.ts";
 import { organizations, sessions, users } from "./tables.ts";
 import { checkPassword, preparePassword } from "./users.ts";
 
 export function describeSignIn({ user, byPassword, memberships }: SignIn): Session {
-  const organizations = memberships.map(({ organizationId, organizationName, role, needsSso }) => ({
+  const organizations = memberships.map(({ organizationId, organizationName, role, needsSso, suspensionReason }) => ({
     id: organizationId,
     name: organizationName,
     role,
     needsSso,
+    isSuspended: suspensionReason !== null,
   }));
   return { user, byPassword, organizations };
 }
@@ -27,6 +28,7 @@ export async function readProfile(env: Env, member: Member, signIn: SignIn | und
   return {
     ...session,
     member: { id: member.id, role: member.role },
+    isOperator: member.inOperatorOrganization && isAdmin(member),
     organization: { id: current.id, name: current.name },
     publicUrl: env.PUBLIC_URL,
   };
@@ -40,7 +42,7 @@ async function describeKeyHolder(env: Env, { userId, organizationId, role }: Mem
     .where(eq(users.id, userId))
     .get();
   if (found === undefined) throw notFound("member");
-  const organization = { id: organizationId, name: found.name, role, needsSso: false };
+  const organization = { id: organizationId, name: found.name, role, needsSso: false, isSuspended: false };
   return { user: found.user, byPassword: false, organizations: [organization] };
 }
 

@@ -42,13 +42,18 @@ const User = z.object({
 });
 const Organization = z.object({ id: z.string(), name: z.string() });
 const Organizations = z.array(
-  Organization.extend({ role: Role, needsSso: z.boolean().describe("Stays closed until its single sign-on is used") }),
+  Organization.extend({
+    role: Role,
+    isSuspended: z.boolean(),
+    needsSso: z.boolean().describe("Stays closed until its single sign-on is used"),
+  }),
 );
 
 export const Profile = z
   .object({
     user: User,
     member: z.object({ id: z.string(), role: Role }),
+    isOperator: z.boolean().describe("Whether the caller is an owner or admin of the operator's organization"),
     organization: Organization,
     organizations: Organizations.describe("For a key or a single sign-on, only those that it opens"),
     byPassword: z.boolean().describe("Whether the caller signed in with their password"),

@@ -57,7 +57,14 @@ async function checkSetupToken(env: Env, token: string): Promise<void> {
 async function foundOrganization(env: Env, input: SignUpInput, isOperator: boolean): Promise<Arrival> {
   const organizationId = crypto.randomUUID();
   const name = input.organizationName ?? `${input.name}'s organization`;
-  const organization = { id: organizationId, name, isOperator, createdAt: new Date(), updatedAt: new Date() };
+  const organization = {
+    id: organizationId,
+    name,
+    isOperator,
+    hasRunner: isOperator,
+    createdAt: new Date(),
+    updatedAt: new Date(),
+  };
   const user = await prepareUser(env, input);
   const keyName = isOperator ? "Setup" : "Sign-up";
   const owner = prepareMember(

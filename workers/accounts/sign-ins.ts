@@ -5,6 +5,7 @@ import { ApiError } from "../platform/errors.ts";
 import { loadAuth } from "./cookies.ts";
 import { type Member, memberColumns } from "./members.ts";
 import type { Session } from "./schemas.ts";
+import { requireActive } from "./standing.ts";
 import { members, organizations, sessions, ssoProviders, ssoSignIns, users } from "./tables.ts";
 
 type Membership = Member & { organizationName: string };
@@ -61,8 +62,12 @@ export async function readSignIn(env: Env, headers: Headers, { extend = false } 
 /** The membership in the organization named or, when none is, the oldest that the session opens. */
 export function admit({ memberships, byPassword }: SignIn, organizationId: string | undefined): Member {
   const named = memberships.filter((each) => organizationId === undefined || each.organizationId === organizationId);
-  const member = named.find(({ needsSso }) => !needsSso);
-  if (member !== undefined) return member;
+  const opened = named.filter(({ needsSso }) => !needsSso);
+  const member = opened.find(({ suspensionReason }) => suspensionReason === null) ?? opened[0];
+  if (member !== undefined) {
+    requireActive(member);
+    return member;
+  }
   if (named.length > 0) {
     throw new ApiError(403, "sso_required", "This organization requires its single sign-on. Sign in through it.");
   }

@@ -20,10 +20,22 @@ export const organizations = sqliteTable(
     onlyAdminsMarkSecure: integer("only_admins_mark_secure", { mode: "boolean" }).notNull().default(false),
     activityRetentionDays: integer("activity_retention_days").notNull().default(30),
     auditRetentionDays: integer("audit_retention_days").notNull().default(365),
+    /** The rest is the operator's to set. A null limit is none. */
+    serverLimit: integer("server_limit"),
+    executionLimit: integer("execution_limit"),
+    /** The default is for the organizations that are older than the column. A sign-up sets it to false. */
+    hasRunner: integer("has_runner", { mode: "boolean" }).notNull().default(true),
+    /** These two are set together. */
+    suspendedAt: integer("suspended_at", { mode: "timestamp_ms" }),
+    suspensionReason: text("suspension_reason"),
     ...createdAndUpdated,
   },
-  // What makes setup happen once, even for two requests at the same moment.
-  (table) => [uniqueIndex("organizations_one_operator").on(table.isOperator).where(sql`is_operator = 1`)],
+  (table) => [
+    // What makes setup happen once, even for two requests at the same moment.
+    uniqueIndex("organizations_one_operator").on(table.isOperator).where(sql`is_operator = 1`),
+    index("organizations_by_creation").on(table.createdAt, table.id),
+    index("organizations_suspended").on(table.createdAt, table.id).where(sql`suspended_at is not null`),
+  ],
 );
 
 // The next four are better-auth's. They describe a person, who may belong to several organizations.

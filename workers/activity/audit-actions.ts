@@ -2,6 +2,9 @@
 export const AUDIT_ACTIONS = [
   "organization.created",
   "organization.updated",
+  "organization.limits_changed",
+  "organization.suspended",
+  "organization.resumed",
   "member.joined",
   "member.updated",
   "member.role_changed",

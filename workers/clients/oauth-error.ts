@@ -2,7 +2,12 @@ import { ApiError, INTERNAL_FAULT, logFault } from "../platform/errors.ts";
 import { citingRequestId } from "../platform/log.ts";
 
 /** OAuth's words for the refusals that the rest of Patchbay makes too. */
-const OAUTH_CODES: Record<string, string> = { too_large: "invalid_request", rate_limited: "temporarily_unavailable" };
+const OAUTH_CODES: Record<string, string> = {
+  too_large: "invalid_request",
+  rate_limited: "temporarily_unavailable",
+  // Not `invalid_grant`, on which a client throws its tokens away.
+  suspended: "temporarily_unavailable",
+};
 
 /** An error as OAuth clients read it (RFC 6749, section 5.2). On these routes an `ApiError`'s code is OAuth's. */
 export function oauthErrorResponse(error: unknown): Response {

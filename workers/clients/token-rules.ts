@@ -2,6 +2,7 @@ import { getOAuthProviderApi, type OAuthOptions, type OAuthTokenResponse } from 
 import type { AuthContext, BetterAuthPlugin } from "better-auth";
 import { createAuthMiddleware } from "better-auth/api";
 import { and, eq, isNull } from "drizzle-orm";
+import { readStanding, requireActive } from "../accounts/index.ts";
 import { database } from "../platform/database.ts";
 import { digest } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
@@ -50,6 +51,7 @@ async function checkCode({ env, form, store }: Exchange): Promise<undefined> {
   const grant = await findGrant(env, JSON.parse(pending.value).referenceId);
   if (grant === undefined) throw invalidGrant("The grant has been revoked.");
   requireEndpoint(grant, form);
+  requireActive(await readStanding(env, grant.organizationId));
 }
 
 /** Each use within the grace period gets a pair of its own, so two processes that shared a token both stay in. */
@@ -67,6 +69,7 @@ async function refresh({ env, form, store, provider }: Exchange): Promise<OAuthT
   }
   requireEndpoint(grant, form);
   countRequest(env, grant.id);
+  requireActive(await readStanding(env, grant.organizationId));
 
   const lineage = { referenceId: grant.id, authorizationCodeId: row.authorizationCodeId ?? undefined };
   const tokens = await provider.issueTokens({ client, user, scopes: GRANTED_SCOPES, ...lineage });

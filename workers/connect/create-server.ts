@@ -1,12 +1,11 @@
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
 import { audit } from "../activity/index.ts";
 import { keyOrigins, requireValues, sharedValuesOf, storeSecrets } from "../credentials/index.ts";
 import { database, violates } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
 import { ApiError } from "../platform/errors.ts";
-import { limits } from "../platform/limits.ts";
-import { commitChange } from "../platform/revisions.ts";
+import { commitIf } from "../platform/revisions.ts";
 import { keepBundle } from "../repositories/index.ts";
 import { applyPolicy, nextCheckAt } from "../servers/index.ts";
 import type { NewServer, Server } from "../servers/schemas.ts";
@@ -14,6 +13,7 @@ import { type ServerRow, servers } from "../servers/tables.ts";
 import { secretFields } from "./changed-fields.ts";
 import { type ConnectionPlan, planConnection } from "./plan-connection.ts";
 import { applyPreset } from "./presets/apply.ts";
+import { serverLimitOf } from "./server-limit.ts";
 import { readServer } from "./server-views.ts";
 import { testWithPatience } from "./startups.ts";
 import { NEVER_LISTED, UNTESTED } from "./test-server.ts";
@@ -86,16 +86,16 @@ export async function storeServer(
   action: "server.created" | "server.imported",
 ): Promise<void> {
   const db = database(env);
-  if ((await db.$count(servers, eq(servers.organizationId, row.organizationId))) >= limits.serversPerOrganization) {
-    throw new ApiError(409, "limit_reached", `An organization can have ${limits.serversPerOrganization} servers.`);
-  }
+  const { most, refusal } = await serverLimitOf(env, row.organizationId);
+  const hasRoom = sql`${db.$count(servers, eq(servers.organizationId, row.organizationId))} < ${most}`;
+  const statements = [
+    db.insert(servers).values(row),
+    audit(env, member, { action, target: row, fields: secretFields(values) }),
+    ...(row.bundleId === null ? [] : [keepBundle(env, row.bundleId)]),
+    ...(await storeSecrets(env, member, row.id, values)),
+  ];
   try {
-    await commitChange(env, row.organizationId, [
-      db.insert(servers).values(row),
-      audit(env, member, { action, target: row, fields: secretFields(values) }),
-      ...(row.bundleId === null ? [] : [keepBundle(env, row.bundleId)]),
-      ...(await storeSecrets(env, member, row.id, values)),
-    ]);
+    await commitIf(env, row.organizationId, [hasRoom], statements, refusal);
   } catch (error) {
     if (violates(error, "UNIQUE", "servers.name")) {
       throw new ApiError(409, "duplicate_name", `name: there is already a server named "${row.name}".`, "name");

@@ -110,7 +110,7 @@ async function signedIn(c: Request, organizationId: string | undefined): Promise
       throw new ApiError(401, "unauthenticated", "Open this in a signed-in browser.");
     return member;
   } catch (error) {
-    if (!(error instanceof ApiError) || error.status !== 403) throw error;
+    if (!(error instanceof ApiError) || error.status !== 403 || error.code === "suspended") throw error;
     if (error.code === "not_a_member" || !isPage(c)) throw notFound("server");
     return undefined;
   }

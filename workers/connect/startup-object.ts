@@ -28,7 +28,9 @@ export class ServerStartup extends DurableObject<Env> {
 
   override async alarm(): Promise<void> {
     const id = this.ctx.storage.kv.get<string>("id") ?? "";
-    if (await withRequestId(() => this.#step(id))) {
+    const isOver = await withRequestId(() => this.#step(id));
+    if (isOver === undefined) return;
+    if (isOver) {
       await database(this.env).delete(startups).where(eq(startups.id, id));
       await this.ctx.storage.deleteAll();
     } else {
@@ -36,8 +38,8 @@ export class ServerStartup extends DurableObject<Env> {
     }
   }
 
-  /** Waits a while for the runner, and says whether the work is over. */
-  async #step(id: string): Promise<boolean> {
+  /** Waits a while for the runner, and says whether the work is over. Undefined leaves it to cron, after a suspension. */
+  async #step(id: string): Promise<boolean | undefined> {
     const db = database(this.env);
     const dueAt = new Date(Date.now() + LATE_AFTER_MS);
     const [startup] = await db.update(startups).set({ dueAt }).where(eq(startups.id, id)).returning();
@@ -48,6 +50,7 @@ export class ServerStartup extends DurableObject<Env> {
       .where(eq(members.id, startup?.memberId ?? ""))
       .get();
     if (startup === undefined || member === undefined) return true;
+    if (member.suspensionReason !== null) return undefined;
 
     const runtime = runtimeOf({ env: this.env, executionCtx: this.ctx });
     const attempt = { hold: id, waitSeconds: STEP_SECONDS };

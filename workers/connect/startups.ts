@@ -1,5 +1,5 @@
 import { and, eq, lte, notExists, type SQL, sql } from "drizzle-orm";
-import type { Member } from "../accounts/index.ts";
+import { isActive, type Member } from "../accounts/index.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
@@ -90,7 +90,11 @@ export async function wakeStartup(env: Env, id: string): Promise<void> {
 }
 
 export async function wakeDueStartups(env: Env): Promise<void> {
-  const due = await database(env).select().from(startups).where(lte(startups.dueAt, new Date())).limit(WOKEN_AT_ONCE);
+  const due = await database(env)
+    .select()
+    .from(startups)
+    .where(and(lte(startups.dueAt, new Date()), isActive(startups.organizationId)))
+    .limit(WOKEN_AT_ONCE);
   for (const { id } of due) await wakeStartup(env, id);
 }
 

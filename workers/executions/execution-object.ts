@@ -46,10 +46,10 @@ export class Execution extends DurableObject<Env> {
     if (this.#step === undefined) await this.ctx.storage.setAlarm(Date.now());
   }
 
-  /** False if it had ended already. */
-  async cancel(): Promise<boolean> {
+  /** False if it had ended already. With `errorMessage` it ends as failed, since its member did not ask for this. */
+  async cancel(errorMessage?: string): Promise<boolean> {
     if (this.#setup === undefined || this.#log.hasEnded) return false;
-    this.#log.append({ type: "ended", status: "cancelled" });
+    this.#log.append({ type: "ended", status: errorMessage ? "failed" : "cancelled", errorMessage });
     this.#step?.abort(new Error("The execution was cancelled."));
     await this.wake();
     return true;

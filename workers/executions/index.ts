@@ -6,7 +6,13 @@ export { Execution } from "./execution-object.ts";
 export { abilityOf } from "./place.ts";
 export { PROGRESS } from "./progress.ts";
 export { wakeExecution } from "./stub.ts";
-export { deleteExpiredExecutions, expireExecutions, wakeDueExecutions, wakeExecutionsOf } from "./upkeep.ts";
+export {
+  deleteExpiredExecutions,
+  expireExecutions,
+  stopExecutionsIn,
+  wakeDueExecutions,
+  wakeExecutionsOf,
+} from "./upkeep.ts";
 export { Pause } from "./work.ts";
 export { listWorkflows } from "./workflows/records.ts";
 export { runWorkflow } from "./workflows/run.ts";

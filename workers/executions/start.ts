@@ -1,12 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { and, eq, isNotNull } from "drizzle-orm";
 import type { Access } from "../access/index.ts";
 import { firstIdAt } from "../activity/index.ts";
 import { inMebibytes } from "../platform/body.ts";
-import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
-import { ApiError, invalidField, tooFast } from "../platform/errors.ts";
+import { ApiError, invalidField } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
+import { admitExecution } from "./admission.ts";
 import { DEFAULT_BUDGET } from "./budget.ts";
 import type { Report } from "./content.ts";
 import { resolvePlace } from "./place.ts";
@@ -15,7 +14,7 @@ import { PROGRESS } from "./progress.ts";
 import type { Budget, DirectRun } from "./schemas.ts";
 import type { AgentTask, Lineage, Setup, Task } from "./setup.ts";
 import { executionOf } from "./stub.ts";
-import { executions, hasEnded } from "./tables.ts";
+import { hasEnded } from "./tables.ts";
 import { findOwn } from "./views.ts";
 import type { Work } from "./work.ts";
 
@@ -99,12 +98,6 @@ async function launch(env: Env, setup: Setup, origin: Origin, onAdmitted?: () =>
     const limit = inMebibytes(limits.executionSetupBytes);
     throw new ApiError(413, "too_large", `The instructions, settings and input together are larger than ${limit}.`);
   }
-  const db = database(env);
-  const unfinished = await db.$count(executions, and(isNotNull(executions.dueAt), eq(executions.memberId, memberId)));
-  if (unfinished >= limits.unfinishedExecutionsPerMember) {
-    throw tooFast(`${unfinished} of your executions have not ended. Wait for some, or cancel them.`, 60);
-  }
-  onAdmitted?.();
   const ofKind =
     task.kind === "agent"
       ? { agentName: task.profile.agent?.name, title: task.prompt.trim().slice(0, TITLE_LENGTH).toWellFormed() }
@@ -121,10 +114,7 @@ async function launch(env: Env, setup: Setup, origin: Origin, onAdmitted?: () =>
     createdAt: now,
     dueAt: now,
   };
-  await db
-    .insert(executions)
-    .values({ ...row, chatId: origin.chatId, spawnerId: origin.spawnerId, status: "queued" })
-    .onConflictDoNothing();
+  await admitExecution(env, { ...row, chatId: origin.chatId, spawnerId: origin.spawnerId }, onAdmitted);
   await executionOf(env, id).start(setup);
 }
 

@@ -1,4 +1,5 @@
 import { type Access, freshSnapshot } from "../access/index.ts";
+import { requireActive } from "../accounts/index.ts";
 import { ApiError } from "../platform/errors.ts";
 import { stepAgent } from "./agent/step.ts";
 import type { Setup } from "./setup.ts";
@@ -16,6 +17,7 @@ export async function takeStep(base: Omit<Work, "access">): Promise<{ next: Next
     return { revision, next: failure("The key or the client that started it has been revoked.") };
   }
   try {
+    requireActive(member);
     return { revision, next: await stepOfKind(base, base.setup, { member, snapshot }) };
   } catch (error) {
     if (error instanceof ApiError) return { revision, next: failure(error.message) };

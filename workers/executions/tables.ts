@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { index, integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
 export { chats } from "./chats/tables.ts";
@@ -46,6 +47,7 @@ export const executions = sqliteTable(
   },
   (table) => [
     index("executions_by_organization").on(table.organizationId, table.id),
+    index("executions_unfinished").on(table.organizationId, table.completedAt).where(sql`completed_at is null`),
     index("executions_by_member").on(table.memberId, table.id),
     index("executions_by_root").on(table.rootId),
     index("executions_by_parent").on(table.parentId),

@@ -5,11 +5,13 @@ import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { inPool } from "../platform/pool.ts";
 import { revisions } from "../platform/tables.ts";
+import { unfinishedIn } from "./admission.ts";
 import { deleteArtifacts } from "./artifacts.ts";
 import { executionOf } from "./stub.ts";
 import { executions } from "./tables.ts";
 
 const PER_TICK = { wakes: 200, deletions: 50 };
+const STOPPED_AT_ONCE = 500;
 /** For a start that was cut off between the row and the object. */
 const START_GRACE_MS = 10 * 60 * 1000;
 
@@ -36,6 +38,17 @@ export function wakeDueExecutions(env: Env): Promise<void> {
 /** After a login. */
 export function wakeExecutionsOf(env: Env, memberId: string): Promise<void> {
   return wake(env, and(eq(executions.memberId, memberId), eq(executions.status, "waiting_for_input")));
+}
+
+/** Those in mid-step come first. Any that this misses end at their next step, which cron brings about. */
+export async function stopExecutionsIn(env: Env, organizationId: string, errorMessage: string): Promise<void> {
+  const rows = await database(env)
+    .select({ id: executions.id })
+    .from(executions)
+    .where(unfinishedIn(organizationId))
+    .orderBy(ne(executions.status, "running"))
+    .limit(STOPPED_AT_ONCE);
+  await inPool(rows, "stopping an execution", async ({ id }) => void (await executionOf(env, id).cancel(errorMessage)));
 }
 
 /** Hides the executions with all their descendants. `deleteExpiredExecutions` does the rest. */

@@ -1,4 +1,4 @@
-import { and, asc, eq, sql } from "drizzle-orm";
+import { and, asc, eq, isNull, sql } from "drizzle-orm";
 import { organizations } from "../accounts/tables.ts";
 import { readWithCredentials } from "../connect/index.ts";
 import { logins } from "../credentials/tables.ts";
@@ -9,7 +9,7 @@ import { servers, startups } from "../servers/tables.ts";
 import type { Subject } from "./check.ts";
 
 /**
- * What it takes to check a server, or undefined if it is gone or off. Members' logins take turns,
+ * What it takes to check a server, or undefined if it is gone, off or suspended. Members' logins take turns,
  * so that each one's catalog is refreshed and none stands for the server alone.
  */
 export async function readSubject(
@@ -23,7 +23,7 @@ export async function readSubject(
       .select({ organizationId: organizations.id, inOperatorOrganization: organizations.isOperator })
       .from(servers)
       .innerJoin(organizations, eq(organizations.id, servers.organizationId))
-      .where(and(eq(servers.id, serverId), eq(servers.enabled, true))),
+      .where(and(eq(servers.id, serverId), eq(servers.enabled, true), isNull(organizations.suspendedAt))),
     db
       .select({ memberId: logins.memberId })
       .from(logins)

@@ -1,4 +1,5 @@
 import { and, asc, eq, gt, isNull, lt, sql } from "drizzle-orm";
+import { isActive } from "../accounts/index.ts";
 import { healthIntervalSeconds, tickSeconds } from "../platform/cadence.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
@@ -27,7 +28,7 @@ export async function wakeDueMonitors(env: Env): Promise<void> {
     db
       .select({ id: servers.id, dueAt: servers.checkDueAt, checkIntervalSeconds: servers.checkIntervalSeconds })
       .from(servers)
-      .where(and(isOn, lt(servers.checkDueAt, now + tickMs)))
+      .where(and(isOn, lt(servers.checkDueAt, now + tickMs), isActive(servers.organizationId)))
       .orderBy(asc(servers.checkDueAt))
       .limit(WOKEN_PER_TICK),
   ]);

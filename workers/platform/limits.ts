@@ -128,6 +128,11 @@ export const limits = {
   /** All that an execution starts with. A row of its object holds 2 MB. */
   executionSetupBytes: 1.5 * MEBIBYTE,
   unfinishedExecutionsPerMember: 200,
+  /** The highest limit that the operator can set. */
+  maxExecutionLimit: 100_000,
+  suspensionReasonLength: 500,
+  /** Of each organization, in the operator's list. */
+  listedOwners: 10,
   childrenPerExecution: 100,
   workflowsPerOrganization: 200,
   /** Of its text, and again with its aliases written out. */

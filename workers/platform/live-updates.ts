@@ -38,6 +38,12 @@ export class LiveUpdates extends DurableObject<Env> {
     for (const socket of this.#open()) socket.send(topic);
   }
 
+  /** Every page shows the inbox's count, so each dashboard asks the API once more, and hears why it is refused. */
+  dismiss(): void {
+    this.announce("notifications");
+    for (const socket of this.#open()) socket.close(NORMAL_CLOSURE, "Access has ended.");
+  }
+
   override alarm(): Promise<void> {
     return this.#closeOld();
   }
@@ -72,6 +78,10 @@ export async function openLiveSocket(env: Env, organizationId: string, memberId:
   const response = await liveUpdatesOf(env, organizationId).fetch(`https://live/${memberId}`, upgrade);
   if (response.status === 429) throw tooFast("Too many dashboards are open. Close some.", RETRY_SECONDS);
   return response;
+}
+
+export async function dismissDashboards(env: Env, organizationId: string): Promise<void> {
+  await liveUpdatesOf(env, organizationId).dismiss();
 }
 
 /** Has the organization's dashboards load a topic again. It never throws: a lost nudge only leaves a page stale. */

@@ -1,8 +1,10 @@
 import { importJWK, SignJWT } from "jose";
 import { LRUCache } from "lru-cache";
+import type { Member } from "../accounts/index.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError } from "../platform/errors.ts";
 import { outboundFetch } from "../platform/outbound.ts";
+import { NEEDS_RUNNER, NOT_GRANTED } from "./permit.ts";
 import { API_ROOT, NO_WAKE_HEADER, type Refusal, TOKEN_AUDIENCE, TOKEN_SECONDS } from "./protocol.ts";
 import { signingKey } from "./signing-key.ts";
 
@@ -36,14 +38,15 @@ export class RunnerError extends ApiError {
   }
 }
 
-/** Why an organization has no runner, or undefined if it has one. */
+/** Why the runner at `RUNNER_URL` is not an organization's. A container's door checks the grant itself. */
 function lackOfRunner(env: Env, { inOperatorOrganization }: Tenant): string | undefined {
   if (!env.RUNNER_URL || inOperatorOrganization) return undefined;
-  return "Local servers, repositories and System Tools need a runner, and this Patchbay's serves only the operator's organization.";
+  return `${NEEDS_RUNNER}, and this Patchbay's serves only the operator's organization.`;
 }
 
-export function requireRunner(env: Env, tenant: Tenant): void {
-  const lack = lackOfRunner(env, tenant);
+/** Before something is stored that would need one. */
+export function requireRunner(env: Env, member: Member): void {
+  const lack = lackOfRunner(env, member) ?? (member.hasRunner ? undefined : NOT_GRANTED);
   if (lack !== undefined) throw new ApiError(403, "no_runner", lack);
 }
 

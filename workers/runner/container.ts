@@ -1,5 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
 import type { Env } from "../platform/env.ts";
+import { Permit } from "./permit.ts";
 import { API_ROOT, NO_WAKE_HEADER, type Refusal } from "./protocol.ts";
 import { runnerPublicKey } from "./signing-key.ts";
 
@@ -18,9 +19,24 @@ export class Runner extends DurableObject<Env> {
     RUNNER_UNCONFINED_COMMANDS: this.env.RUNNER_UNCONFINED_COMMANDS ?? "",
   });
 
-  override fetch(request: Request): Promise<Response> {
-    return this.#door.pass(request);
+  readonly #permit = new Permit(this.env, this.ctx.id.name ?? "");
+
+  override async fetch(request: Request): Promise<Response> {
+    const obstacle = await this.#permit.obstacle();
+    if (obstacle === undefined) return this.#door.pass(request);
+    await this.stop();
+    return refuse({ code: "runner_unavailable", message: obstacle });
   }
+
+  async stop(): Promise<void> {
+    this.#permit.withdraw();
+    await this.#door.shut();
+  }
+}
+
+/** After the organization has lost its runner, or been suspended. */
+export async function stopContainer(env: Env, organizationId: string): Promise<void> {
+  if (!env.RUNNER_URL) await (env.RUNNER as DurableObjectNamespace<Runner>).getByName(organizationId).stop();
 }
 
 export class ContainerDoor {
@@ -69,6 +85,11 @@ export class ContainerDoor {
     const response = await container.getTcpPort(PORT).fetch(request);
     if (wantsStatus && response.ok) this.#storage.put("status", await response.clone().text());
     return response;
+  }
+
+  /** Nothing is lost that a sleep would keep, so its processes get no say. */
+  async shut(): Promise<void> {
+    if (this.#container?.running) await this.#container.destroy();
   }
 
   /** A container counts as running before its port listens. */

@@ -5,6 +5,7 @@ import { ApiError, invalidField } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
 import type { Server } from "../../servers/schemas.ts";
 import { storeServer } from "../create-server.ts";
+import { serverLimitOf } from "../server-limit.ts";
 import { presentPlanned } from "../server-views.ts";
 import { readConfig } from "./config-text.ts";
 import { type Found, findEntries, findPrompts } from "./find-entries.ts";
@@ -25,6 +26,7 @@ export async function importServers(runtime: Runtime, member: Member, request: I
   const entries = select(found, request);
   const names = serverNames(found.map(({ name }) => name));
   const setting = { env, member, dryRun, inventory: await takeInventory(env, member) };
+  const limit = await serverLimitOf(env, member.organizationId);
 
   const accepted = new Map<string, Accepted>();
   const skipped: Skipped[] = [];
@@ -34,6 +36,8 @@ export async function importServers(runtime: Runtime, member: Member, request: I
     try {
       if (accepted.has(name)) throw new ApiError(409, "name_taken", `An earlier entry has the name "${name}".`);
       const plan = await planEntry(setting, entry, name, choice);
+      // Storing checks this too, which a dry run does not get to.
+      if (setting.inventory.byName.size + accepted.size >= limit.most) throw limit.refusal;
       if (!dryRun) await storeServer(env, member, plan.planned, "server.imported");
       accepted.set(name, plan);
     } catch (error) {
@@ -82,7 +86,7 @@ function skip(name: string, serverName: string, { code, status, message }: ApiEr
   if (code === "duplicate_name") {
     return { name, reason: `A server named "${serverName}" was added at the same moment.`, code: "name_taken" };
   }
-  return { name, reason: message, code: status === 403 ? "not_allowed" : "invalid" };
+  return { name, reason: message, code: status === 403 || code === "limit_reached" ? "not_allowed" : "invalid" };
 }
 
 function present(server: Server, { originalName, draft }: Accepted, prompts: Map<string, string>): ImportedServer {

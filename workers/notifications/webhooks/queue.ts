@@ -1,4 +1,5 @@
 import { and, asc, eq, exists, gte, isNotNull, lte, min, type SQL } from "drizzle-orm";
+import { isActive } from "../../accounts/index.ts";
 import { audit, CHANGED_A_ROW } from "../../activity/index.ts";
 import { database, type Statement } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
@@ -17,7 +18,7 @@ export async function nextInQueue(env: Env, webhookId: string): Promise<Omit<Out
     .select({ webhook: webhooks, delivery: webhookDeliveries })
     .from(webhookDeliveries)
     .innerJoin(webhooks, eq(webhooks.id, webhookDeliveries.webhookId))
-    .where(and(pendingOf(webhookId), lte(webhookDeliveries.dueAt, new Date())))
+    .where(and(sendableOf(webhookId), lte(webhookDeliveries.dueAt, new Date())))
     .orderBy(asc(webhookDeliveries.number))
     .limit(1);
   return next;
@@ -27,7 +28,7 @@ export async function nextDueAt(env: Env, webhookId: string): Promise<number | u
   const [first] = await database(env)
     .select({ dueAt: min(webhookDeliveries.dueAt) })
     .from(webhookDeliveries)
-    .where(pendingOf(webhookId));
+    .where(sendableOf(webhookId));
   return first?.dueAt?.getTime();
 }
 
@@ -88,6 +89,11 @@ function switchOff(env: Env, webhook: WebhookRow): Statement[] {
 
 function unchanged({ id, updatedAt }: WebhookRow): SQL | undefined {
   return and(eq(webhooks.id, id), eq(webhooks.updatedAt, updatedAt));
+}
+
+/** A suspended organization's deliveries wait, and use up no attempt. */
+function sendableOf(webhookId: string): SQL | undefined {
+  return and(pendingOf(webhookId), isActive(webhookDeliveries.organizationId));
 }
 
 export function pendingOf(webhookId: string | typeof webhooks.id): SQL | undefined {

@@ -1,4 +1,5 @@
 import { and, eq, exists, lt, sql } from "drizzle-orm";
+import { isActive } from "../../accounts/index.ts";
 import { healthIntervalSeconds, tickSeconds } from "../../platform/cadence.ts";
 import { database } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
@@ -25,7 +26,7 @@ export async function wakeLateSenders(env: Env): Promise<void> {
   const late = await database(env)
     .selectDistinct({ id: webhookDeliveries.webhookId })
     .from(webhookDeliveries)
-    .where(lt(webhookDeliveries.dueAt, lastTick))
+    .where(and(lt(webhookDeliveries.dueAt, lastTick), isActive(webhookDeliveries.organizationId)))
     // So that those with a long backlog cannot take every turn.
     .orderBy(sql`random()`)
     .limit(SENDERS_PER_TICK);
