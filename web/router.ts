@@ -10,6 +10,7 @@ import { connectionRoutes } from "./connections/routes.ts";
 import { executionRoutes } from "./executions/routes.ts";
 import { parseSearch, searchOf, stringifySearch } from "./lib/search.ts";
 import { notificationRoutes } from "./notifications/routes.ts";
+import { operator } from "./operator/routes.ts";
 import { organizationRoutes } from "./organization/routes.ts";
 import { organization, root } from "./route-parents.ts";
 import { NotFoundPage, RouteError, RoutePending } from "./shell/route-states.tsx";
@@ -99,6 +100,7 @@ export const router = createRouter({
       keys,
       tools,
       activity,
+      operator,
       ...agentRoutes.inOrganization,
       ...chatRoutes.inOrganization,
       ...executionRoutes.inOrganization,

@@ -44,9 +44,11 @@ function CodeForm({ onFound }: { onFound(asked: Asked): void }): ReactNode {
 type DecisionProps = { asked: Asked; session: Session; onAnswered(allowed: boolean): void };
 
 function Decision({ asked, session: { organizations }, onAnswered }: DecisionProps): ReactNode {
-  const opened = organizations.filter(({ needsSso }) => !needsSso);
+  const opened = organizations.filter(({ needsSso, isSuspended }) => !needsSso && !isSuspended);
   const [name, setName] = useState(asked.name);
-  const [chosen, choose] = useState((opened.find(({ id }) => id === lastOrganization()) ?? opened[0])?.id);
+  const [chosen, choose] = useState(
+    (opened.find(({ id }) => id === lastOrganization()) ?? opened[0] ?? organizations[0])?.id,
+  );
   const organization = organizations.find(({ id }) => id === chosen);
   const answer = useMutation({
     mutationFn: (allow: boolean) => {

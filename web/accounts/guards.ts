@@ -6,18 +6,21 @@ import { loadMe, loadSession, type Me, type Session, setupRequired } from "./que
 
 // What each route checks before it loads. The API decides what is allowed; these only choose the page.
 
-function openedBy(session: Session | null): Session["organizations"] {
+type Membership = Session["organizations"][number];
+
+function openedBy(session: Session | null): Membership[] {
   return session?.organizations.filter(({ needsSso }) => !needsSso) ?? [];
 }
 
 export async function sendHome(): Promise<never> {
   const opened = await requireSignedIn(undefined);
-  const { id } = opened.find((each) => each.id === lastOrganization()) ?? opened[0];
+  const active = opened.filter(({ isSuspended }) => !isSuspended);
+  const { id } = active.find((each) => each.id === lastOrganization()) ?? active[0] ?? opened[0];
   throw redirect({ to: "/o/$organizationId", params: { organizationId: id }, replace: true });
 }
 
 /** Returns the organizations that the session opens. */
-export async function requireSignedIn(next: string | undefined): Promise<[{ id: string }, ...{ id: string }[]]> {
+export async function requireSignedIn(next: string | undefined): Promise<[Membership, ...Membership[]]> {
   const session = await loadSession();
   const [first, ...others] = openedBy(session);
   if (first !== undefined) return [first, ...others];

@@ -1,6 +1,6 @@
 import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
 import { openOrganization } from "../lib/open-organization.ts";
-import { hasStatus, needsSignIn } from "./errors.ts";
+import { hasCode, hasStatus, needsSignIn } from "./errors.ts";
 
 let isSigningOut = false;
 
@@ -17,17 +17,22 @@ export async function leaveAfter(signingOut: Promise<unknown>): Promise<void> {
   location.assign("/sign-in");
 }
 
-/** A session that ended leads to sign-in and back. Loading a new document leaves no cached data behind. */
-function signInAgain(error: Error): void {
+/**
+ * A session that ended leads to sign-in and back, and a suspension to the page that explains it. Loading a new document
+ * leaves no cached data behind.
+ */
+function leaveIfRefused(error: Error): void {
   const organization = openOrganization();
-  if (isSigningOut || !needsSignIn(error) || organization === undefined) return;
+  if (isSigningOut || organization === undefined) return;
+  if (hasCode(error, "suspended")) location.reload();
+  if (!needsSignIn(error)) return;
   location.assign(`/sign-in?${new URLSearchParams({ organization, next: location.pathname + location.search })}`);
 }
 
 /** Holds one organization's data: changing to another loads a new document. */
 export const queryClient = new QueryClient({
-  queryCache: new QueryCache({ onError: (error, query) => query.meta?.guarded || signInAgain(error) }),
-  mutationCache: new MutationCache({ onError: signInAgain }),
+  queryCache: new QueryCache({ onError: (error, query) => query.meta?.guarded || leaveIfRefused(error) }),
+  mutationCache: new MutationCache({ onError: leaveIfRefused }),
   defaultOptions: {
     // "always", because a browser that is offline can still reach a Patchbay on its own machine.
     queries: {

@@ -104,7 +104,12 @@ function Decision({ request, asked }: { request: string; asked: Request }): Reac
         </Notice>
       )}
       {endpoint === undefined && !organization?.needsSso && (
-        <Notice tone="bad">{organization?.name} has no such server or agent, or it is not shared with you.</Notice>
+        <Notice tone="bad">
+          {organization?.name}{" "}
+          {organization?.isSuspended
+            ? "is suspended. Ask the operator of this Patchbay."
+            : "has no such server or agent, or it is not shared with you."}
+        </Notice>
       )}
       <FormError error={decide.error} />
       <div className="mt-2 grid grid-cols-2 gap-2">

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { useMe } from "../accounts/queries.ts";
 import { api, unwrap } from "../api/client.ts";
 import { saveJson } from "../api/download.ts";
+import { OwnLimits } from "../operator/own-limits.tsx";
 import { Button } from "../ui/button.tsx";
 import { Page, Section } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
@@ -44,7 +45,8 @@ function LeaveButton(): ReactNode {
 
 export function OrganizationPage(): ReactNode {
   const isOwner = useMe().member.role === "owner";
-  const description = useIsAdmin() ? "Settings that apply to every member." : "Only admins can change these settings.";
+  const isAdmin = useIsAdmin();
+  const description = isAdmin ? "Settings that apply to every member." : "Only admins can change these settings.";
   return (
     <Page title="Organization" description={description}>
       <QueryView query={useOrganization()}>
@@ -59,6 +61,11 @@ export function OrganizationPage(): ReactNode {
             <Section title="Retention" description="How long calls and changes stay on the Activity page.">
               <RetentionForm organization={organization} />
             </Section>
+            {isAdmin && (
+              <Section title="Limits" description="The operator of this Patchbay sets these. Ask them for more.">
+                <OwnLimits />
+              </Section>
+            )}
             {isOwner && (
               <Section title="Export" description="Members, servers and settings as a JSON file, without secrets.">
                 <ExportButton />

@@ -6,7 +6,7 @@ import { markAllRead } from "../notifications/queries.ts";
 import { WAYS } from "../servers/add/ways.ts";
 import { useServers, useToolGroups } from "../servers/queries.ts";
 import { toastError } from "../ui/toast.tsx";
-import { navigation } from "./navigation.ts";
+import { useNavigation } from "./navigation.ts";
 import { setTheme, themes } from "./theme.ts";
 
 export type Command = { id?: string; label: string; detail?: string; icon: LucideIcon; run(): void };
@@ -22,6 +22,7 @@ const agentActions = [
 export function useCommands(): CommandGroup[] {
   const navigate = useNavigate();
   const params = useOrganizationParams();
+  const navigation = useNavigation();
   const servers = useServers().data ?? [];
   const agents = useAgents().data ?? [];
   const toolGroups = useToolGroups().data ?? [];

@@ -14,6 +14,7 @@ import {
   ListTree,
   LockKeyhole,
   MessageSquare,
+  Network,
   Play,
   Server,
   ShieldCheck,
@@ -23,9 +24,9 @@ import {
   Webhook,
   Workflow,
 } from "lucide-react";
+import { useMe } from "../accounts/queries.ts";
 
-/** The pages of an organization, for the sidebar and the command palette. */
-export const navigation = [
+const forEveryone = [
   {
     title: "Gateway",
     pages: [
@@ -65,3 +66,13 @@ export const navigation = [
     ],
   },
 ] as const;
+
+const forOperator = {
+  title: "Operator",
+  pages: [{ label: "Organizations", icon: Network, to: "/o/$organizationId/operator" }],
+} as const;
+
+/** The pages of an organization, for the sidebar and the command palette. */
+export function useNavigation(): readonly ((typeof forEveryone)[number] | typeof forOperator)[] {
+  return useMe().isOperator ? [...forEveryone, forOperator] : forEveryone;
+}

@@ -1,7 +1,8 @@
 import type { ErrorComponentProps } from "@tanstack/react-router";
 import { CircleExclamationPoint, Compass } from "lucide-react";
 import type { ReactNode } from "react";
-import { hasStatus } from "../api/errors.ts";
+import { SuspendedPage } from "../accounts/suspended-page.tsx";
+import { hasCode, hasStatus } from "../api/errors.ts";
 import { Button, buttonClass, Spinner } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { useDocumentTitle } from "../ui/page.tsx";
@@ -38,6 +39,7 @@ export function NotFoundPage(): ReactNode {
 }
 
 export function RouteError({ error }: ErrorComponentProps): ReactNode {
+  if (hasCode(error, "suspended")) return <SuspendedPage explanation={(error as Error).message} />;
   if (hasStatus(error, 403, 404)) return <NotFoundPage />;
   return (
     <Centered title="Error">

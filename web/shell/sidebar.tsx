@@ -8,13 +8,14 @@ import { CountBadge } from "../ui/count-badge.tsx";
 import { Kbd, modifierKey } from "../ui/kbd.tsx";
 import { Logo } from "../ui/logo.tsx";
 import { AccountMenu } from "./account-menu.tsx";
-import { navigation } from "./navigation.ts";
+import { useNavigation } from "./navigation.ts";
 
 const item =
   "flex h-7 shrink-0 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-hover hover:text-ink aria-[current=page]:bg-hover aria-[current=page]:text-ink max-sm:h-11";
 
 export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate?(): void }): ReactNode {
   const params = useOrganizationParams();
+  const navigation = useNavigation();
   const waiting = useWaitingCount();
   return (
     <div className="flex h-full flex-col gap-3 p-3">

@@ -22,9 +22,10 @@ type Subject = { serverId: string | null; conditions?: SQL[] };
 export async function describeRequest(env: Env, signIn: SignIn, signed: string): Promise<ConsentRequest> {
   const pending = await readPending(env, signed);
   const organizations = signIn.memberships.map(async ({ needsSso, ...member }) => {
-    const all = needsSso ? [] : [...(await endpointsOf(env, member)).keys()];
+    const isSuspended = member.suspensionReason !== null;
+    const all = needsSso || isSuspended ? [] : [...(await endpointsOf(env, member)).keys()];
     const endpoints = pending.endpoint === null ? all : all.filter((each) => each === pending.endpoint);
-    return { id: member.organizationId, name: member.organizationName, needsSso, endpoints };
+    return { id: member.organizationId, name: member.organizationName, needsSso, isSuspended, endpoints };
   });
   return {
     client: describeClient(pending),

@@ -43,6 +43,7 @@ export const ConsentRequest = z
         id: z.string(),
         name: z.string(),
         needsSso: z.boolean().describe("It opens only after a sign-in through its own provider"),
+        isSuspended: z.boolean(),
         endpoints: z.array(z.string()).describe("Those that the member can grant there"),
       }),
     ),

@@ -1,6 +1,8 @@
 // No container can run here, so the platform's side is a stand-in that follows its documented interface.
 import { env } from "cloudflare:workers";
 import { expect, test } from "vitest";
+import { organizations } from "../accounts/tables.ts";
+import { database } from "../platform/database.ts";
 import { askRunner } from "./client.ts";
 import { ContainerDoor } from "./container.ts";
 
@@ -68,6 +70,10 @@ test("no request of a check wakes a container", async () => {
 });
 
 test("a deployment without containers says what it needs", async () => {
+  const times = { createdAt: new Date(), updatedAt: new Date() };
+  await database(env)
+    .insert(organizations)
+    .values({ id: "any", name: "Acme", isOperator: false, ...times });
   const asking = askRunner(env, { organizationId: "any", inOperatorOrganization: false }, "/status");
   await expect(asking).rejects.toThrow("Deploy it with Containers, or set RUNNER_URL");
 });
