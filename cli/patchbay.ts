@@ -6,6 +6,7 @@ const commands: CommandEntry[] = [
   ["backup", "Write this machine's installation to an archive", () => import("./commands/backup.ts")],
   ["restore", "Make an installation from such an archive", () => import("./commands/restore.ts")],
   ["rotate-key", "Replace the key that seals stored secrets", () => import("./commands/rotate-key.ts")],
+  ["recover", "Make a link that sets an account's password", () => import("./commands/recover.ts")],
   ["connect", "Bridge a client that only starts commands to Patchbay", () => import("./commands/connect.ts")],
   ["sync", "Put your servers into a client's configuration", () => import("./commands/sync.ts")],
 ];

@@ -94,6 +94,11 @@ test("a backup taken under load restores with every record, login and file worki
   expect(await local.call("read", { path: `${moved.cwd}/memory` })).toBe("beside its code");
   expect(readlinkSync(join(moved.env.HOME, "link"))).toBe("/etc/hosts");
   expect(await logged()).toBeGreaterThan(3);
+
+  const next = execFileSync("tar", ["-tzf", await backUp(dataDir)], { encoding: "utf8" });
+  expect(next).toMatch(/\/restored\/.*\/memory\n/);
+  // Where workerd keeps the alarms.
+  expect(next).toMatch(/TokenVault\/metadata\.sqlite\n/);
 });
 
 test("what was under way is not done again after a restore", async () => {

@@ -50,7 +50,7 @@ describe("an admin's reset link", () => {
 test("the operator recovers a password from the host, which ends sign-ins and nothing else", async () => {
   const cy = await addFullMember(patchbay, "owner");
   const env = launcherEnv({ DATA_DIR: patchbay.dataDir, PUBLIC_URL: patchbay.url });
-  const run = startProcess(process.execPath, ["cli/recover.ts", cy.email.toUpperCase()], env);
+  const run = startProcess(process.execPath, ["cli/patchbay.ts", "recover", cy.email.toUpperCase()], env);
   expect(await run.exited).toBe(0);
   const token = new URL(run.output().match(/http\S+/)?.[0] ?? "").searchParams.get("token");
 

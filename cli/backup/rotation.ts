@@ -1,7 +1,9 @@
 import type { ResealStep } from "../../workers/lifecycle/resealing/schemas.ts";
+import { EXIT } from "../client/errors.ts";
 import { stageBuild } from "../launcher/build.ts";
 import { LaunchError } from "../launcher/errors.ts";
 import { claimInstance, tryLockDataDir } from "../launcher/instance.ts";
+import { STOP_SIGNALS } from "../launcher/lifetime.ts";
 import { freePort } from "../launcher/ports.ts";
 import { startRuntime } from "../launcher/runtime.ts";
 import { loadSecrets, randomSecret, requireInstallation, saveSecrets } from "../launcher/secrets.ts";
@@ -19,6 +21,8 @@ function requireStopped(dataDir: string): void {
 export async function rotateKey(dataDir: string, onProgress: (values: number) => void): Promise<Resealed> {
   requireInstallation(dataDir);
   requireStopped(dataDir);
+  // Dying of the signal itself would leave workerd behind, with the database open.
+  for (const signal of STOP_SIGNALS) process.on(signal, () => process.exit(EXIT.interrupted));
   await using cleanUp = new AsyncDisposableStack();
   const instance = await claimInstance(cleanUp);
   const build = await stageBuild(dataDir, new AbortController().signal);

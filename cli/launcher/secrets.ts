@@ -27,7 +27,9 @@ export function saveSecrets(dataDir: string, secrets: Secrets): void {
 /** For commands that work on an installation, and must not make one. */
 export function requireInstallation(dataDir: string): void {
   if (existsSync(join(dataDir, "secrets.json"))) return;
-  throw new LaunchError(`${dataDir} holds no secrets.json that this user can see. Set DATA_DIR as for npm start.`);
+  throw new LaunchError(
+    `${dataDir} holds no secrets.json that this user can see. Set DATA_DIR as when you start Patchbay.`,
+  );
 }
 
 /** The instance's secrets, made on first use. A damaged file is never replaced: its keys open all that is sealed. */

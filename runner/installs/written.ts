@@ -1,6 +1,6 @@
 // Some servers keep their data beside their code. A backup takes those files alone, since the rest is built again.
 import { constants, existsSync } from "node:fs";
-import { copyFile, mkdir, readdir, realpath } from "node:fs/promises";
+import { copyFile, mkdir, readdir, realpath, utimes } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import { isWithin, remove } from "../host/files.ts";
 import { Refused } from "../refusal.ts";
@@ -24,6 +24,8 @@ export async function putBack(restored: string, install: string): Promise<void> 
     const target = join(await makeInside(install, dirname(path)), entry.name);
     await remove(target);
     await copyFile(source, target, constants.COPYFILE_EXCL);
+    // Newer than the note, so that the next backup takes it too.
+    await utimes(target, new Date(), new Date());
   }
   await remove(restored);
 }
