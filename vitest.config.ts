@@ -12,7 +12,7 @@ const workerd = cloudflareTest(async () => ({
       MIGRATIONS: await readD1Migrations("migrations"),
       PUBLIC_URL: "http://127.0.0.1:8787",
       AUTH_SECRET: "an-auth-secret-that-only-tests-ever-use",
-      SEALING_KEYS: Buffer.alloc(32, 1).toString("base64url"),
+      SEALING_KEYS: Buffer.from("a sealing key that only tests use").toString("base64url", 0, 32),
       SETUP_TOKEN: "test-setup-token",
       ALLOW_PRIVATE_URLS: "true",
     },

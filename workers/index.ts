@@ -12,8 +12,9 @@ import { reportCall, reportDoubt, reportTest, tidyIncidents, wakeDueMonitors } f
 import { pruneAuditEvents } from "./lifecycle/index.ts";
 import { noticeExpiringKeys, pruneNotifications, wakeLateSenders } from "./notifications/index.ts";
 import { type Env, runtimeOf } from "./platform/env.ts";
-import { logFault } from "./platform/errors.ts";
+import { errorResponse, logFault } from "./platform/errors.ts";
 import { withRequestId } from "./platform/log.ts";
+import { misconfiguration } from "./platform/readiness.ts";
 import { sweepBundles, sweepWorkspaces } from "./repositories/index.ts";
 import { upstreamHooks } from "./upstream/index.ts";
 
@@ -62,6 +63,8 @@ const CHORES: Record<string, (env: Env) => Promise<unknown>> = {
 export default {
   fetch(request: Request, env: Env, executionCtx: ExecutionContext): Promise<Response> {
     return withRequestId(async (requestId) => {
+      const refusal = misconfiguration(env);
+      if (refusal) return errorResponse(refusal);
       const pathname = getPath(request);
       // The API is loaded on first use, so that an isolate which only serves MCP never builds its schemas.
       const response = isMcpPath(pathname)
@@ -74,6 +77,7 @@ export default {
 
   scheduled(_controller: ScheduledController, env: Env): Promise<void> {
     return withRequestId(async () => {
+      if (misconfiguration(env)) return;
       // In turn, since the chores share one invocation's six connections.
       for (const [during, chore] of Object.entries(CHORES)) await chore(env).catch((error) => logFault(during, error));
     });

@@ -8,11 +8,15 @@ async function needsSetup({ origin }: Runtime): Promise<boolean> {
   return ((await response.json()) as { required: boolean }).required;
 }
 
+export function setupLink(publicUrl: string, token: string): string {
+  return `${publicUrl}/setup?token=${encodeURIComponent(token)}`;
+}
+
 /** Says where Patchbay is. The setup link holds a secret, so it is printed only while it is of use. */
 export async function announce({ settings, secrets }: Instance, runtime: Runtime): Promise<void> {
   const lines = [`Patchbay is running at ${settings.publicUrl}`];
   if (await needsSetup(runtime)) {
-    const link = `${settings.publicUrl}/setup?token=${encodeURIComponent(secrets.SETUP_TOKEN)}`;
+    const link = setupLink(settings.publicUrl, secrets.SETUP_TOKEN);
     lines.push("", "Open this link to create the first account:", `  ${link}`, "");
   }
   console.log(lines.join("\n"));

@@ -18,6 +18,10 @@ function doorToContainer() {
       container.running = true;
       container.starts.push(options);
     },
+    async destroy() {
+      await scheduler.wait(1);
+      container.running = false;
+    },
     async setInactivityTimeout(milliseconds) {
       container.sleepsAfterMs = milliseconds;
     },
@@ -30,14 +34,12 @@ function doorToContainer() {
     }),
   };
   const stored = new Map();
-  const door = new ContainerDoor(
-    container,
-    { get: (key) => stored.get(key), put: (key, value) => stored.set(key, value) },
-    { RUNNER_PUBLIC_KEY: "public" },
-  );
+  const storage = Object.assign(stored, { put: stored.set });
+  const settings = { RUNNER_PUBLIC_KEY: "public" };
+  const door = new ContainerDoor(container, storage, settings);
   const ask = async (path: string, headers = {}) =>
     (await door.pass(new Request(`http://runner/v1${path}`, { headers }))).json();
-  return { container, door, ask };
+  return { container, settings, door, ask };
 }
 
 test("requests that arrive together start one container, and wait for its port", async () => {
@@ -58,6 +60,21 @@ test("a sleeping container is woken for work, and not for a look", async () => {
   expect(container.starts).toHaveLength(1);
   await ask("/scans");
   expect(container.starts).toHaveLength(2);
+});
+
+test("a running container is replaced once after a new image, and after a new key", async () => {
+  const { container, settings, ask } = doorToContainer();
+  await ask("/scans");
+  container.images.runner = "the-next-image";
+  await Promise.all([ask("/holdings"), ask("/scans")]);
+  settings.RUNNER_PUBLIC_KEY = "another";
+  await ask("/scans");
+  await ask("/scans");
+  expect(container.starts.map(({ image, env }) => [image, env.RUNNER_PUBLIC_KEY])).toEqual([
+    ["the-image", "public"],
+    ["the-next-image", "public"],
+    ["the-next-image", "another"],
+  ]);
 });
 
 test("no request of a check wakes a container", async () => {

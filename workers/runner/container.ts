@@ -1,4 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
+import { digest } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
 import { Permit } from "./permit.ts";
 import { API_ROOT, NO_WAKE_HEADER, type Refusal } from "./protocol.ts";
@@ -44,6 +45,7 @@ export class ContainerDoor {
   readonly #storage: SyncKvStorage;
   readonly #settings: Record<string, string>;
   #opening: Promise<boolean> | undefined;
+  #stopping: Promise<void> | undefined;
 
   constructor(container: Container | undefined, storage: SyncKvStorage, settings: Record<string, string>) {
     this.#container = container;
@@ -60,6 +62,10 @@ export class ContainerDoor {
         message: `This Patchbay has no runner for local servers. ${remedy}`,
       });
     }
+    const image = container.images.runner ?? "";
+    const edition = digest(JSON.stringify([image, this.#settings]));
+    if (this.#storage.get("edition") !== edition) await this.#supersede(edition);
+
     const wantsStatus = new URL(request.url).pathname === `${API_ROOT}/status`;
     if (!container.running) {
       // The dashboard asks on many pages, and the answer changes only with the image.
@@ -67,7 +73,7 @@ export class ContainerDoor {
       if (status !== undefined) return new Response(status);
       if (request.headers.has(NO_WAKE_HEADER)) return refuse({ code: "runner_asleep", message: "It is asleep." });
       container.start({
-        image: container.images.runner ?? "",
+        image,
         instance: "standard-1",
         enableInternet: true,
         // The platform counts every request as activity, health checks too, so the runner also keeps the time itself.
@@ -92,12 +98,23 @@ export class ContainerDoor {
     if (this.#container?.running) await this.#container.destroy();
   }
 
+  /** A deployment leaves a running container as it is, and one in use would never get the new image or key. */
+  async #supersede(edition: string): Promise<void> {
+    this.#stopping ??= this.shut().finally(() => {
+      this.#stopping = undefined;
+    });
+    await this.#stopping;
+    this.#storage.delete("status");
+    this.#storage.put("edition", edition);
+  }
+
   /** A container counts as running before its port listens. */
   async #open(container: Container): Promise<boolean> {
     for (let look = 0; look < PORT_LOOKS && container.running; look++) {
       try {
-        await (await container.getTcpPort(PORT).fetch("http://runner/healthz")).body?.cancel();
+        // First, so that a container which is slow to listen is still there for the next request.
         await container.setInactivityTimeout(SLEEP_AFTER_MS);
+        await (await container.getTcpPort(PORT).fetch("http://runner/healthz")).body?.cancel();
         return true;
       } catch {
         await scheduler.wait(LOOK_EVERY_MS);
