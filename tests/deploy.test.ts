@@ -27,7 +27,20 @@ const home = mkdtempSync(join(tmpdir(), "patchbay-home-"));
 afterAll(() => rmSync(home, { recursive: true }));
 const secretsFile = join(home, "kept.json");
 const docker = join(home, "docker");
-writeFileSync(docker, `#!/bin/sh\necho "$@" >> ${docker}.log\n[ "$1" != build ] || cat > ${docker}.input\n`);
+const DIGEST = `sha256:${"0".repeat(64)}`;
+writeFileSync(
+  docker,
+  `#!/bin/sh
+  echo "$@" >> $0.log
+  case "$*" in
+    build*) cat > $0.input;;
+    login*) cat > /dev/null;;
+    manifest*) echo '{"Descriptor": {"digest": "${DIGEST}"}}';;
+    *RepoDigests*) echo '[]';;
+    *.Size*) echo 500000000 5;;
+    *.Os*) echo linux/amd64;;
+  esac`,
+);
 chmodSync(docker, 0o755);
 
 async function deploy(args: string[], settings = {}) {
@@ -46,9 +59,9 @@ async function deploy(args: string[], settings = {}) {
   const command = ["--env-file=tools.env", "cli/deploy/main.ts", "--secrets-file", secretsFile, ...args];
   const started = startProcess(process.execPath, command, env);
   const code = await started.exited;
-  expect(cloudflare.unknownRequests, started.output()).toEqual([]);
-  expect(globSync("patchbay-deploy-*", { cwd: home })).toEqual([]);
   cloudflare.refuses = undefined;
+  expect(cloudflare.unknownRequests.splice(0), started.output()).toEqual([]);
+  expect(globSync("patchbay-deploy-*", { cwd: home })).toEqual([]);
   return { code, output: started.output(), changes: cloudflare.changes.splice(0) };
 }
 
@@ -127,6 +140,15 @@ describe("one account, from nothing, with a failure at each step", () => {
     expect(valuesIn(cloudflare.worker)).toEqual({ ...before, PUBLIC_URL: "https://patchbay.example" });
     expect(cloudflare.domains).toMatchObject([{ hostname: "patchbay.example" }]);
     expect([existsSync(secretsFile), output.includes("/setup")]).toEqual([false, false]);
+  });
+
+  test("the Container can take the place of the runner elsewhere", async () => {
+    const { output, ...result } = await deploy(["--container"], { WRANGLER_DOCKER_BIN: docker });
+    expect(result, output).toEqual({ code: 0, changes: ["image", "worker", "container"] });
+    expect(cloudflare.worker.containers).toMatchObject([
+      { class_name: "Runner", images: { runner: expect.stringContaining(DIGEST) } },
+    ]);
+    expect(valuesIn(cloudflare.worker)).toMatchObject({ PUBLIC_URL: "https://patchbay.example", RUNNER_URL: "" });
   });
 
   test("a database in use gets no new secrets after its Worker was deleted", async () => {

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { stripVTControlCharacters } from "node:util";
 import type { z } from "zod";
 import { LaunchError } from "../launcher/errors.ts";
 import { root } from "../launcher/paths.ts";
@@ -28,10 +29,10 @@ export class Wrangler {
   /** Runs a command that answers in JSON. Any other answer is a failure, and never taken for an empty one. */
   async ask<Answer>(args: string[], schema: z.ZodType<Answer>): Promise<Answer> {
     // A quieter level would hold the answer back, and a louder one would bury it.
-    const env = { ...process.env, WRANGLER_LOG: "log", FORCE_COLOR: "0" };
+    const env = { ...process.env, WRANGLER_LOG: "log" };
     const child = spawn(process.execPath, this.#command(args), { env, stdio: ["ignore", "pipe", "pipe"] });
     const [output, errors, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
-    if (code !== 0) throw failure(args, errors + output);
+    if (code !== 0) throw failure(args, stripVTControlCharacters(errors + output));
     try {
       // Notices, such as of a proxy, come before it.
       return schema.parse(JSON.parse(output.slice(output.search(/^[[{]/m))));

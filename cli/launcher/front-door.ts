@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 
 /** The entry point that the public socket is bound to. */
@@ -13,9 +14,10 @@ export function workerRoutePattern(routes: string[]): string {
 
 /**
  * The bundle, behind a module that chooses between it and the assets. Miniflare makes that choice in two more Workers,
- * and the hops through them halve the calls per second.
+ * and the hops through them halve the calls per second. `instrument` is a module whose default export is first given
+ * the bundle's exports.
  */
-export function behindFrontDoor(script: string, workerRoutes: string): Module[] {
+export function behindFrontDoor(script: string, workerRoutes: string, instrument?: string): Module[] {
   const bundle = JSON.stringify(`./${basename(script)}`);
   const contents = `
     import worker from ${bundle};
@@ -32,8 +34,18 @@ export function behindFrontDoor(script: string, workerRoutes: string): Module[] 
         return env.ASSETS.fetch(url, { method: request.method, headers: request.headers, redirect: "manual" });
       },
     };`;
+  const beside = (name: string, contents: string): Module => ({
+    type: "ESModule",
+    path: join(dirname(script), name),
+    contents,
+  });
+  const bundled: Module = { type: "ESModule", path: script };
+  if (!instrument) return [beside("front-door.js", contents), bundled];
+
+  const instrumenting = `import * as all from ${bundle}; import instrument from "./instrument.js"; instrument(all);`;
   return [
-    { type: "ESModule", path: join(dirname(script), "front-door.js"), contents },
-    { type: "ESModule", path: script },
+    beside("front-door.js", instrumenting + contents),
+    bundled,
+    beside("instrument.js", readFileSync(instrument, "utf8")),
   ];
 }

@@ -39,7 +39,7 @@ export async function startRuntime(
     ...declared,
     name: "patchbay",
     modulesRoot: dirname(build.script),
-    modules: behindFrontDoor(build.script, workerRoutes),
+    modules: behindFrontDoor(build.script, workerRoutes, process.env.WORKER_INSTRUMENT),
     bindings: {
       ...settings.credentials,
       ...declared.bindings,

@@ -29,8 +29,16 @@ export type Patchbay = {
   halt(): Promise<unknown>;
   /** Starts again on the same port and data, with any settings that are given changed. */
   restart(env?: Record<string, string>): Promise<void>;
+  /** Fails if the Worker has breached a limit that only Cloudflare enforces. */
   stop(): Promise<void>;
 };
+
+export const LIMIT_METER = join(import.meta.dirname, "../fixtures/limit-meter.mjs");
+
+/** What the meter has reported in a launcher's output. */
+export function breachesIn(output: string): string[] {
+  return [...new Set(output.match(/(?<=Production limit breached: ).*/g))];
+}
 
 export const READY = /Patchbay is running at .*\n/;
 
@@ -46,6 +54,7 @@ export function launcherEnv(settings: Record<string, string>): NodeJS.ProcessEnv
     APPROVAL_WAIT_SECONDS: "",
     RUNNER_URL: "",
     CREDENTIAL_PREFIX: "",
+    WORKER_INSTRUMENT: LIMIT_METER,
     ...settings,
   };
 }
@@ -105,6 +114,8 @@ export async function startPatchbay(
     async stop() {
       await launcher.stop();
       rmSync(dataDir, { recursive: true, force: true });
+      const breaches = breachesIn(patchbay.output());
+      if (breaches.length > 0) throw new Error(`This would breach Cloudflare's limits:\n${breaches.join("\n")}`);
     },
   };
 

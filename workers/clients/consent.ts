@@ -4,6 +4,7 @@ import { database, violates } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, invalidField, notFound } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
+import { mapInPool } from "../platform/pool.ts";
 import { visibleServers } from "../servers/index.ts";
 import { describeClient, describeRedirect } from "./descriptions.ts";
 import { ALL_SERVERS, endpointOfAgent, endpointOfServer } from "./endpoints.ts";
@@ -21,7 +22,7 @@ type Subject = { serverId: string | null; conditions?: SQL[] };
 
 export async function describeRequest(env: Env, signIn: SignIn, signed: string): Promise<ConsentRequest> {
   const pending = await readPending(env, signed);
-  const organizations = signIn.memberships.map(async ({ needsSso, ...member }) => {
+  const organizations = await mapInPool(signIn.memberships, async ({ needsSso, ...member }) => {
     const isSuspended = member.suspensionReason !== null;
     const all = needsSso || isSuspended ? [] : [...(await endpointsOf(env, member)).keys()];
     const endpoints = pending.endpoint === null ? all : all.filter((each) => each === pending.endpoint);
@@ -32,7 +33,7 @@ export async function describeRequest(env: Env, signIn: SignIn, signed: string):
     redirect: describeRedirect(pending.redirectUri),
     endpoint: pending.endpoint,
     email: signIn.user.email,
-    organizations: await Promise.all(organizations),
+    organizations,
   };
 }
 

@@ -1,6 +1,6 @@
 import { and, eq, lte, notExists, type SQL, sql } from "drizzle-orm";
 import { isActive, type Member } from "../accounts/index.ts";
-import { database, type Statement } from "../platform/database.ts";
+import { database, isAmong, type Statement } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
 import { waitAtMost } from "../platform/patience.ts";
@@ -24,6 +24,22 @@ export async function testWithPatience(runtime: Runtime, member: Member, id: str
   const test = beginTest(runtime, member, id).catch((error) => logFault("testing a server", error));
   runtime.waitUntil(test);
   await waitAtMost(PATIENCE_MS, test);
+}
+
+/** The same for many. Those that get no connection in that time are left to objects, which have their own. */
+export async function testAllWithPatience(runtime: Runtime, member: Member, ids: string[]): Promise<void> {
+  const { env } = runtime;
+  const unbegun = new Set(ids);
+  const tests = inPool(ids, "testing a server", async (id) => {
+    if (unbegun.delete(id)) await beginTest(runtime, member, id);
+  });
+  runtime.waitUntil(tests);
+  await waitAtMost(PATIENCE_MS, tests);
+  if (unbegun.size === 0) return;
+  const areLeft = isAmong(servers.id, [...unbegun]);
+  unbegun.clear();
+  await database(env).batch([planTests(env, member, areLeft, { dueAt: Date.now() })]);
+  await wakeDueStartups(env);
 }
 
 /** For somebody who asked for the outcome. Only a very slow start answers `starting`. */

@@ -71,7 +71,8 @@ export async function deleteExpiredExecutions(env: Env): Promise<void> {
     .limit(PER_TICK.deletions);
   await inPool(rows, "deleting an execution", async (row) => {
     if (!(await executionOf(env, row.id).erase())) return;
-    await Promise.all([deleteArtifacts(env, row), withdrawApprovals(env, row, [])]);
+    await deleteArtifacts(env, row);
+    await withdrawApprovals(env, row, []);
     await db.delete(executions).where(eq(executions.id, row.id));
   });
 }

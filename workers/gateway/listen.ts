@@ -19,6 +19,8 @@ import { type ChangingList, changedLists, fingerprint } from "./list-watch.ts";
 /** Each look may cost a database query, and an invocation gets a thousand. */
 const LOOK_EVERY_MS = 1500;
 const LOOKS_PER_STREAM = 400;
+/** A change also costs the snapshot, and the catalogs of each list. */
+const LOOKS_PER_CHANGE = 4;
 
 type Listener = {
   /** The lists as the client last knew them, if it has listened before. */
@@ -84,6 +86,7 @@ async function listen(first: Endpoint, request: Request, listener: Listener): Pr
       await scheduler.wait(LOOK_EVERY_MS);
       const endpoint = await openEndpoint(runtime, request, pathname);
       if (endpoint.access.snapshot.revision === revision) continue;
+      look += LOOKS_PER_CHANGE;
       // The stream of a server that has been replaced or moved is of no more use. The client will open another.
       if (connectionOf(endpoint) !== connectionOf(first)) isGone = true;
       revision = endpoint.access.snapshot.revision;

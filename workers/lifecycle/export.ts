@@ -6,7 +6,9 @@ import type { OrganizationExport } from "./schemas.ts";
 
 export async function exportOrganization(env: Env, actor: Member): Promise<OrganizationExport> {
   requireRank(actor, "owner", "export the organization");
-  const sections = await Promise.all(features.map((feature) => feature.export?.(env, actor)));
+  const sections: unknown[] = [];
+  // In turn, since a section may read with several connections.
+  for (const feature of features) sections.push(await feature.export?.(env, actor));
   const head = { format: "patchbay-organization", version: 1, exportedAt: new Date().toISOString() } as const;
   return Object.assign(head, ...sections);
 }

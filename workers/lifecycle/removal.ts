@@ -5,6 +5,7 @@ import { audit } from "../activity/index.ts";
 import { database } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
 import { invalidField } from "../platform/errors.ts";
+import { mapInPool } from "../platform/pool.ts";
 import { commitIf } from "../platform/revisions.ts";
 import { endAccess } from "./ended-access.ts";
 import type { OwnedRecords } from "./feature.ts";
@@ -22,7 +23,7 @@ const ownedRecords = features.flatMap(({ records }) => records ?? []);
 
 export async function previewRemoval(env: Env, actor: Member, id: string): Promise<RemovalPreview> {
   const { target, successor } = await planRemoval(env, actor, id);
-  const records = ownedRecords.map(({ kind, table }) =>
+  const records = await mapInPool(ownedRecords, ({ kind, table }) =>
     database(env)
       .select({ kind: sql<string>`${kind}`, id: sql<string>`${table.id}`, name: sql<string>`${table.name}` })
       .from(table)
@@ -32,7 +33,7 @@ export async function previewRemoval(env: Env, actor: Member, id: string): Promi
   return {
     member: present(target),
     successor: present(successor),
-    records: (await Promise.all(records)).flat(),
+    records: records.flat(),
     secrets: await secretsEnteredBy(env, target),
   };
 }

@@ -2,6 +2,7 @@ import { and, eq, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
+import { mapInPool } from "../platform/pool.ts";
 import type { SharedSecrets } from "./feature.ts";
 import { features } from "./features.ts";
 import type { Person } from "./members.ts";
@@ -12,14 +13,14 @@ import { exposedSecrets } from "./tables.ts";
 const sources = features.flatMap(({ secrets }) => secrets ?? []);
 
 export async function secretsEnteredBy(env: Env, person: Person): Promise<EnteredSecret[]> {
-  const found = sources.map((source) =>
+  const found = await mapInPool(sources, (source) =>
     database(env)
       .select(describe(source))
       .from(source.table)
       .where(enteredBy(source, person))
       .orderBy(source.recordName, source.field),
   );
-  return (await Promise.all(found)).flat();
+  return found.flat();
 }
 
 /** Notes the secrets that `person` entered, before their row goes, and forgets those that have been replaced. */
@@ -46,7 +47,7 @@ export function noteExposedSecrets(env: Env, person: Person): Statement[] {
 export async function listSecretsToRotate(env: Env, actor: Member): Promise<SecretToRotate[]> {
   requireRank(actor, "admin", "see which secrets need rotating");
   const { knownToName, knownToEmail, removedAt } = exposedSecrets;
-  const found = sources.map((source) =>
+  const found = await mapInPool(sources, (source) =>
     database(env)
       .select({ ...describe(source), knownTo: { name: knownToName, email: knownToEmail }, removedAt })
       .from(exposedSecrets)
@@ -54,7 +55,7 @@ export async function listSecretsToRotate(env: Env, actor: Member): Promise<Secr
       .where(eq(exposedSecrets.organizationId, actor.organizationId))
       .orderBy(source.recordName, source.field),
   );
-  return (await Promise.all(found)).flat().map((row) => ({ ...row, removedAt: row.removedAt.toISOString() }));
+  return found.flat().map((row) => ({ ...row, removedAt: row.removedAt.toISOString() }));
 }
 
 function describe({ kind, recordId, recordName, field }: SharedSecrets): Record<keyof EnteredSecret, SQL<string>> {

@@ -52,5 +52,7 @@ export async function withdrawApprovals(
 }
 
 async function tellDashboards(env: Env, organizationId: string): Promise<void> {
-  await Promise.all([nudge(env, organizationId, "approvals"), nudge(env, organizationId, "notifications")]);
+  // In turn, since cron withdraws approvals five at a time.
+  await nudge(env, organizationId, "approvals");
+  await nudge(env, organizationId, "notifications");
 }

@@ -3,7 +3,7 @@ import type { Runtime } from "../../platform/env.ts";
 import { ApiError } from "../../platform/errors.ts";
 import type { Server, ServerChanges } from "../../servers/schemas.ts";
 import { listServers } from "../server-views.ts";
-import { testWithPatience } from "../startups.ts";
+import { testAllWithPatience } from "../startups.ts";
 import { updateServer } from "../update-server.ts";
 import type { Accepted } from "./plan-entry.ts";
 import type { Draft } from "./to-record.ts";
@@ -30,16 +30,17 @@ const CORRECTIONS: Record<string, Correction> = {
  */
 export async function testNewServers(runtime: Runtime, member: Member, stored: Accepted[]): Promise<Server[]> {
   const enabled = stored.map(({ planned }) => planned.row).filter((row) => row.enabled);
-  await Promise.all(enabled.map(({ id }) => testWithPatience(runtime, member, id)));
+  await testAllWithPatience(runtime, member, enabled.map(({ id }) => id));
 
   const drafts = new Map(stored.map(({ planned, draft }) => [planned.row.id, draft]));
   const { page } = await listServers(runtime.env, member, {});
-  return Promise.all(
-    page.flatMap((server) => {
-      const draft = drafts.get(server.id);
-      return draft ? [correct(runtime, member, server, draft)] : [];
-    }),
-  );
+  const records: Server[] = [];
+  // In turn, since each change reads with several connections.
+  for (const server of page) {
+    const draft = drafts.get(server.id);
+    if (draft) records.push(await correct(runtime, member, server, draft));
+  }
+  return records;
 }
 
 async function correct(runtime: Runtime, member: Member, server: Server, draft: Draft): Promise<Server> {
