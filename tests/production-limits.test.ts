@@ -2,9 +2,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { breachesIn, LIMIT_METER, startPatchbay } from "./support/patchbay.ts";
 import { listen } from "./fixtures/http.ts";
 import { startRawServer } from "./fixtures/raw-server.ts";
+import { breachesIn, LIMIT_METER, startPatchbay } from "./support/patchbay.ts";
 import { forThisTest } from "./support/setup.ts";
 import { temporaryFolder } from "./support/stdio.ts";
 import { storedRows, writeStored } from "./support/stored.ts";

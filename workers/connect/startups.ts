@@ -1,9 +1,11 @@
 import { and, eq, lte, notExists, type SQL, sql } from "drizzle-orm";
 import { isActive, type Member } from "../accounts/index.ts";
 import { database, isAmong, type Statement } from "../platform/database.ts";
+import { database, isAmong, type Statement } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
 import { waitAtMost } from "../platform/patience.ts";
+import { inPool } from "../platform/pool.ts";
 import { servers, startups } from "../servers/tables.ts";
 import type { TestOutcome } from "./schemas.ts";
 import type { ServerStartup } from "./startup-object.ts";

@@ -30,7 +30,11 @@ const CORRECTIONS: Record<string, Correction> = {
  */
 export async function testNewServers(runtime: Runtime, member: Member, stored: Accepted[]): Promise<Server[]> {
   const enabled = stored.map(({ planned }) => planned.row).filter((row) => row.enabled);
-  await testAllWithPatience(runtime, member, enabled.map(({ id }) => id));
+  await testAllWithPatience(
+    runtime,
+    member,
+    enabled.map(({ id }) => id),
+  );
 
   const drafts = new Map(stored.map(({ planned, draft }) => [planned.row.id, draft]));
   const { page } = await listServers(runtime.env, member, {});
