@@ -5,7 +5,6 @@ import { database, isAmong, type Statement } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
 import { waitAtMost } from "../platform/patience.ts";
-import { inPool } from "../platform/pool.ts";
 import { servers, startups } from "../servers/tables.ts";
 import type { TestOutcome } from "./schemas.ts";
 import type { ServerStartup } from "./startup-object.ts";
@@ -20,6 +19,8 @@ const LONG_WAIT_MS = 90_000;
 const TAKEN_OVER_AFTER_MS = 30_000;
 const LOOK_EVERY_MS = 300;
 const WOKEN_AT_ONCE = 50;
+/** A slow handshake holds two of an invocation's six connections. */
+const TESTS_AT_ONCE = 2;
 
 /** Waits for a test as long as a person will, and lets a slower one finish in the background. */
 export async function testWithPatience(runtime: Runtime, member: Member, id: string): Promise<void> {
@@ -32,8 +33,8 @@ export async function testWithPatience(runtime: Runtime, member: Member, id: str
 export async function testAllWithPatience(runtime: Runtime, member: Member, ids: string[]): Promise<void> {
   const { env } = runtime;
   const unbegun = new Set(ids);
-  const tests = inPool(ids, "testing a server", async (id) => {
-    if (unbegun.delete(id)) await beginTest(runtime, member, id);
+  const tests = pLimit(TESTS_AT_ONCE).map(ids, async (id) => {
+    if (unbegun.delete(id)) await beginTest(runtime, member, id).catch((error) => logFault("testing a server", error));
   });
   runtime.waitUntil(tests);
   await waitAtMost(PATIENCE_MS, tests);

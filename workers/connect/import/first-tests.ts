@@ -25,11 +25,13 @@ const CORRECTIONS: Record<string, Correction> = {
 };
 
 /**
- * Tests the new servers together, and returns their records. A config seldom says whether a server wants a login or
+ * Tests the new servers, and returns their records. A config seldom says whether a server wants a login or
  * which transport it speaks, since clients find that out by trying; so does this.
  */
 export async function testNewServers(runtime: Runtime, member: Member, stored: Accepted[]): Promise<Server[]> {
   const enabled = stored.map(({ planned }) => planned.row).filter((row) => row.enabled);
+  // Programs come last, since an install would use up the time in which a guess can be corrected.
+  enabled.sort((a, b) => Number(a.type === "stdio") - Number(b.type === "stdio"));
   await testAllWithPatience(
     runtime,
     member,
