@@ -1,6 +1,6 @@
 import { and, eq, lte, notExists, type SQL, sql } from "drizzle-orm";
+import pLimit from "p-limit";
 import { isActive, type Member } from "../accounts/index.ts";
-import { database, isAmong, type Statement } from "../platform/database.ts";
 import { database, isAmong, type Statement } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
