@@ -7,6 +7,7 @@ import { CommandError, EXIT } from "./errors.ts";
 import { currentService } from "./service.ts";
 
 export type Client = ReturnType<typeof hc<Api>>["api"];
+type Target = { url: string; apiKey?: string };
 
 type Answer = { ok: boolean; status: number; url: string; headers: { get(name: string): string | null } } & {
   text(): Promise<string>;
@@ -60,21 +61,30 @@ function adviceOnStranger({ headers }: Answer): string {
   return target ? `It redirects to ${target}. If that is your Patchbay, use that address.` : "Check the address.";
 }
 
-function unreachable(url: string, error: unknown): unknown {
+export function unreachable(url: string, error: unknown): unknown {
   if (error instanceof Error && error.name === "AbortError") return error;
   const cause = rootCause(error);
-  const reason = cause instanceof DOMException || !codeOf(cause) ? (cause as Error).message : codeOf(cause);
+  const reason = (cause instanceof Error && cause.message) || codeOf(cause);
   return new CommandError(`Patchbay could not be reached at ${new URL(url).origin} (${reason}).`, {
     exitCode: EXIT.unreachable,
     hint: "Start it with `patchbay serve`, or set PATCHBAY_URL to where it runs.",
   });
 }
 
-/** Typed from the Worker's routes. It follows no redirect, so the key stays with the address that it belongs to. */
-export function apiClient({ url, apiKey }: { url: string; apiKey?: string } = currentService()): Client {
-  const send: typeof fetch = (input, init) =>
-    fetch(input, { ...init, redirect: "manual" }).catch((error: unknown) => Promise.reject(unreachable(url, error)));
-  return hc<Api>(url, { fetch: send, headers: apiKey ? { authorization: `Bearer ${apiKey}` } : {} }).api;
+/** Typed from the Worker's routes. */
+export function apiClient({ url, apiKey }: Target = currentService(), transport: typeof fetch = fetch): Client {
+  const headers: Record<string, string> = apiKey ? { authorization: `Bearer ${apiKey}` } : {};
+  return hc<Api>(url, {
+    fetch: (input: string | URL | Request, init?: RequestInit) => send(String(input), init, transport),
+    headers,
+  }).api;
+}
+
+/** It follows no redirect, so a key stays with the address that it belongs to. */
+export function send(url: string, init?: RequestInit, transport: typeof fetch = fetch): Promise<Response> {
+  return transport(url, { ...init, redirect: "manual" }).catch((error: unknown) =>
+    Promise.reject(unreachable(url, error)),
+  );
 }
 
 function parseBody(text: string): unknown {

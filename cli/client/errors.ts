@@ -29,6 +29,10 @@ export function usageError(message: string, hint?: string): CommandError {
   return new CommandError(message, { exitCode: EXIT.usage, hint });
 }
 
+export function exitsWith(error: unknown, exitCode: number): error is CommandError {
+  return error instanceof CommandError && error.exitCode === exitCode;
+}
+
 /** Prints the failure, and returns the exit code for it. */
 export function reportFailure(error: unknown): number {
   const isExpected = error instanceof CommandError || error instanceof LaunchError;

@@ -1,15 +1,16 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { text as readAll } from "node:stream/consumers";
-import * as clack from "@clack/prompts";
 import { codeOf } from "../launcher/errors.ts";
-import { CommandError, EXIT, usageError } from "./errors.ts";
-import { printable } from "./output.ts";
+import { CommandError, usageError } from "./errors.ts";
+import { parseObject } from "./options.ts";
+import { note } from "./output.ts";
+import { askSecret, askYes } from "./prompts.ts";
 
-const output = process.stderr;
+let standardInput: Promise<string> | undefined;
 
 export function canPrompt(): boolean {
-  return Boolean(process.stdin.isTTY && output.isTTY);
+  return Boolean(process.stdin.isTTY && process.stderr.isTTY);
 }
 
 /** `npm run` moves to the checkout, but a relative path means the folder in which it was typed. */
@@ -20,30 +21,40 @@ export function userPath(path: string): string {
 
 /** The text of a file, or of standard input for `-`. */
 export async function readInput(path: string): Promise<string> {
-  if (path === "-") return readAll(process.stdin);
+  if (path === "-") {
+    if (process.stdin.isTTY) note("Reading standard input. End it with Ctrl-D.");
+    standardInput ??= readAll(process.stdin);
+    return standardInput;
+  }
   return readFile(userPath(path), "utf8").catch((error: unknown) => {
     throw usageError(`${userPath(path)} cannot be read (${codeOf(error)}).`, "Name a file, or - for standard input.");
   });
 }
 
-async function answered<Value>(prompt: Promise<Value | symbol>): Promise<Value> {
-  const value = await prompt;
-  if (typeof value === "symbol") throw new CommandError("Cancelled.", { exitCode: EXIT.interrupted });
-  return value;
+/** From hidden prompts, or else from standard input: a single one as it is, and any number as a JSON object. */
+export async function readSecrets(names: string[]): Promise<Record<string, string>> {
+  const secrets: Record<string, string> = {};
+  for (const name of names) {
+    secrets[name] = canPrompt() ? await askSecret(name) : await pipedSecret(name, names.length === 1);
+    if (secrets[name] !== "") continue;
+    const example = JSON.stringify(Object.fromEntries(names.map((each) => [each, "…"])));
+    const form = names.length === 1 ? "it" : `an object such as ${example}`;
+    throw usageError(`No value was given for ${name}.`, `Type it at the prompt, or pipe ${form} to standard input.`);
+  }
+  return secrets;
 }
 
-/** From a hidden prompt, or else all of standard input. */
-export async function readSecret(label: string): Promise<string> {
-  const given = canPrompt() ? answered<string>(clack.password({ message: printable(label), output })) : readInput("-");
-  const secret = ((await given) ?? "").trim();
-  if (secret === "") throw usageError(`Nothing was given for: ${label}.`, "Type it, or pipe it to standard input.");
-  return secret;
+async function pipedSecret(name: string, isAlone: boolean): Promise<string> {
+  const text = (await readInput("-")).trim();
+  // A secret may itself be JSON, as a service account's is.
+  if (!text.startsWith("{") || (isAlone && !text.includes(JSON.stringify(name)))) return isAlone ? text : "";
+  const value = parseObject(text, "Standard input")[name];
+  return typeof value === "string" ? value.trim() : "";
 }
 
 /** Goes on only with `--yes`, or a yes at the prompt. */
 export async function confirm(question: string, { yes }: { yes?: boolean }): Promise<void> {
   if (yes) return;
   if (!canPrompt()) throw usageError(`There is no terminal on which to ask: ${question}`, "Add --yes to go ahead.");
-  const agreed = await answered(clack.confirm({ message: printable(question), initialValue: false, output }));
-  if (!agreed) throw new CommandError("Nothing was changed.");
+  if (!(await askYes(question))) throw new CommandError("Nothing was changed.");
 }

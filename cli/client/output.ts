@@ -22,6 +22,15 @@ export function styled(stream: NodeJS.WriteStream, text: string, style?: Style):
   return style ? styleText(style, printable(text), { stream }) : printable(text);
 }
 
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A part of the command's result, with no line end. */
+export function write(text: string): void {
+  process.stdout.write(printable(text));
+}
+
 /** A line of the command's result. */
 export function print(text: string, style?: Style): void {
   process.stdout.write(`${styled(process.stdout, text, style)}\n`);

@@ -1,0 +1,57 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { findEntries, findPrompts } from "../../../workers/connect/import/find-entries.ts";
+import { parseJsonc, parseToml } from "../../../workers/connect/import/syntaxes.ts";
+import { ApiError } from "../../../workers/platform/errors.ts";
+import { SyntaxFault } from "../../../workers/platform/yaml.ts";
+import { CommandError } from "../../client/errors.ts";
+import { readInput, userPath } from "../../client/input.ts";
+import { note } from "../../client/output.ts";
+
+export type Config = { client?: string; file: string; text: string; fileName?: string };
+
+function knownFiles(): [client: string, file: string][] {
+  const { APPDATA, XDG_CONFIG_HOME, CODEX_HOME, CLAUDE_CONFIG_DIR } = process.env;
+  const home = homedir();
+  const dotConfig = XDG_CONFIG_HOME || join(home, ".config");
+  const apps = process.platform === "darwin" ? join(home, "Library/Application Support") : APPDATA || dotConfig;
+  return [
+    ["Claude Desktop", join(apps, "Claude/claude_desktop_config.json")],
+    ["Claude Code", join(CLAUDE_CONFIG_DIR || home, ".claude.json")],
+    ["Claude Code", userPath(".mcp.json")],
+    ["Codex", join(CODEX_HOME || join(home, ".codex"), "config.toml")],
+    ["Cursor", join(home, ".cursor/mcp.json")],
+    ["Cursor", userPath(".cursor/mcp.json")],
+    ["VS Code", join(apps, "Code/User/mcp.json")],
+    ["VS Code", userPath(".vscode/mcp.json")],
+    ["Windsurf", join(home, ".codeium/windsurf/mcp_config.json")],
+    ["Gemini CLI", join(home, ".gemini/settings.json")],
+    ["Zed", join(dotConfig, "zed/settings.json")],
+    ["OpenCode", join(dotConfig, "opencode/opencode.json")],
+  ];
+}
+
+/** The installed clients' configs, cut down to their servers: the rest, such as a client's own login, stays here. */
+export async function findConfigs(): Promise<Config[]> {
+  const configs: Config[] = [];
+  for (const [file, client] of new Map(knownFiles().map(([client, file]) => [file, client]))) {
+    try {
+      const text = existsSync(file) ? serversIn(file, await readInput(file)) : undefined;
+      if (text !== undefined) configs.push({ client, file, text });
+    } catch (error) {
+      if (error instanceof ApiError && error.code === "no_servers") continue;
+      if (!(error instanceof SyntaxFault || error instanceof CommandError)) throw error;
+      note(`Left out ${file}: ${error.message}`, "yellow");
+    }
+  }
+  return configs;
+}
+
+function serversIn(file: string, text: string): string | undefined {
+  if (text.trim() === "") return undefined;
+  const config = (file.endsWith(".toml") ? parseToml : parseJsonc)(text.replace(/^\uFEFF/, ""));
+  const entries = findEntries(config).map(({ name, settings }) => [name, settings]);
+  const inputs = [...findPrompts(config)].map(([id, description]) => ({ id, description }));
+  return entries.length === 0 ? undefined : JSON.stringify({ mcpServers: Object.fromEntries(entries), inputs });
+}
