@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { root } from "../cli/launcher/paths.ts";
+import { codexEntries, homeAt } from "./support/bridge.ts";
+import { connect } from "./support/clients.ts";
 import { launcherEnv, startPatchbay } from "./support/patchbay.ts";
 import { startProcess } from "./support/processes.ts";
 import { forThisTest } from "./support/setup.ts";
@@ -43,6 +45,14 @@ test("it serves, calls a stdio server and backs up, with no build and no write t
     startPatchbay({ launch: (settings) => startProcess(bin, ["serve"], outsideEnv(settings), folder) }),
   );
   expect(await (await addStdioServer(patchbay)).call("echo", { text: "packed" })).toBe("packed");
+  const home = temporaryFolder();
+  await run(folder, bin, ["sync", "codex"], {
+    ...homeAt(home),
+    PATCHBAY_URL: patchbay.url,
+    PATCHBAY_API_KEY: patchbay.apiKey,
+  });
+  const [entry] = Object.values(codexEntries(home));
+  expect(await (await connect("legacy", { ...entry, env: { PATH: "" } })).toolNames()).toContain("echo");
   expect(await (await fetch(patchbay.url)).text()).toContain("/assets/");
   expect(patchbay.output()).not.toContain("Building");
 

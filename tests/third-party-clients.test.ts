@@ -25,7 +25,8 @@ const deadEnd = await forThisFile(listen((_request, response) => response.writeH
 
 beforeAll(async () => {
   const run = (command: string, ...args: string[]) => promisify(execFile)(command, args, { cwd: folder });
-  await run("npm", "ls").catch(() => run("npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"));
+  const npm = (...args: string[]) => run("npm", "--prefix", folder, ...args);
+  await npm("ls").catch(() => npm("ci", "--ignore-scripts", "--no-audit", "--no-fund"));
   if (existsSync(pythonPackages)) return;
   await run(python, "-m", "pip", "install", "--only-binary", ":all:", "--target", pythonPackages, PYTHON_SDK);
 }, 600_000);

@@ -9,7 +9,7 @@ import { codexToml } from "./toml-format.ts";
 
 export type Client = { label: string; file: string; format: Format; isInstalled(): boolean };
 
-function settingsFolder(env: NodeJS.ProcessEnv, home: string): string {
+export function settingsFolder(env: NodeJS.ProcessEnv, home: string): string {
   if (process.platform === "darwin") return join(home, "Library/Application Support");
   if (process.platform === "win32") return env.APPDATA || join(home, "AppData/Roaming");
   return env.XDG_CONFIG_HOME || join(home, ".config");

@@ -94,7 +94,7 @@ function LastResult({ result: { at, status, reason, entries }, enabled, again }:
     .map(([verb, keys]) => ` ${verb} ${keys.length > 3 ? keys.length : keys.join(", ")}.`);
   return (
     <>
-      <p role="status" className="flex flex-wrap items-baseline gap-x-3">
+      <p role="status" className="flex flex-wrap items-center gap-x-3">
         <Status tone={enabled ? "good" : "neutral"}>
           {enabled ? `${count} ${count === 1 ? "entry" : "entries"}` : "Off"}
         </Status>

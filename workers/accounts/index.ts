@@ -3,7 +3,7 @@ export { loadAuth, setCookies } from "./cookies.ts";
 export { type AgentRef, accountHooks } from "./hooks.ts";
 export { dropDeadInvitations } from "./invitations.ts";
 export { createKey, organizationOfKey, recordKeyUse, revokeAnyKey, revokeKeysOfAgents, type Scope } from "./keys.ts";
-export { isAdmin, type Member, type MemberEnv, memberColumns, requireAdmin } from "./members.ts";
+export { isAdmin, isOperator, type Member, type MemberEnv, memberColumns, requireAdmin } from "./members.ts";
 export { endSignIns, startSession } from "./sessions.ts";
 export { admit, memberOfCookie, readSignIn } from "./sign-ins.ts";
 export { ssoTarget } from "./sso/settings.ts";

@@ -41,6 +41,10 @@ export function isAdmin(member: Member): boolean {
   return member.role === "owner" || member.role === "admin";
 }
 
+export function isOperator(member: Member): boolean {
+  return member.inOperatorOrganization && isAdmin(member);
+}
+
 export function requireAdmin(member: Member, act: string): void {
   if (!isAdmin(member)) throw new ApiError(403, "admins_only", `Only admins can ${act}.`);
 }

@@ -4,7 +4,7 @@ import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
 import { raiseRevision } from "../platform/revisions.ts";
-import { isAdmin, type Member } from "./members.ts";
+import { isOperator, type Member } from "./members.ts";
 import type { PasswordChange, Profile, Session } from "./schemas.ts";
 import { requirePasswordSignIn, type SignIn, userColumns } from "./sign-ins.ts";
 import { organizations, sessions, users } from "./tables.ts";
@@ -28,7 +28,7 @@ export async function readProfile(env: Env, member: Member, signIn: SignIn | und
   return {
     ...session,
     member: { id: member.id, role: member.role },
-    isOperator: member.inOperatorOrganization && isAdmin(member),
+    isOperator: isOperator(member),
     organization: { id: current.id, name: current.name },
     publicUrl: env.PUBLIC_URL,
   };

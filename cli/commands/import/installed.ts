@@ -8,22 +8,20 @@ import { SyntaxFault } from "../../../workers/platform/yaml.ts";
 import { CommandError } from "../../client/errors.ts";
 import { readInput, userPath } from "../../client/input.ts";
 import { note } from "../../client/output.ts";
+import { clientsOf, settingsFolder } from "../../sync/clients.ts";
 
 export type Config = { client?: string; file: string; text: string; fileName?: string };
 
 function knownFiles(): [client: string, file: string][] {
-  const { APPDATA, XDG_CONFIG_HOME, CODEX_HOME, CLAUDE_CONFIG_DIR } = process.env;
+  const { XDG_CONFIG_HOME } = process.env;
   const home = homedir();
   const dotConfig = XDG_CONFIG_HOME || join(home, ".config");
-  const apps = process.platform === "darwin" ? join(home, "Library/Application Support") : APPDATA || dotConfig;
+  const synchronized = Object.values(clientsOf(process.env)).map(({ label, file }): [string, string] => [label, file]);
   return [
-    ["Claude Desktop", join(apps, "Claude/claude_desktop_config.json")],
-    ["Claude Code", join(CLAUDE_CONFIG_DIR || home, ".claude.json")],
+    ["Claude Desktop", join(settingsFolder(process.env, home), "Claude/claude_desktop_config.json")],
+    ...synchronized,
     ["Claude Code", userPath(".mcp.json")],
-    ["Codex", join(CODEX_HOME || join(home, ".codex"), "config.toml")],
-    ["Cursor", join(home, ".cursor/mcp.json")],
     ["Cursor", userPath(".cursor/mcp.json")],
-    ["VS Code", join(apps, "Code/User/mcp.json")],
     ["VS Code", userPath(".vscode/mcp.json")],
     ["Windsurf", join(home, ".codeium/windsurf/mcp_config.json")],
     ["Gemini CLI", join(home, ".gemini/settings.json")],

@@ -1,6 +1,7 @@
 import { keyFor } from "../../servers/index.ts";
 import { type AuthInput, MANAGED_HEADER, type NewServer } from "../../servers/schemas.ts";
-import { type Entry, type LocalEntry, type RemoteEntry, reference } from "./client-entry.ts";
+import { startsBridge } from "../sync/bridge-arguments.ts";
+import { type Entry, type LocalEntry, type RemoteEntry, reference, unusable } from "./client-entry.ts";
 import { unwrap } from "./mcp-remote.ts";
 import { BLANK, defaultsIn, keysIn, resolve, respell, respellValue } from "./references.ts";
 import type { OAuthSpellings } from "./spellings.ts";
@@ -39,6 +40,7 @@ export function toRecord(written: Entry, given: Given): Draft {
 }
 
 function addProgram(draft: Draft, entry: LocalEntry, given: Given): void {
+  if (startsBridge(entry.args)) throw unusable("It is the bridge to a server that Patchbay already has.");
   const command = fillOpenly(draft, "command", entry.command, given);
   const args = entry.args.map(respell);
   const argKeys = keysIn(...args);

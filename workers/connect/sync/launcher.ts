@@ -1,5 +1,5 @@
 import { allServers, mayUse, verifyMcpCaller } from "../../access/index.ts";
-import { createKey, type Member, revokeAnyKey } from "../../accounts/index.ts";
+import { createKey, isOperator, type Member, revokeAnyKey } from "../../accounts/index.ts";
 import type { Env, Runtime } from "../../platform/env.ts";
 import { ApiError, notFound } from "../../platform/errors.ts";
 import type { SyncChange, SyncClientId, SyncedClient, SyncOrder, SyncReceipt, SyncSource } from "./schemas.ts";
@@ -8,8 +8,7 @@ const LAUNCHER = "https://launcher/";
 
 /** The files are the operator's, on the launcher's machine. To anyone else, and on Cloudflare, there are none. */
 export async function listSyncedClients({ CLIENT_SYNC }: Env, member: Member): Promise<SyncedClient[]> {
-  const isOperator = member.inOperatorOrganization && member.role === "owner";
-  return CLIENT_SYNC && isOperator ? (await CLIENT_SYNC.fetch(LAUNCHER)).json() : [];
+  return CLIENT_SYNC && isOperator(member) ? (await CLIENT_SYNC.fetch(LAUNCHER)).json() : [];
 }
 
 /** Each switching on makes a new key, so that it also mends a revoked one. The key's events are this change's audit. */
