@@ -2,8 +2,9 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startRawServer } from "./fixtures/raw-server.ts";
 import { addAgent } from "./support/agents.ts";
+import { approvalIdIn } from "./support/approvals.ts";
 import { calling, NEVER, run, until } from "./support/executions.ts";
-import { addMember, addOrganization, ownerOf } from "./support/members.ts";
+import { addMember, addOrganization, apiWithCookie, ownerOf } from "./support/members.ts";
 import { scriptedModel } from "./support/models.ts";
 import { created, type Json } from "./support/patchbay.ts";
 import { bareClient, endpoint, failureText } from "./support/rpc.ts";
@@ -11,7 +12,7 @@ import { forThisFile, patchbayForThisFile } from "./support/setup.ts";
 import { storedRows, writeStored } from "./support/stored.ts";
 import { addWorkflow, runWorkflow } from "./support/workflows.ts";
 
-const patchbay = await patchbayForThisFile({ SIGNUP: "open" });
+const patchbay = await patchbayForThisFile({ SIGNUP: "open", APPROVAL_WAIT_SECONDS: "0" });
 const { api } = patchbay;
 const owner = await ownerOf(patchbay);
 const upstream = await forThisFile(startRawServer());
@@ -173,6 +174,8 @@ describe("the limit on executions", () => {
     expect((await api("POST", `${helper.path}/run`, { prompt: "Go." })).body.error).toContain(ASK);
     expect((await api("POST", chat, { text: "Hello." })).body.error).toContain(ASK);
     const client = bareClient("modern", endpoint(patchbay));
+    const approvalId = approvalIdIn((await client.call("patchbay__spawn_agent", spawn)).result);
+    await apiWithCookie(patchbay, owner.cookie)("POST", `/api/approvals/${approvalId}/approve`, {});
     expect(failureText(await client.call("patchbay__spawn_agent", spawn))).toContain(ASK);
 
     model.reply = () => "Hello.";

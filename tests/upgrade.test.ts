@@ -9,7 +9,7 @@ const [first, ...later] = globSync(join(root, "migrations/*.sql"))
   .sort()
   .map((file) => readFileSync(file, "utf8"));
 
-/** Gives each table a row with "x" in every column that needs a value, so that all its references hold. */
+/** Gives each table a row with 1 in every column that needs a value, so that all its references hold. */
 function fill(database: DatabaseSync, tables: string[]) {
   database.exec("begin; pragma defer_foreign_keys = on");
   for (const table of tables) {
@@ -17,7 +17,7 @@ function fill(database: DatabaseSync, tables: string[]) {
       .prepare(`select name from pragma_table_info('${table}') where "notnull"`)
       .all()
       .map(({ name }) => name);
-    database.exec(`insert into ${table} (${names}) values (${names.map(() => "'x'")})`);
+    database.exec(`insert into ${table} (${names}) values (${names.map(() => 1)})`);
   }
   database.exec("commit");
 }

@@ -12,10 +12,11 @@ const globex = await addOrganization(patchbay, { organizationName: "Globex" });
 const operatorsPath = `/api/operator/organizations/${globex.organizationId}`;
 
 test("the operator finds an organization, limits it, suspends it and lifts that", async ({ page }) => {
+  const dialog = page.getByRole("dialog", { name: /^(Set|Suspend|Lift) / });
   async function choose(action: string) {
     await button(page, `Actions for ${NAME}`).click();
     await page.getByRole("menuitem", { name: action }).click();
-    await expectText(page.getByRole("dialog"), acme.email);
+    await expectText(dialog, acme.email);
   }
   await page.goto(await signIn(page, patchbay));
   await link(page, "Organizations").click();
@@ -34,7 +35,7 @@ test("the operator finds an organization, limits it, suspends it and lifts that"
   await expectUsable(page);
   await button(page, "Suspend organization").click();
   await expectText(row(page, NAME), "The invoice is unpaid.");
-  await page.getByRole("dialog").waitFor({ state: "detached" });
+  await dialog.waitFor({ state: "detached" });
   await expectUsable(page);
   expect((await acme.api("GET", "/api/me")).body.code).toBe("suspended");
 
