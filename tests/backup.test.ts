@@ -15,8 +15,8 @@ import { created, type Json, type Patchbay, startPatchbay } from "./support/patc
 import { startProcess } from "./support/processes.ts";
 import { bareClient, endpoint } from "./support/rpc.ts";
 import { addRawServer, forThisTest, patchbayForThisFile } from "./support/setup.ts";
-import { addWorking, STDIO_SOURCE, temporaryFolder } from "./support/stdio.ts";
-import { storedRows } from "./support/stored.ts";
+import { addWorking, STDIO_SOURCE, settled, temporaryFolder } from "./support/stdio.ts";
+import { storedRows, writeStored } from "./support/stored.ts";
 
 const original = await patchbayForThisFile();
 
@@ -83,7 +83,7 @@ test("a backup taken under load restores with every record, login and file worki
 
   const loggedIn = members.filter(({ id }) => after.logins.some(({ member_id }) => member_id === id));
   expect(loggedIn).toHaveLength(after.logins.length);
-  for (const member of loggedIn) expect(await notes.whoami(member)).toBe(member.name);
+  for (const member of loggedIn) await expect.poll(() => notes.whoami(member)).toBe(member.name);
   notes.server.refuseLastToken();
   expect(await notes.whoami(loggedIn[loggedIn.length - 1])).toBe(loggedIn.at(-1)?.name);
   expect(notes.provider.granted).toContain("refresh_token");
@@ -101,7 +101,9 @@ test("a backup taken under load restores with every record, login and file worki
   expect(next).toMatch(/TokenVault\/metadata\.sqlite\n/);
 });
 
-test("what was under way is not done again after a restore", async () => {
+test("after a restore, tools that were being listed are there, and no call is made again", {
+  timeout: 120_000,
+}, async () => {
   const patchbay = await forThisTest(startPatchbay({ env: { APPROVAL_WAIT_SECONDS: "0" } }));
   const [server, guarded] = [await addRawServer(patchbay), await addGuardedServer(patchbay)];
   const agent = await addAgent(patchbay, { externalMcpServers: [server.name] });
@@ -111,8 +113,12 @@ test("what was under way is not done again after a restore", async () => {
   const id = await run(patchbay.api, agent.name);
   await until(patchbay.api, id, "running");
   const approvalId = approvalIdIn((await bareClient("modern", endpoint(patchbay)).call(guarded.echo)).result);
+  const [notes, member] = [await addOAuthServer(patchbay), await addMember(patchbay)];
+  await notes.logIn(member);
 
   await patchbay.halt();
+  writeStored(patchbay, "delete from catalogs");
+  writeStored(patchbay, "update servers set test_status = 'untested'");
   const DATA_DIR = await restoreAnew(await backUp(patchbay.dataDir), patchbay);
   model.reply = calling([`${server.name}__echo`]);
   await patchbay.restart({ DATA_DIR });
@@ -120,6 +126,8 @@ test("what was under way is not done again after a restore", async () => {
   expect(server.handled("tools/call")).toEqual([]);
   expect((await patchbay.api("GET", `/api/approvals/${approvalId}`)).body.status).toBe("expired");
 
+  await expect.poll(() => notes.whoami(member)).toBe(member.name);
+  expect((await settled(patchbay, server.record.id)).status).toBe("connected");
   await until(patchbay.api, await run(patchbay.api, agent.name), "completed");
   expect(server.handled("tools/call")).toHaveLength(1);
 });

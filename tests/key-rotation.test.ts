@@ -95,7 +95,8 @@ test("the operator re-seals all organizations while it runs, and is told what no
   for (let n = 0; n <= limits.resealedPerStep; n++)
     await stranger.api("PUT", `/api/secrets/N${n}`, { value: "theirs" });
   writeStored(patchbay, "update organization_secrets set sealed = 'damaged' where key = 'N0'");
-  for (const { api } of [member, stranger]) expect((await api("POST", "/api/operator/reseal")).status).toBe(403);
+  expect((await member.api("POST", "/api/operator/reseal")).status).toBe(403);
+  expect((await stranger.api("POST", "/api/operator/reseal")).status).toBe(404);
   expect((await patchbay.api("POST", "/api/operator/reseal?cursor=x")).status).toBe(400);
 
   const key = randomSecret();

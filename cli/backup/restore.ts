@@ -6,8 +6,8 @@ import { codeOf, LaunchError } from "../launcher/errors.ts";
 import { flushToDisk } from "../launcher/flush.ts";
 import { LOCK_FILE, tryLockDataDir } from "../launcher/instance.ts";
 import { root } from "../launcher/paths.ts";
-import { noteRestore } from "../launcher/restored.ts";
 import { walk } from "./files.ts";
+import { tieUpLooseEnds } from "./loose-ends.ts";
 import { DATA, type Link, type Manifest, verifiedManifest } from "./manifest.ts";
 import { scratchIn } from "./scratch.ts";
 import { openD1, settleDatabases } from "./storage.ts";
@@ -48,16 +48,6 @@ function requireKnownSchema(data: string): void {
   throw new LaunchError("Its database is that of a newer Patchbay. Upgrade this one first.");
 }
 
-/** What was under way may have been done since. Returns how many executions that ends. */
-function preventRepeats(data: string): number {
-  noteRestore(data);
-  using database = openD1(data);
-  const now = Date.now();
-  database.prepare("UPDATE approvals SET expires_at = ? WHERE open_key IS NOT NULL AND expires_at > ?").run(now, now);
-  // Cron wakes them, and each then sees for itself that it comes from a backup.
-  return Number(database.prepare("UPDATE executions SET due_at = 0 WHERE due_at IS NOT NULL").run().changes);
-}
-
 async function makeLinks(data: string, links: Link[]): Promise<void> {
   for (const { path, target } of links) {
     const folder = dirname(join(data, path));
@@ -88,7 +78,7 @@ export async function restore(file: string, dataDir: string, onStep: (step: stri
     });
 
     onStep("Restoring");
-    const stoppedExecutions = preventRepeats(data);
+    const stoppedExecutions = tieUpLooseEnds(data);
     for await (const { path } of walk(data, ".")) flushToDisk(join(data, path));
     await makeLinks(data, links);
     await Promise.all([chmod(dataDir, 0o700), chmod(join(data, "secrets.json"), 0o600)]);

@@ -14,7 +14,7 @@ const requireOperator: MiddlewareHandler<MemberEnv> = (c, next) => {
   return next();
 };
 
-const forOperator = {
+export const forOperator = {
   tags: ["Operator"],
   description: "For the owners and admins of the operator's organization.",
   middleware: requireOperator,
