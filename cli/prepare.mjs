@@ -6,6 +6,16 @@ import { fileURLToPath } from "node:url";
 const root = join(dirname(fileURLToPath(import.meta.url)), "..");
 const { npm_command: command, npm_config_local_prefix: project } = process.env;
 
+// npm would link its temporary clone into the global folder, and then write over it from two sides.
+if (
+  process.env._PACOTE_NO_PREPARE_ &&
+  process.env.npm_config_global === "true" &&
+  !process.env.npm_config_install_links
+) {
+  console.error("patchbay: To install globally from git, add --install-links.");
+  process.exit(1);
+}
+
 // A checkout builds when it starts, so its own installs have nothing to do here.
 if (command === "pack" || project !== root) {
   // What the outer npm was told about its own work must not steer the install of the build's tools.
