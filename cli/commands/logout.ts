@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { apiClient, Refusal, unwrap } from "../client/api.ts";
 import { CommandError, EXIT } from "../client/errors.ts";
@@ -5,6 +6,7 @@ import { note, print } from "../client/output.ts";
 import { examples } from "../client/program.ts";
 import { originOf, serviceUrl } from "../client/service.ts";
 import { readLogins, type StoredLogin, writeLogins } from "../client/stored-login.ts";
+import { keyFileOf } from "../sync/stored-key.ts";
 
 export function declare(command: Command): void {
   command
@@ -26,6 +28,7 @@ async function logOut(address: string | undefined): Promise<void> {
   writeLogins({ current: current === url ? undefined : current, services: others });
   const isRevoked = await revoke(url, login);
   print(`Logged out of ${url}. ${isRevoked ? "The key is revoked." : "The key stays valid until you revoke it."}`);
+  if (existsSync(keyFileOf(url))) note("Synchronized clients have a key of their own. Revoke it under API keys.");
   if (login.keyId && !isRevoked) process.exitCode = EXIT.failed;
 }
 
