@@ -78,11 +78,17 @@ async function preview(api: Client, config: Config, { only, agent: agents }: Opt
   });
   const wanted = outcome.servers.filter((entry) => only?.includes(nameOf(entry)) ?? true);
   const own = wanted.filter(leadsToPatchbay);
+  const refused = outcome.skipped.filter(({ name }) => only?.includes(name) ?? true);
   const skipped = [
-    ...outcome.skipped.filter(({ name }) => only?.includes(name) ?? true),
-    ...own.map((entry) => ({ name: nameOf(entry), reason: "It leads to Patchbay itself.", code: "already_present" })),
+    ...refused.map((each) => (each.reason.endsWith("Patchbay's own address.") ? ownEntry(each.name) : each)),
+    ...own.map(nameOf).map(ownEntry),
   ];
   return { config, servers: wanted.filter((entry) => !own.includes(entry)), skipped };
+}
+
+/** Not a failure: its tools are here already. */
+function ownEntry(name: string): Plan["skipped"][number] {
+  return { name, reason: "It leads to Patchbay itself.", code: "already_present" };
 }
 
 /** An entry that `sync` wrote, or that was copied from the dashboard. Importing it would make a loop. */
