@@ -10,19 +10,21 @@ export function OwnLimits(): ReactNode {
   return (
     <QueryView query={useOwnLimits()}>
       {({ serverCount, serverLimit, executionCount, executionLimit, hasRunner }) => (
-        <Facts>
-          <Fact label="Servers">
-            <Usage used={serverCount} limit={serverLimit} />
-            {serverLimit === null && unlimited}
-          </Fact>
-          <Fact label="Executions">
-            <Usage used={executionCount} limit={executionLimit} /> under way
-            {executionLimit === null && unlimited}
-          </Fact>
-          <Fact label="Runner">
-            {hasRunner ? "Granted" : "None. Local servers, repositories and System Tools need one."}
-          </Fact>
-        </Facts>
+        <div className="max-w-xl">
+          <Facts>
+            <Fact label="Servers">
+              <Usage used={serverCount} limit={serverLimit} />
+              {serverLimit === null && unlimited}
+            </Fact>
+            <Fact label="Executions">
+              <Usage used={executionCount} limit={executionLimit} /> under way
+              {executionLimit === null && unlimited}
+            </Fact>
+            <Fact label="Runner">
+              {hasRunner ? "Granted" : "None. Local servers, repositories and System Tools need one."}
+            </Fact>
+          </Facts>
+        </div>
       )}
     </QueryView>
   );
