@@ -1,7 +1,7 @@
 import Table from "cli-table3";
 import { note, oneLine, print, printable, printJson, type Style, styled } from "./output.ts";
 
-export type Cell = string | number | null | undefined | { text: string; style?: Style };
+type Cell = string | number | null | undefined | { text: string; style?: Style };
 export type Columns<Item> = Record<string, (item: Item) => Cell>;
 
 const GAP = 2;
@@ -16,7 +16,7 @@ function textOf(cell: Cell): string {
 }
 
 /** On a terminal, aligned under a heading, the last column cut to fit. In a pipe, whole values between tabs. */
-export function printTable<Item>(items: Item[], columns: Columns<Item>): void {
+function printTable<Item>(items: Item[], columns: Columns<Item>): void {
   const rows = items.map((item) => Object.values(columns).map((read) => read(item)));
   if (!process.stdout.isTTY) {
     for (const row of rows) print(row.map(textOf).join("\t"));

@@ -108,14 +108,14 @@ export function DevicePage(): ReactNode {
   }
   if (asked === undefined || !session) {
     return (
-      <AuthLayout title="Log in a terminal" description="Type the code that your terminal shows." footer={footer}>
+      <AuthLayout title="Log in from a terminal" description="Type the code that your terminal shows." footer={footer}>
         <CodeForm onFound={setAsked} />
       </AuthLayout>
     );
   }
   return (
     <AuthLayout
-      title="Give it an API key?"
+      title="Give this terminal a key?"
       description="It will be able to call your tools and change settings as you, until you revoke the key."
       footer={footer}
     >
