@@ -201,7 +201,7 @@ test("imports the configs that it finds, after a preview, and leaves out Patchba
   expect(preview.stdout).toContain("  - bridge  It leads to Patchbay itself.");
   expect(preview.stderr).toContain(".cursor/mcp.json");
   expect(await run(["import"])).toMatchObject(failure(2, "--yes"));
-  expect((await json(["import", "--yes"])).servers.map(({ name }: Json) => name)).toEqual(["team-wiki", "docs"]);
+  expect((await json(["import", "--yes"])).servers.map(({ name }: Json) => name)).toEqual(["docs", "team-wiki"]);
   expect((await json(["import"])).servers).toEqual([]);
   expect(await run(["import", "clash.json"])).toMatchObject({
     code: 1,

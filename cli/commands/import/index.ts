@@ -19,6 +19,9 @@ type Outcome = Reply<Client["mcp"]["import"]["$post"]>;
 type Entry = Outcome["servers"][number];
 type Plan = { config: Config; servers: Entry[]; skipped: { name: string; reason: string; code: string }[] };
 
+/** The service's reasons for refusing the entries that it knows for its own, which have no code to themselves. */
+const REFUSED_AS_OWN = /Patchbay's own address|is the bridge to/;
+
 export function declare(command: Command): void {
   command
     .description("Add the servers of a config file, or of the configs of the MCP clients on this machine.")
@@ -80,7 +83,7 @@ async function preview(api: Client, config: Config, { only, agent: agents }: Opt
   const own = wanted.filter(leadsToPatchbay);
   const refused = outcome.skipped.filter(({ name }) => only?.includes(name) ?? true);
   const skipped = [
-    ...refused.map((each) => (each.reason.endsWith("Patchbay's own address.") ? ownEntry(each.name) : each)),
+    ...refused.map((each) => (REFUSED_AS_OWN.test(each.reason) ? ownEntry(each.name) : each)),
     ...own.map(nameOf).map(ownEntry),
   ];
   return { config, servers: wanted.filter((entry) => !own.includes(entry)), skipped };
@@ -91,7 +94,7 @@ function ownEntry(name: string): Plan["skipped"][number] {
   return { name, reason: "It leads to Patchbay itself.", code: "already_present" };
 }
 
-/** An entry that `sync` wrote, or that was copied from the dashboard. Importing it would make a loop. */
+/** Also by an address or a command that the service does not know for its own. Importing it would make a loop. */
 function leadsToPatchbay({ url, command, args }: Entry): boolean {
   if (url !== null) return URL.parse(url)?.origin === serviceUrl();
   return (
