@@ -42,6 +42,7 @@ test("an admin adds a provider, repairs its key, and gives it to an agent", asyn
 
   await page.goto(`${home}/agents?dialog=create`);
   await field(page, "Name").fill("local");
+  await field(page.getByRole("dialog"), "Team").selectOption("unassigned");
   await field(page, "Instructions").fill("Help.");
   await page.getByText("The provider claude is not set up").scrollIntoViewIfNeeded();
   await expectUsable(page);

@@ -31,7 +31,7 @@ export function NoProvider({ name }: { name?: string }): ReactNode {
       action={isAdmin && action}
     >
       {ready.length > 0
-        ? `Choose ${ready.map((provider) => provider.name).join(" or ")} instead. Admins set up providers under Settings > Models.`
+        ? `An admin can set it up under Settings > Models. Or change the provider to ${ready.map((provider) => provider.name).join(" or ")}.`
         : `Agents need one to run. ${isAdmin ? "Add" : "Ask an admin to add"} it under Settings > Models, with ${needs}.`}
     </Notice>
   );

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { queryClient } from "../api/query-client.ts";
 import { useIsAdmin } from "../organization/roles.tsx";
 import { ActionMenu } from "../ui/action-menu.tsx";
-import { Status } from "../ui/badge.tsx";
+import { Status, type Tone } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -24,11 +24,17 @@ export function startTest(name: string): void {
   void queryClient.prefetchQuery({ queryKey: ["provider-test", name], queryFn, staleTime: 0 });
 }
 
+function statusOf(isSetUp: boolean, test: Outcome | undefined): { tone: Tone; label: string } {
+  if (!isSetUp) return { tone: "neutral", label: "Not set up" };
+  return test?.ok === false ? { tone: "bad", label: "Test failed" } : { tone: "good", label: "Set up" };
+}
+
 function ProviderRow({ provider, onShow }: { provider: Provider; onShow: Show }): ReactNode {
   const { name, kind, baseUrl, defaultModel, isSetUp, hasRecord } = provider;
   const isAdmin = useIsAdmin();
   const [isDeleting, setIsDeleting] = useState(false);
   const test = useQuery<Outcome>({ queryKey: ["provider-test", name], queryFn: skipToken, gcTime: 0 });
+  const { tone, label } = statusOf(isSetUp, test.data);
   const actions = [
     { label: "List models", icon: List, offered: isSetUp, run: () => onShow("models", name) },
     { label: "Edit", icon: Pencil, offered: isAdmin && isSetUp, run: () => onShow("provider", name) },
@@ -44,7 +50,7 @@ function ProviderRow({ provider, onShow }: { provider: Provider; onShow: Show })
         {defaultModel ? <code>{defaultModel}</code> : "No default model"}
       </p>
       <p className="max-lg:flex-1">
-        <Status tone={isSetUp ? "good" : "neutral"}>{isSetUp ? "Set up" : "Not set up"}</Status>
+        <Status tone={tone}>{label}</Status>
       </p>
       <div className="flex justify-end gap-1">
         {isAdmin && isSetUp && (

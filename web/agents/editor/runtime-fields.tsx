@@ -27,7 +27,7 @@ export function RuntimeFields({ draft, error, onEdit }: DraftProps): ReactNode {
   const conflicts = runtimeProblems(draft, providers).flatMap(({ code }) => remedies[code] ?? []);
   return (
     <>
-      <div className="grid grid-cols-2 gap-4 max-sm:*:nth-[-n+2]:col-span-2 sm:grid-cols-[2fr_3fr_2fr_2fr]">
+      <div className="grid grid-cols-2 gap-4 max-sm:*:nth-[-n+2]:col-span-2">
         <ModelFields value={draft} onValue={onEdit} error={error} />
         <ReasoningField
           value={draft.reasoningEffort}
