@@ -146,7 +146,7 @@ test("an edit sends what changed, and keeps the rules that it does not show or t
   await patchbay.api("PUT", agent.path, { disabledMcpTools: { [shop.name]: ["delete_order", "add_note"] } });
   expect(await save(page)).toEqual({
     spawnTargets: ["researcher"],
-    tools: ["Read", "git_status", "git_diff", "git_log", "git_commit", "edit_file"],
+    tools: ["Read", "edit_file", "git_commit", "git_diff", "git_log", "git_status"],
     disabledMcpTools: { [shop.name]: ["add_note", "delete_order", "refund"] },
   });
   expect(await stored(agent.name)).toMatchObject({ teamName: "design", allowedMcpTools: { [off.name]: ["refund"] } });

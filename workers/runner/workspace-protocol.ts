@@ -12,7 +12,7 @@ export type BaseFacts = PackFacts & { baseCommit: string; roots: string[] };
 /** The most text that an answer may have, in bytes. */
 type Room = { room: number };
 
-export type Commit = { id: string; author: string; date: string; message: string };
+type Commit = { id: string; author: string; date: string; message: string };
 
 export type ChangedFile = {
   path: string;
@@ -25,10 +25,10 @@ export type ChangedFile = {
 /** `all` is from the base to the working copy, and `committed` from the base to the head. Or else one commit's id. */
 export type DiffOf = "all" | "uncommitted" | "committed" | (string & {});
 
-export type Position = { snapshot: string; head: string };
+type Position = { snapshot: string; head: string };
 
 /** Each operation's input and output. */
-export type Operations = {
+type Operations = {
   read: [
     Room & { path: string; line: number; lines?: number },
     { text: string; totalLines: number; nextLine?: number; isCut?: true } | { entries: string[]; isCut?: true },
