@@ -4,7 +4,7 @@ import { openAiResponses } from "../fixtures/models/responses.ts";
 import { type ModelServer, startModelServer } from "../fixtures/models/server.ts";
 import type { Patchbay } from "./patchbay.ts";
 
-export type { ModelReply, ModelRequest } from "../fixtures/models/script.ts";
+export type { ModelReply } from "../fixtures/models/script.ts";
 export type ScriptedModel = ModelServer;
 
 export type ModelOptions = {

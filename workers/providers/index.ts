@@ -1,5 +1,5 @@
 export { askModel } from "./ask.ts";
-export type { CallResult, Message, ModelRequest, Part, ToolDefinition, Turn, Usage } from "./conversation.ts";
+export type { CallResult, Message, ModelRequest, Part, ToolDefinition, Turn } from "./conversation.ts";
 export { ModelFailure } from "./failure.ts";
 export { DEFAULT_MODEL } from "./known.ts";
 export { listPrices, modelFacts } from "./prices.ts";
