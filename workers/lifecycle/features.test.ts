@@ -52,9 +52,10 @@ test.each(held)("$name joins removal, export and deletion", ({ name, columns, ke
     const key = keys.find(({ from, table }) => from === column && ["members", "users"].includes(table));
     if (!key && !NAMES_A_PERSON.test(column)) continue;
     const isHandedOver = column === "owner_id" && feature.records && getTableName(feature.records.table) === name;
-    if (!(isHandedOver || key?.on_delete === "CASCADE" || key?.on_delete === "SET NULL" || feature.endAccess)) {
+    const isRemoved = feature.endAccess ?? (key === undefined && feature.removeMember);
+    if (!(isHandedOver || key?.on_delete === "CASCADE" || key?.on_delete === "SET NULL" || isRemoved)) {
       expect.fail(
-        `${name}.${column} would outlive its member. Let it cascade, or give its entry records or endAccess.`,
+        `${name}.${column} would outlive its member. Let it cascade, or give its entry records, endAccess or removeMember.`,
       );
     }
   }
