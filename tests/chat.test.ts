@@ -264,6 +264,13 @@ test("the assistant takes the default model of the provider that the chat names"
   expect(local.requests).toHaveLength(1);
 });
 
+test("the assistant's own tools have no pattern with a class escape, of which llama.cpp cannot make a grammar", async () => {
+  await (await addChat()).say("Hello.");
+  const patterns = JSON.stringify(last()?.tools).match(/"pattern":"[^"]*"/g);
+  expect(patterns).not.toBeNull();
+  expect(patterns?.filter((pattern) => /\\[dwsp]/i.test(pattern))).toEqual([]);
+});
+
 describe("a member's chats", () => {
   test("are listed by their last message, in pages", async () => {
     const member = await addMember(patchbay);

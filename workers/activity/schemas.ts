@@ -53,7 +53,7 @@ export const CallQuery = CallFilters.extend({
   limit: z.coerce.number().int().min(1).max(1000).default(50),
   cursor: z
     .string()
-    .regex(/^\d{1,16}$/, "must be taken from a Link header.")
+    .regex(/^[0-9]{1,16}$/, "must be taken from a Link header.")
     .optional(),
 });
 export type CallQuery = z.infer<typeof CallQuery>;
