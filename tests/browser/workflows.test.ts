@@ -20,7 +20,7 @@ test("an example is edited, created and run, through a human step", async ({ pag
   await page.getByText("No workflows yet").waitFor();
   await link(row(page, "Review a change"), "Use example").click();
 
-  const text = field(page, "Definition");
+  const text = field(page, "YAML or JSON");
   const validation = page.getByRole("region", { name: "Validation" });
   const graph = page.getByRole("region", { name: "Graph" });
   const yaml = await text.inputValue();
@@ -63,7 +63,7 @@ test("its owner changes, renames and deletes one, and another member only reads 
   const { name, yaml } = await addWorkflow(patchbay.api, undefined, { description: "Asks one question" });
   const base = await signIn(page, patchbay, await addMember(patchbay));
   await page.goto(`${base}/workflows/${name}`);
-  expect(await field(page, "Definition").isEditable()).toBe(false);
+  expect(await field(page, "YAML or JSON").isEditable()).toBe(false);
   expect(await button(page, "Delete").count()).toBe(0);
 
   await signIn(page, patchbay);
@@ -71,7 +71,7 @@ test("its owner changes, renames and deletes one, and another member only reads 
   await link(page, name).waitFor();
   await expectUsable(page);
   await link(page, name).click();
-  await field(page, "Definition").fill(yaml.replace(name, "renamed"));
+  await field(page, "YAML or JSON").fill(yaml.replace(name, "renamed"));
   await button(page, "Save").click();
   await page.waitForURL(`${base}/workflows/renamed`);
   await expectText(page.getByRole("main"), "Version 2");

@@ -65,8 +65,8 @@ export function Editor({ text, onText, readOnly }: Props): ReactNode {
 
   return (
     <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,4fr)_minmax(0,3fr)]">
-      <div className="flex overflow-hidden rounded-lg border border-line-strong bg-raised font-mono text-xs/5 outline-accent focus-within:outline-2 max-sm:text-base/6">
-        <div ref={numbers} aria-hidden className="shrink-0 select-none border-r bg-sunken py-2 text-right text-muted">
+      <div className="grid max-h-[75vh] auto-rows-max grid-cols-[auto_minmax(0,1fr)] overflow-y-auto rounded-lg border border-line-strong bg-raised font-mono text-xs/5 outline-accent focus-within:outline-2 max-sm:text-base/6">
+        <div ref={numbers} aria-hidden className="select-none border-r bg-sunken py-2 text-right text-muted">
           {lines
             .map((_, index) => index + 1)
             .map((line) => (
@@ -80,7 +80,7 @@ export function Editor({ text, onText, readOnly }: Props): ReactNode {
         </div>
         <textarea
           ref={area}
-          aria-label="Definition"
+          aria-label="YAML or JSON"
           wrap="off"
           spellCheck={false}
           autoCapitalize="off"
@@ -88,10 +88,10 @@ export function Editor({ text, onText, readOnly }: Props): ReactNode {
           rows={Math.max(lines.length + 1, 20)}
           value={text}
           onChange={(event) => onText(event.target.value)}
-          className="min-w-0 flex-1 resize-none overflow-y-hidden px-3 py-2 outline-none"
+          className="w-full resize-none overflow-y-hidden px-3 py-2 outline-none"
         />
       </div>
-      <div className="flex min-w-0 flex-col gap-4 lg:sticky lg:top-4">
+      <div className="flex min-w-0 flex-col gap-4">
         <QueryView query={validation}>{(data) => <Findings validation={data} onLine={select} />}</QueryView>
         {drawn && <Graph definition={drawn} markOf={markOf} />}
       </div>

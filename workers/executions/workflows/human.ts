@@ -17,8 +17,8 @@ export function fieldsOf({ fields = [], human = {} }: HumanNode): Field[] {
   const options = actions.map((action) => (typeof action === "string" ? action : action.id));
   const unlessGiven = (field: Field): Field[] => (given.some(({ name }) => name === field.name) ? [] : [field]);
   return [
-    ...unlessGiven({ name: "decision", type: "select", options, required: true }),
+    ...unlessGiven({ name: "decision", label: "Decision", type: "select", options, required: true }),
     ...given,
-    ...unlessGiven({ name: "feedback", type: "text" }),
+    ...unlessGiven({ name: "feedback", label: "Feedback", type: "text" }),
   ];
 }

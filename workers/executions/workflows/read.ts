@@ -16,6 +16,13 @@ export type Reading = {
 
 const TOO_LARGE = `A workflow can have ${limits.workflowCharacters} characters`;
 
+/** Causes in a line that the parser complains of for another reason. */
+const HINTS: [RegExp, string][] = [
+  [/^(?:```|~~~)/, "remove the Markdown fence around it"],
+  [/^\s*\/[/*]/, "a comment starts with #"],
+  [/:\u00A0/, "the colon is followed by a non-breaking space, which only looks like a space"],
+];
+
 /** YAML or JSON, as editors save it and as web pages let it be copied. */
 export function readText(saved: string): Reading {
   if (saved.length > limits.workflowCharacters) return unreadable(`${TOO_LARGE}.`);
@@ -30,7 +37,9 @@ export function readText(saved: string): Reading {
     return { ...readValue(valueOfYaml(document)), lineOf: (path) => lineAt(offsetOf(document.contents, path, 0)) };
   } catch (fault) {
     if (!(fault instanceof SyntaxFault)) throw fault;
-    return unreadable(`The YAML cannot be read: ${fault.message}.`, lineAt(fault.offset));
+    const line = lineAt(fault.offset);
+    const [, hint] = HINTS.find(([sign]) => sign.test(text.split("\n")[line - 1] ?? "")) ?? [];
+    return unreadable(`The YAML cannot be read: ${hint ?? fault.message}.`, line);
   }
 }
 

@@ -88,6 +88,9 @@ test.each([
   ],
   ["name: sample", `name: sample\ncontext: [&a ${"x".repeat(40_000)}, *a]`, "65536 characters, also when"],
   ["name: sample", `# ${"x".repeat(70_000)}`, "error A workflow can have 65536 characters."],
+  [TEXT, `\`\`\`yaml\n${TEXT}\`\`\``, "error Line 1: The YAML cannot be read: remove the Markdown fence"],
+  ["name: ", "// Mine\nname: ", "error Line 1: The YAML cannot be read: a comment starts with #."],
+  ["name: ", "name:\u00A0", "error Line 1: The YAML cannot be read: the colon is followed by a non-breaking space"],
   [TEXT, "# Nothing", "must be a map with a name, nodes and edges."],
 ])("fault %# is named", (from, to, problem) => {
   expect(problemsOf(TEXT.replace(from, to))).toEqual([expect.stringContaining(problem)]);
