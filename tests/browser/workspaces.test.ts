@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { forThisFile, patchbayForThisFile } from "../support/setup.ts";
 import { gitRepository, registerRepository } from "../support/stdio.ts";
-import { systemAgent, toolsIn } from "../support/workspaces.ts";
+import { addWorkspace, systemAgent, toolsIn } from "../support/workspaces.ts";
 import { button, expectText, field, link, row, signIn, tab, test } from "./browser.ts";
 import { expectUsable } from "./usable.ts";
 
@@ -68,4 +68,24 @@ test("a workspace is created, worked in, reviewed at each confirmation, and dele
   await button(page, "Delete").click();
   await button(page, "Delete workspace").click();
   await expectText(main, "No workspaces yet");
+});
+
+test("an agent's groups show as single tools, and a run is given a workspace", async ({ page }) => {
+  const { record, diff } = await addWorkspace(patchbay, {});
+  await page.goto(`${await signIn(page, patchbay)}/agents/coder?dialog=edit`);
+  const tools = page.getByRole("group", { name: "System Tools" });
+  await tools.scrollIntoViewIfNeeded();
+  expect(await tools.getByRole("checkbox", { checked: true }).count()).toBe(12);
+  await expectUsable(page);
+  await page.keyboard.press("Escape");
+
+  await button(page, "Run").click();
+  const dialog = page.getByRole("dialog");
+  await field(dialog, "Prompt").fill(JSON.stringify([["write_file", { path: "a", content: "" }]]));
+  await field(dialog, "Repository").selectOption({ label: record.repositoryName });
+  await expectText(dialog, "Without one, agents can only read.");
+  await field(dialog, "Workspace").selectOption({ label: record.branch });
+  await dialog.locator("button[type=submit]").click();
+  await link(page, record.branch).waitFor();
+  await expect.poll(async () => (await diff()).totalFiles).toBe(1);
 });
