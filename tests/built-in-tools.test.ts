@@ -36,7 +36,8 @@ describe.each(ERAS)("a %s client", (era) => {
     const manual = readFileSync(join(root, "docs/built-in-tools.md"), "utf8");
     const named = manual.match(/(?<=^\| (?:`\w+`, )*`)\w+/gm)?.map((name) => `patchbay__${name}`);
     expect(tools.map(({ name }) => name).sort()).toEqual(named?.sort());
-    for (const { name, annotations } of tools) expect(annotations?.readOnlyHint).toBe(/__(?:list|get)_/.test(name));
+    for (const { name, annotations } of tools)
+      expect(annotations?.readOnlyHint).toBe(/__(?:list|get|wait)_/.test(name));
   });
 
   test("builds a team, each step once a person has approved it", async () => {

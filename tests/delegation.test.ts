@@ -144,7 +144,7 @@ describe("an MCP client", () => {
 
     const loner = await keyOfAgent(patchbay, patchbay, other.name);
     const offered = (await loner.client.tools("patchbay__")).map(({ name }: Json) => name);
-    expect(offered.filter((name: string) => /spawn|execution|artifact|ask_user/.test(name))).toEqual([]);
+    expect(offered.filter((name: string) => /workflow|artifact|ask_user|file|command/.test(name))).toEqual([]);
     expect((await loner.client.call("patchbay__ask_user", { question: "?" })).error.message).toMatch(/Unknown tool/);
   });
 });

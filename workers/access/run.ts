@@ -23,7 +23,8 @@ export const NEEDS_NO_AGENT = "no-agent";
 export function hasAbility({ run, agent }: { run?: Run; agent?: Boundary }, ability: string): boolean {
   if (run !== undefined) return run.abilities.has(ability);
   if (ability === NEEDS_NO_AGENT) return agent === undefined;
-  return ability === NEEDS_DELEGATION && agent?.spawnTargetIds.length !== 0;
+  // Also without spawn targets: a client's list then need not change when the agent gets its first.
+  return ability === NEEDS_DELEGATION;
 }
 
 /** A System Tool has a switch of its own, so the rules for built-in tools pass it by. */

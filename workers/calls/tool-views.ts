@@ -5,6 +5,7 @@ import {
   isReadOnly,
   type KnownServer,
   mayUse,
+  NEEDS_NO_AGENT,
   type ToolSource,
   usableEntries,
 } from "../access/index.ts";
@@ -18,7 +19,7 @@ import type { CatalogView, ToolGroup } from "./schemas.ts";
 
 const CHARACTERS_PER_TOKEN = 4;
 
-/** The tools that the member can call, by server. A disabled server is there, with none. */
+/** The tools that the member can call and an agent can be given, by server. A disabled server is there, with none. */
 export async function listToolGroups(env: Env, access: Access): Promise<ToolGroup[]> {
   const { member } = access;
   const catalogs = await loadCatalogs(
@@ -29,14 +30,16 @@ export async function listToolGroups(env: Env, access: Access): Promise<ToolGrou
     serverName: source.name,
     builtIn: source === BUILT_IN,
     enabled: mayUse(access, source),
-    tools: usableEntries(access, source, catalog, "tools").map((tool) => ({
-      name: tool.name,
-      fullName: fullName(source.name, tool.name),
-      description: descriptionOf(tool),
-      tokens: tokensOf(tool),
-      readOnly: isReadOnly(source, tool),
-      pinned: source.row.pinnedTools.includes(tool.name),
-    })),
+    tools: usableEntries(access, source, catalog, "tools")
+      .filter(({ needs }) => needs !== NEEDS_NO_AGENT)
+      .map((tool) => ({
+        name: tool.name,
+        fullName: fullName(source.name, tool.name),
+        description: descriptionOf(tool),
+        tokens: tokensOf(tool),
+        readOnly: isReadOnly(source, tool),
+        pinned: source.row.pinnedTools.includes(tool.name),
+      })),
   });
   return [groupOf(BUILT_IN, (await loadBuiltIns()).catalog), ...catalogs.map((listing) => groupOf(...listing))];
 }
