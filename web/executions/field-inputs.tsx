@@ -80,7 +80,7 @@ function FieldInput(props: InputProps): ReactNode {
 
 type Props = { fields: Field[]; value: Draft; onChange(value: Draft): void; errorOf(name: string): string | undefined };
 
-/** The controls for a question's or a workflow's fields. */
+/** The controls for the fields of a question or a human node. */
 export function FieldInputs({ fields, value, onChange, errorOf }: Props): ReactNode {
   return fields.map((field) => (
     <FieldInput

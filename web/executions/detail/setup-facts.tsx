@@ -1,5 +1,7 @@
+import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import type { Source } from "../../../workers/executions/schemas.ts";
+import { useOrganizationParams } from "../../accounts/queries.ts";
 import { AgentLink } from "../../agents/agent-link.tsx";
 import { timeFormats, timeSpan } from "../../lib/format.ts";
 import { CodeBlock } from "../../ui/code-block.tsx";
@@ -40,10 +42,17 @@ function Line({ label, source, children }: { label: string; source?: Source; chi
 
 function Origin({ execution }: { execution: Execution }): ReactNode {
   const { agentName, workflowName, parentExecutionId, previousExecutionId, place, startedAt, completedAt } = execution;
+  const params = useOrganizationParams();
   return (
     <Group title="Details">
       <Line label="Agent">{agentName && <AgentLink name={agentName}>{agentName}</AgentLink>}</Line>
-      <Line label="Workflow">{workflowName}</Line>
+      <Line label="Workflow">
+        {workflowName && (
+          <Link to="/o/$organizationId/workflows/$workflowName" params={{ ...params, workflowName }} className="link">
+            {workflowName}
+          </Link>
+        )}
+      </Line>
       <Line label="Started by">
         {parentExecutionId && <ExecutionLink id={parentExecutionId}>Its parent</ExecutionLink>}
       </Line>

@@ -9,6 +9,7 @@ import { EmptyState } from "../../ui/empty-state.tsx";
 import { LoadMore } from "../../ui/load-more.tsx";
 import { Page } from "../../ui/page.tsx";
 import { QueryView } from "../../ui/query-view.tsx";
+import { useWorkflows } from "../../workflows/queries.ts";
 import { type ExecutionSummary, useExecutions } from "../queries.ts";
 import type { executionRoutes } from "../routes.ts";
 import { RunDialog } from "../run/run-dialog.tsx";
@@ -29,7 +30,7 @@ function useFilters(): [Search, (change: Search) => void] {
 function Filters(): ReactNode {
   const [search, go] = useFilters();
   const agents = useAgents().data ?? [];
-  const workflows: { name: string }[] = [];
+  const workflows = useWorkflows().data ?? [];
   const filter = (name: keyof Search): { value: string | undefined; onChange(value: string | undefined): void } => ({
     value: search[name],
     onChange: (value) => go({ [name]: value }),
