@@ -3,12 +3,10 @@ import { Timestamp } from "../../platform/routing.ts";
 import { Budget, ParsedWorkflow, PlaceChoice, Values } from "../schemas.ts";
 import type { InputField } from "./definition.ts";
 
-export const WorkflowSource = z
-  .strictObject({
-    yaml: z.string().optional().describe("The definition as YAML or JSON text"),
-    parsed: z.unknown().optional().describe("Or else as an object"),
-  })
-  .openapi("WorkflowSource");
+export const WorkflowSource = z.strictObject({
+  yaml: z.string().optional().describe("The definition as YAML or JSON text"),
+  parsed: z.unknown().optional().describe("Or else as an object"),
+});
 export type WorkflowSource = z.infer<typeof WorkflowSource>;
 
 export const WorkflowChange = WorkflowSource.extend({
