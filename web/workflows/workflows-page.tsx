@@ -53,7 +53,7 @@ function WorkflowList({ workflows }: { workflows: WorkflowSummary[] }): ReactNod
                 </Link>
                 <p className="line-clamp-2 text-muted">{description}</p>
               </div>
-              <p className="text-muted max-sm:flex-1">
+              <p className="text-muted max-sm:grow max-sm:basis-40">
                 {count(nodeCount, "node")} · {ownerName} · <RelativeTime value={updatedAt} />
               </p>
               <Button icon={Play} aria-label={`Run ${name}`} onClick={() => go({ run: name })}>
