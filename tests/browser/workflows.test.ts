@@ -39,7 +39,7 @@ test("an example is edited, created and run, through a human step", async ({ pag
   const dialog = page.getByRole("dialog");
   await button(dialog, "Run").click();
   await dialog.getByRole("alert").waitFor();
-  await field(dialog, "change").fill("Take the lock later");
+  await field(dialog, "Change").fill("Take the lock later");
   await expectUsable(page);
   await button(dialog, "Run").click();
 
@@ -57,6 +57,25 @@ test("an example is edited, created and run, through a human step", async ({ pag
 
   await graph.getByRole("link", { name: /scope/ }).click();
   await expectText(page.getByRole("region", { name: "Prompt" }), "Take the lock later");
+});
+
+test("each round of a loop keeps the question that was answered in it", async ({ page }) => {
+  await using model = await scriptedModel(patchbay);
+  model.reply = ({ prompt }) => (prompt.startsWith("Revise") ? "Second draft" : "First draft");
+  await page.goto(`${await signIn(page, patchbay)}/workflows`);
+  await link(row(page, "Write requirements"), "Use example").click();
+  await button(page, "Create").click();
+  await button(page, "Run").click();
+  await field(page, "Request").fill("Dark mode");
+  await button(page.getByRole("dialog"), "Run").click();
+
+  const title = "Are these requirements right?";
+  const question = page.getByRole("region", { name: title });
+  await question.getByRole("combobox").selectOption("request_changes");
+  await button(question, "Send answer").click();
+  await expectText(question, "Second draft");
+  const transcript = page.getByRole("region", { name: "Transcript" });
+  await expect.poll(() => transcript.innerText()).toMatch(/right\?\s+First draft\s+You answered/);
 });
 
 test("its owner changes, renames and deletes one, and another member only reads it", async ({ page }) => {

@@ -41,7 +41,6 @@ export function callsOf(events: ExecutionEvent[]): Map<string, Call> {
 export function scenesOf(events: ExecutionEvent[]): Scene[] {
   const calls = callsOf(events);
   const statuses = events.filter((event) => event.type === "status");
-  const questions = statuses.flatMap(({ waitingFor }) => waitingFor.filter((wait) => "node" in wait));
   return events.flatMap((event): Scene[] => {
     const key = String(event.seq);
     switch (event.type) {
@@ -57,7 +56,10 @@ export function scenesOf(events: ExecutionEvent[]): Scene[] {
       case "delta":
         return [{ key, kind: event.kind, text: event.text, isStreaming: event === events.at(-1) }];
       case "input": {
-        const question = questions.findLast(({ node }) => node === event.node);
+        // A node in a loop asks anew each time.
+        const question = statuses
+          .flatMap(({ seq, waitingFor }) => (seq < event.seq ? waitingFor.filter((wait) => "node" in wait) : []))
+          .findLast(({ node }) => node === event.node);
         return [{ key, kind: "answer", question, data: event.data }];
       }
       case "child.started":

@@ -27,6 +27,7 @@ function Answer({ scene: { question, data } }: Props<"answer">): ReactNode {
   const labelOf = (name: string): string => question?.fields.find((field) => field.name === name)?.label ?? name;
   return (
     <div className="my-2 flex flex-col gap-2">
+      {question?.title && !isPlan && <p className="font-medium text-md">{question.title}</p>}
       {question && !isPlan && <Markdown text={question.text} />}
       <div className="max-w-[85%] self-end rounded-lg bg-hover px-3 py-2">
         <p className="text-muted text-xs/5">{isPlan ? verdicts[String(data.decision)] : "You answered"}</p>

@@ -13,12 +13,19 @@ function choiceLabel(json: string): string {
   return (json.startsWith('"') && JSON.parse(json)) || json;
 }
 
-export function ArgumentField({ parameter, editor }: { parameter: Parameter; editor: ArgumentsEditor }): ReactNode {
+type Props = {
+  parameter: Parameter;
+  editor: ArgumentsEditor;
+  /** In place of the name and the type, for a form that is not meant for programmers. */
+  label?: string;
+};
+
+export function ArgumentField({ parameter, editor, label }: Props): ReactNode {
   const { name, kind, type, required, description, choices } = parameter;
   const fallback = textFor(parameter, parameter.fallback);
   const shared = {
-    label: <span className="font-mono">{name}</span>,
-    note: `${type}${required ? ", required" : ""}`,
+    label: label ?? <span className="font-mono">{name}</span>,
+    note: label ? !required && "Optional" : `${type}${required ? ", required" : ""}`,
     hint: description,
     "aria-required": required,
     value: editor.draft.get(name) ?? "",

@@ -19,8 +19,8 @@ import type { WorkflowSummary } from "./queries.ts";
 /** The inputs as a tool would declare them, so that the tool runner's form can ask for them. */
 function schemaOf(input: WorkflowSummary["input"]): JsonObject {
   const fields = Object.entries(input);
-  const properties = fields.map(([name, { type = "string", label, ...rest }]) => {
-    return [name, { ...rest, title: label, type: type === "text" ? "string" : type }];
+  const properties = fields.map(([name, { type = "string", ...rest }]) => {
+    return [name, { ...rest, type: type === "text" ? "string" : type }];
   });
   const required = fields.filter(([, field]) => field.required && field.default === undefined).map(([name]) => name);
   return { type: "object", properties: Object.fromEntries(properties), required };
@@ -61,7 +61,12 @@ export function RunWorkflowDialog({ workflow, onClose }: { workflow: WorkflowSum
       <Form onSubmit={submit}>
         <NoProvider />
         {editor.parameters.map((parameter) => (
-          <ArgumentField key={parameter.name} parameter={parameter} editor={editor} />
+          <ArgumentField
+            key={parameter.name}
+            parameter={parameter}
+            editor={editor}
+            label={workflow.input[parameter.name]?.label || parameter.name}
+          />
         ))}
         <PlaceFields value={place} onChange={setPlace} />
         <LimitFields value={limits} onChange={setLimits} error={start.error} />

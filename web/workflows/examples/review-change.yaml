@@ -3,10 +3,12 @@ description: Reviews a change for faults and for missing tests at the same time,
 
 input:
   change:
+    label: Change
     type: text
     required: true
     description: A diff, or the address of a pull request
   concerns:
+    label: Concerns
     type: text
     description: What worries you about it
 

@@ -3,10 +3,12 @@ description: Researches a request, and revises its requirements until you approv
 
 input:
   request:
+    label: Request
     type: text
     required: true
     description: What someone has asked for, in their words
   audience:
+    label: Audience
     default: the engineering team
     description: Who will read the requirements
 
