@@ -1,9 +1,12 @@
 // What the provider packages send and understand, in each wire format.
+import { json } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
+import { listen, sendJson } from "./fixtures/http.ts";
 import { signatureOf } from "./fixtures/models/script.ts";
 import { addAgent } from "./support/agents.ts";
 import { eventsOf, run, until } from "./support/executions.ts";
 import { type ModelOptions, type ModelReply, scriptedModel } from "./support/models.ts";
+import type { Json } from "./support/patchbay.ts";
 import { addRawServer, forThisTest, patchbayForThisFile } from "./support/setup.ts";
 
 const patchbay = await patchbayForThisFile();
@@ -178,4 +181,25 @@ test.each<[string, ModelOptions, ModelReply, RegExp]>([
   const { model, finish } = await arrange(options, [reply]);
   expect((await finish("failed")).errorMessage).toMatch(message);
   expect(model.requests).toHaveLength(1);
+});
+
+test("a server that answers in one piece is understood, and other JSON is not", async () => {
+  const server = await addRawServer(patchbay, { tools: ["save"] });
+  const call = (id: string) => ({ id, type: "function", function: { name: `${server.name}__save`, arguments: "{}" } });
+  const whole = await forThisTest(
+    listen(async (request, response) => {
+      const last = ((await json(request)) as Json).messages.at(-1);
+      if (last.content === "Other.") return sendJson(response, 200, { hello: "world" });
+      const said = last.role === "tool" ? { content: "Saved." } : { content: null, tool_calls: [call("a"), call("b")] };
+      const choices = [{ message: { role: "assistant", ...said } }];
+      sendJson(response, 200, { choices, usage: { prompt_tokens: 5, completion_tokens: 2 } });
+    }, "/v1"),
+  );
+  await api("PUT", "/api/providers/whole", { ...COMPATIBLE, baseUrl: whole.url });
+  const { name } = await addAgent(patchbay, { provider: "whole", model: "small", externalMcpServers: [server.name] });
+  const execution = await until(api, await run(api, name, "Go."), "completed");
+  expect(execution).toMatchObject({ output: "Saved.", tokenUsage: { inputTokens: 10, outputTokens: 4 } });
+  expect(server.handled("tools/call")).toHaveLength(2);
+  const failed = await until(api, await run(api, name, "Other."), "failed");
+  expect(failed.errorMessage).toContain("did not answer with a stream of events");
 });

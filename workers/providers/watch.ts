@@ -3,6 +3,7 @@ import { limits } from "../platform/limits.ts";
 import type { Connection } from "./connection.ts";
 import { ModelFailure } from "./failure.ts";
 import { tooLong } from "./reply.ts";
+import { asOneEvent } from "./unstreamed.ts";
 
 /** A `fetch` for the SDK, and a signal that ends a stream which falls silent or does not stop. */
 export function watchOver({ name, send }: Pick<Connection, "name" | "send">): {
@@ -31,11 +32,14 @@ export function watchOver({ name, send }: Pick<Connection, "name" | "send">): {
     async fetch(url, init = {}) {
       listenAgain();
       const response = await send(String(url), init as RequestInit);
-      if (response.body === null || ["application/json", "text/html"].includes(mediaType(response))) {
+      const type = mediaType(response);
+      const watched = new Response(response.body?.pipeThrough(new TransformStream({ transform })), response);
+      const stream = type === "application/json" ? await asOneEvent(watched) : watched;
+      if (!stream?.body || type === "text/html") {
         const message = `The provider "${name}" did not answer with a stream of events. Check its URL and kind under Settings > Models.`;
         throw new ModelFailure("lasting", message);
       }
-      return new Response(response.body.pipeThrough(new TransformStream({ transform })), response);
+      return stream;
     },
     end() {
       clearTimeout(timer);
