@@ -86,7 +86,7 @@ export const ExecutionSummary = z
     memberId: z.string(),
     memberName: z.string(),
     isOwn: z.boolean().describe("If not, the caller is an admin, and sees no content"),
-    title: z.string().nullable().describe("The start of its prompt"),
+    title: z.string().nullable().describe("The start of its prompt, or of a workflow's first text input"),
     tokenUsage: z.object({ inputTokens: z.int(), outputTokens: z.int() }),
     cost: z
       .object({ estimated: z.number().nullable() })

@@ -92,6 +92,13 @@ export async function requireSession(env: Env, access: Access, id: string): Prom
   return id;
 }
 
+/** What tells one run from another in a list. */
+function subjectOf(task: Setup["task"]): string {
+  if (task.kind === "agent") return task.prompt;
+  const texts = Object.values(task.input).filter((value) => typeof value === "string");
+  return texts.find((text) => text.trim() !== "") ?? task.workflowName;
+}
+
 /** The row comes first, so that there is never an object which cron does not know of. */
 async function launch(env: Env, setup: Setup, origin: Origin, onAdmitted?: () => void): Promise<void> {
   const { id, organizationId, memberId, rootId, parentId, task } = setup;
@@ -107,8 +114,8 @@ async function launch(env: Env, setup: Setup, origin: Origin, onAdmitted?: () =>
   onAdmitted?.();
   const ofKind =
     task.kind === "agent"
-      ? { agentName: task.profile.agent?.name, title: task.prompt.trim().slice(0, TITLE_LENGTH).toWellFormed() }
-      : { workflowId: task.workflowId, workflowName: task.workflowName, title: task.workflowName };
+      ? { agentName: task.profile.agent?.name }
+      : { workflowId: task.workflowId, workflowName: task.workflowName };
   const now = new Date();
   const row = {
     id,
@@ -118,6 +125,7 @@ async function launch(env: Env, setup: Setup, origin: Origin, onAdmitted?: () =>
     parentId,
     kind: task.kind,
     ...ofKind,
+    title: subjectOf(task).trim().slice(0, TITLE_LENGTH).toWellFormed(),
     createdAt: now,
     dueAt: now,
   };
