@@ -77,7 +77,7 @@ test("each round of a loop keeps the question that was answered in it", async ({
   const transcript = page.getByRole("region", { name: "Transcript" });
   await expect.poll(() => transcript.innerText()).toMatch(/right\?\s+First draft\s+You answered/);
   await link(page.getByRole("main"), "Executions").click();
-  await expectText(row(page, "Dark mode"), "write-requirements");
+  await expectText(row(page, "write-requirements"), "Dark mode");
 });
 
 test("its owner changes, renames and deletes one, and another member only reads it", async ({ page }) => {
