@@ -119,6 +119,20 @@ describe("the boundary", () => {
     expect((await until(api, id, "failed")).errorMessage).toMatch(why);
     expect(runs()).toEqual([]);
   });
+
+  test("stops once its key has expired", async () => {
+    const { server, agent, runs } = await agentWith();
+    const expiresAt = new Date(Date.now() + 3000).toISOString();
+    const { key } = (await api("POST", "/api/keys", { name: "Brief", scopes: ["manage"], expiresAt })).body;
+    const withKey = apiWith(patchbay, { authorization: `Bearer ${key}` });
+    const expiry = Promise.withResolvers<void>();
+    model.reply = (request) => expiry.promise.then(() => calling([`${server.name}__echo`])(request));
+    const id = await run(withKey, agent.name);
+    await expect.poll(async () => (await withKey("GET", "/api/executions")).status).toBe(401);
+    expiry.resolve();
+    expect((await until(api, id, "failed")).errorMessage).toMatch(/expired/);
+    expect(runs()).toEqual([]);
+  });
 });
 
 describe("deferred tools", () => {
@@ -247,6 +261,18 @@ describe("the provider", () => {
     expect(last?.userTexts).toEqual([expect.stringMatching(/THE SUMMARY.*The task\./s)]);
     expect(last?.text.match(/FILLER/g)).toHaveLength(1);
     expect(await eventsOf(api, id, "turn.failed")).toHaveLength(Number(isRefused));
+  });
+
+  test("that gives no summary does not make the agent forget what it has done", async () => {
+    const agent = await addAgent(patchbay);
+    model.reply = () => "I have paid the invoice.";
+    const first = await finish(agent, "x".repeat(90_000));
+    model.reply = ({ tools, text: sent }) => {
+      if (tools.length === 0) return { reasoning: "Hm." };
+      return sent.length > 90_000 ? { status: 400, message: "prompt is too long" } : "Done.";
+    };
+    await finish(agent, "Go on.", { session_id: first.id });
+    expect(model.requests.at(-1)?.prompt).toMatch(/summary.*I have paid the invoice/s);
   });
 });
 

@@ -25,7 +25,7 @@ type KnownKey = {
 
 type KnownGrant = { id: string; member: Member; endpoint: string; lastUsedAt: Date | null };
 
-type WayIn = { via: "key" | "client"; name: string; isAgentsKey: boolean };
+type WayIn = { via: "key" | "client"; name: string; isAgentsKey: boolean; expiresAt?: Date | null };
 
 /** All that an organization's calls need, as of one revision. Plain data, since it outlives the request that read it. */
 export type Snapshot = {
@@ -144,9 +144,9 @@ export async function readSnapshot(env: Env, organizationId: string): Promise<Sn
     lastStandingAt: standingRows.reduce((last, { createdAt }) => Math.max(last, createdAt.getTime()), 0),
     memberNames: new Map(memberRows.map(({ id, name }) => [id, name])),
     waysIn: new Map([
-      ...keyRows.map(({ id, name, agentId }): [string, WayIn] => [
+      ...keyRows.map(({ id, name, agentId, expiresAt }): [string, WayIn] => [
         id,
-        { via: "key", name, isAgentsKey: agentId !== null },
+        { via: "key", name, isAgentsKey: agentId !== null, expiresAt },
       ]),
       ...grantRows.map((grant): [string, WayIn] => [
         grant.id,

@@ -12,8 +12,12 @@ export async function takeStep(base: Omit<Work, "access">): Promise<{ next: Next
   const { revision } = snapshot;
   const member = snapshot.members.get(memberId);
   if (member === undefined) return { revision, next: failure("The member who started it has left the organization.") };
-  if (keyId !== undefined && !snapshot.waysIn.has(keyId)) {
+  const way = keyId === undefined ? undefined : snapshot.waysIn.get(keyId);
+  if (keyId !== undefined && way === undefined) {
     return { revision, next: failure("The key or the client that started it has been revoked.") };
+  }
+  if (way?.expiresAt && way.expiresAt <= new Date()) {
+    return { revision, next: failure("The key that started it has expired.") };
   }
   try {
     return { revision, next: await stepOfKind(base, base.setup, { member, snapshot }) };

@@ -44,7 +44,11 @@ export function planCompaction(
   const request = keepsPrompt ? "" : `\n\nThe user's latest request:\n\n${withoutMiddle(prompt, room * SHARE.request)}`;
   return {
     request: { system: INSTRUCTIONS, messages: [{ role: "user", text: `${transcript}\n\n${REMINDER}` }], tools: [] },
-    resultOf: (summary) => ({ summary: `A summary of the conversation so far:\n\n${summary}${request}`, keptMessages }),
+    resultOf(answer) {
+      // A model may refuse, or spend all its output on reasoning. The agent must still know what it has done.
+      const summary = answer.trim() || withoutMiddle(transcript, room * SHARE.kept);
+      return { summary: `A summary of the conversation so far:\n\n${summary}${request}`, keptMessages };
+    },
   };
 }
 
