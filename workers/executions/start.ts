@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { and, eq, isNotNull } from "drizzle-orm";
+import { and, eq, isNotNull, sql } from "drizzle-orm";
 import type { Access } from "../access/index.ts";
 import { firstIdAt } from "../activity/index.ts";
 import { inMebibytes } from "../platform/body.ts";
@@ -128,6 +128,8 @@ async function launch(env: Env, setup: Setup, origin: Origin, onAdmitted?: () =>
     title: subjectOf(task).trim().slice(0, TITLE_LENGTH).toWellFormed(),
     createdAt: now,
     dueAt: now,
+    // A parent that is being deleted may still be starting this child, which then goes with it.
+    expiresAt: sql`(select ${executions.expiresAt} from ${executions} where ${executions.id} = ${parentId})`,
   };
   await db
     .insert(executions)
