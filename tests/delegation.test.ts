@@ -90,6 +90,28 @@ test("what a child waits for shows on its parent", async () => {
   expect(JSON.parse((await until(api, id, "completed")).output).output).toBe("echo");
 });
 
+test("a parent lists as much of what its children wait for as a row holds, and the rest later", async () => {
+  const target = await addAgent(patchbay, { planMode: true });
+  script(calling(spawning(target), spawning(target), spawning(target)), () => "Plan. ".repeat(120_000));
+  const id = await run(api, (await leadOf(target)).name);
+  const statuses = async () => (await childrenOf(id)).map(({ status }: Json) => status);
+  await expect.poll(statuses).toEqual(Array(3).fill("waiting_for_input"));
+  for (const left of [2, 2, 1]) {
+    const waits = async () => {
+      const waiting = (await childrenOf(id)).filter(({ status }: Json) => status === "waiting_for_input");
+      const { waitingFor } = (await api("GET", `/api/executions/${id}`)).body;
+      return waitingFor.filter((wait: Json) => waiting.some((child: Json) => child.id === wait.executionId));
+    };
+    await expect.poll(async () => (await waits()).length).toBe(left);
+    const [{ executionId, node }] = await waits();
+    await api("POST", `/api/executions/${executionId}/input`, { node, data: { decision: "reject" } });
+    await expect
+      .poll(async () => (await childrenOf(id)).find((child: Json) => child.id === executionId).status)
+      .toBe("cancelled");
+  }
+  await until(api, id, "completed");
+});
+
 test("cancelling reaches grandchildren", async () => {
   const worker = await addAgent(patchbay);
   const middle = await leadOf(worker);

@@ -69,6 +69,40 @@ describe("an approval", () => {
     await expect.poll(async () => (await ann.api("GET", "/api/approvals?status=pending")).body).toEqual([]);
     expect((await ann.api("POST", `/api/executions/${id}/cancel`)).status).toBe(409);
   });
+
+  test("is no longer waited for while its call runs", async () => {
+    const { ran, agent, server } = await hangingOn("hang");
+    await api("PUT", server.path, { approval: "manual" });
+    model.reply = calling([`${server.name}__hang`]);
+    const id = await run(api, agent.name);
+    const { waitingFor } = await until(api, id, "waiting_for_input");
+    await api("POST", `/api/approvals/${waitingFor[0].approvalId}/approve`, {});
+    await expect.poll(ran).toEqual(["hang"]);
+    expect((await api("GET", `/api/executions/${id}`)).body).toMatchObject({ status: "running", waitingFor: [] });
+    await api("POST", `/api/executions/${id}/cancel`);
+  });
+
+  test("is asked for again if the login ended while it waited", async () => {
+    const [ann, server] = [await addCaller(patchbay), await addOAuthServer(patchbay)];
+    await api("PUT", server.path, { approval: "manual" });
+    await server.logIn(ann);
+    model.reply = calling([`${server.name}__whoami`]);
+    const id = await run(ann.api, (await agentOf(server)).name);
+    const waitsFor = async (kind: string) => {
+      const first = async () => (await ann.api("GET", `/api/executions/${id}`)).body.waitingFor[0];
+      await expect.poll(first).toMatchObject({ kind });
+      return first();
+    };
+    const approve = async () =>
+      ann.browser("POST", `/api/approvals/${(await waitsFor("approval")).approvalId}/approve`, {});
+    await waitsFor("approval");
+    await ann.api("POST", `${server.path}/logout`);
+    await approve();
+    await waitsFor("login");
+    await server.logIn(ann, "ann-upstream");
+    await approve();
+    expect((await until(ann.api, id, "completed")).output).toContain("ann-upstream");
+  });
 });
 
 test("a missing login pauses it, and it goes on as that member once they have logged in", async () => {
@@ -117,6 +151,16 @@ test("a question takes one valid answer, from its member", async () => {
   const racing = await Promise.all([answer({ answer: "B" }), answer({ answer: "B" })]);
   expect(racing.map(({ status }) => status).sort()).toEqual([200, 409]);
   expect((await until(ann.api, id, "completed")).output).toBe('{"answer":"B"}');
+});
+
+test("deleting one that waits for an answer settles its notice", async () => {
+  const ann = await addCaller(patchbay);
+  model.reply = calling(["patchbay__ask_user", { question: "Which?" }]);
+  const id = await run(ann.api, "researcher");
+  const notices = async () => (await ann.api("GET", "/api/notifications")).body;
+  await expect.poll(notices).toMatchObject([{ kind: "execution.waiting", read: false }]);
+  await ann.api("DELETE", `/api/executions/${id}`);
+  await expect.poll(notices).toMatchObject([{ read: true }]);
 });
 
 describe("plan mode", () => {

@@ -3,7 +3,7 @@ import type { Env, Runtime } from "../platform/env.ts";
 import { ApiError, logFault } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { withRequestId } from "../platform/log.ts";
-import { type History, historyOf } from "./agent/conversation.ts";
+import { CONVERSATION, type History, historyOf } from "./agent/conversation.ts";
 import { checkAnswer } from "./answers.ts";
 import { contentOf, type Report, reportOf } from "./content.ts";
 import { type EventPage, eventPage, streamEvents } from "./event-stream.ts";
@@ -13,6 +13,7 @@ import { publish } from "./publish.ts";
 import type { Input, Wait } from "./schemas.ts";
 import type { Setup } from "./setup.ts";
 import type { Status } from "./tables.ts";
+import { endWaits, setWaits, waitsThatFit } from "./waits.ts";
 import { failure, type Next } from "./work.ts";
 
 /** Of Patchbay's own making, such as a database that does not answer. */
@@ -31,7 +32,8 @@ export class Execution extends DurableObject<Env> {
 
   /** Does nothing the second time. */
   async start(setup: Setup): Promise<void> {
-    if (this.#setup === undefined) this.ctx.storage.kv.put("setup", setup);
+    // As bytes, since the platform stores a text at two bytes a character once one of them is not Latin-1.
+    if (this.#setup === undefined) this.ctx.storage.kv.put("setup", new TextEncoder().encode(JSON.stringify(setup)));
     await this.wake();
   }
 
@@ -60,7 +62,7 @@ export class Execution extends DurableObject<Env> {
       return { status: checked.status, code: checked.code, message: checked.message, field: checked.field };
     }
     this.#log.append({ type: "input", node, data: checked });
-    this.#setWaits(waits.filter((wait) => !isMeant(wait)));
+    endWaits(this.#log, isMeant);
     await this.wake();
     return undefined;
   }
@@ -84,7 +86,7 @@ export class Execution extends DurableObject<Env> {
   }
 
   history(): History | undefined {
-    return this.#setup && historyOf(this.#log);
+    return this.#setup && historyOf(this.#log.fold(CONVERSATION));
   }
 
   override fetch(request: Request): Response {
@@ -92,10 +94,9 @@ export class Execution extends DurableObject<Env> {
     return streamEvents(this.#log, Number(new URL(request.url).pathname.slice(1)));
   }
 
-  /** False while a step is still winding down. */
+  /** False while it is still winding down, which includes telling its children and its member. */
   async erase(): Promise<boolean> {
-    await this.cancel();
-    if (this.#step !== undefined) return false;
+    if ((await this.cancel()) || this.#step !== undefined) return false;
     [this.#heldSetup, this.#journal] = [undefined, undefined];
     await this.ctx.storage.deleteAll();
     return true;
@@ -109,7 +110,7 @@ export class Execution extends DurableObject<Env> {
       this.#step = controller;
       this.#isWoken = false;
       const runtime: Runtime = { env: this.env, waitUntil: (work) => this.ctx.waitUntil(work) };
-      const wakeAt = await this.#advance(runtime, setup, controller).catch((error) => this.#afterFault(error));
+      const wakeAt = await this.#advance(runtime, setup, controller).catch((error) => this.#afterFault(setup, error));
       this.#step = undefined;
       const alarm = this.#isWoken ? Date.now() : wakeAt;
       if (alarm !== undefined) await this.ctx.storage.setAlarm(alarm);
@@ -117,7 +118,8 @@ export class Execution extends DurableObject<Env> {
   }
 
   get #setup(): Setup | undefined {
-    this.#heldSetup ??= this.ctx.storage.kv.get("setup");
+    const stored = this.#heldSetup ? undefined : this.ctx.storage.kv.get<Uint8Array>("setup");
+    if (stored) this.#heldSetup = JSON.parse(new TextDecoder().decode(stored));
     return this.#heldSetup;
   }
 
@@ -133,43 +135,40 @@ export class Execution extends DurableObject<Env> {
     let next: Next = { waitFor: [] };
     let revision: number | undefined;
     if (!journal.hasEnded) {
-      if (journal.fold(PROGRESS).status === "queued") this.#setWaits([]);
+      if (journal.fold(PROGRESS).status === "queued") setWaits(journal, []);
       const timer = setTimeout(() => controller.abort(new Error("The step took too long.")), limits.stepSeconds * 1000);
       // Loaded on first use, with the providers' SDKs behind it.
       const { takeStep } = await import("./step.ts");
       const stepping = takeStep({ runtime, setup, journal, signal: controller.signal });
       ({ next, revision } = await stepping.finally(() => clearTimeout(timer)));
     }
-    const wakeAt = this.#follow(next);
+    const wakeAt = this.#follow(setup, next);
     await publish(this.env, this.ctx.storage, { setup, progress: journal.fold(PROGRESS), wakeAt, revision });
     this.ctx.storage.kv.delete("faults");
     return wakeAt;
   }
 
-  #follow(next: Next): number | undefined {
+  #follow({ id }: Setup, next: Next): number | undefined {
     if (next !== "step" && "end" in next) this.#log.append({ type: "ended", ...next.end });
     if (this.#log.hasEnded) return undefined;
     if (next === "step" || "sleepUntil" in next) {
-      this.#setWaits([]);
+      setWaits(this.#log, []);
       return next === "step" ? Date.now() : next.sleepUntil;
     }
     // An answer may have come during the step, and its question must not be put again.
-    if ("waitFor" in next && !this.#isWoken) this.#setWaits(next.waitFor);
+    if (this.#isWoken) return Date.now();
+    if ("waitFor" in next) setWaits(this.#log, waitsThatFit(id, next.waitFor));
     return undefined;
   }
 
-  #setWaits(waitingFor: Wait[]): void {
-    const status = waitingFor.length > 0 ? "waiting_for_input" : "running";
-    const now = this.#log.fold(PROGRESS);
-    if (now.status === status && JSON.stringify(now.waitingFor) === JSON.stringify(waitingFor)) return;
-    this.#log.append({ type: "status", status, waitingFor });
-  }
-
-  #afterFault(error: unknown): number | undefined {
-    if (!this.#step?.signal.aborted) logFault("taking an execution's step", error);
+  #afterFault(setup: Setup, error: unknown): number | undefined {
+    // A cancellation has ended it already. A step that ran out of time would only do so again, and be paid for again.
+    if (this.#step?.signal.aborted) this.#follow(setup, failure(`One step took longer than ${limits.stepSeconds} s.`));
+    else logFault("taking an execution's step", error);
     const faults = (this.ctx.storage.kv.get<number>("faults") ?? 0) + 1;
     this.ctx.storage.kv.put("faults", faults);
-    if (faults === FAULTS_IN_A_ROW) this.#follow(failure("Patchbay could not go on, because of a fault of its own."));
+    if (faults === FAULTS_IN_A_ROW)
+      this.#follow(setup, failure("Patchbay could not go on, because of a fault of its own."));
     // From then on, cron is patient enough.
     return faults > FAULTS_IN_A_ROW ? undefined : Date.now() + 500 * 2 ** faults;
   }

@@ -2,6 +2,7 @@ import { eq, sql } from "drizzle-orm";
 import { withdrawApprovals } from "../calls/index.ts";
 import { notify, settleNotice } from "../notifications/index.ts";
 import { database, type Statement } from "../platform/database.ts";
+import { digest } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
 import { limits } from "../platform/limits.ts";
 import { nudge } from "../platform/live-updates.ts";
@@ -25,7 +26,7 @@ export async function publish(env: Env, storage: DurableObjectStorage, moment: M
   const { setup, progress, wakeAt, revision } = moment;
   // The fold goes on while this waits.
   const { status, waitingFor, ending, spent, lastSeq } = progress;
-  const state = JSON.stringify([status, waitingFor]);
+  const state = digest(JSON.stringify([status, waitingFor]));
   const last = storage.kv.get<Published>("published");
   const isNews = last?.state !== state;
   const own = waitingFor.filter(({ executionId }) => executionId === setup.id);

@@ -125,6 +125,8 @@ export const limits = {
   promptLength: 100_000,
   /** All that an execution starts with. A row of its object holds 2 MB. */
   executionSetupBytes: 1.5 * MEBIBYTE,
+  /** What an execution lists of its own and its descendants' questions and plans, which is one row too. */
+  listedWaitsBytes: 1.5 * MEBIBYTE,
   unfinishedExecutionsPerMember: 200,
   childrenPerExecution: 100,
   workflowsPerOrganization: 200,

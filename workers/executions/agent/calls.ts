@@ -14,6 +14,7 @@ import { loginLink } from "../../credentials/index.ts";
 import { isObject, JsonError, type JsonObject, parseJson } from "../../platform/json.ts";
 import { limits } from "../../platform/limits.ts";
 import type { Wait } from "../schemas.ts";
+import { endWaits } from "../waits.ts";
 import { type Next, Pause } from "../work.ts";
 import { CONVERSATION, type OpenCall, UNKNOWN_OUTCOME } from "./conversation.ts";
 import { type Result, textOfReply } from "./results.ts";
@@ -90,7 +91,8 @@ async function callTool(work: AgentWork, call: OpenCall, given: JsonObject, targ
   const { callId, approvalId, refusedLoginId } = call;
   const loginId = isKnownServer(source) ? source.login?.id : undefined;
   if (lacksLogin(source) || (refusedLoginId !== undefined && refusedLoginId === loginId)) {
-    return { waitFor: [loginWait(work, source)], approvalId, refusedLoginId };
+    // An approval that no try has spent is withdrawn during this wait, so it is asked for again after the login.
+    return { waitFor: [loginWait(work, source)], approvalId: refusedLoginId && approvalId, refusedLoginId };
   }
 
   const isRepeatable = source === BUILT_IN && (await loadBuiltIns()).tools.get(entry.name)?.isRepeatable;
@@ -104,6 +106,11 @@ async function callTool(work: AgentWork, call: OpenCall, given: JsonObject, targ
     beforeSend() {
       signal.throwIfAborted();
       if (!isRepeatable) journal.append({ type: "call.sent", callId });
+      endWaits(journal, (wait) =>
+        wait.kind === "login"
+          ? wait.serverId === source.id
+          : wait.kind === "approval" && wait.approvalId === approvalId,
+      );
     },
   });
   const reply = await attempt.catch((error) => (error instanceof Pause ? error : Promise.reject(error)));

@@ -1,6 +1,6 @@
 import { limits } from "../../platform/limits.ts";
 import type { CallResult, Message, Part } from "../../providers/index.ts";
-import type { Entry, Fold, Journal } from "../journal.ts";
+import type { Entry, Fold } from "../journal.ts";
 
 /** A call of the model's last turn. */
 export type OpenCall = Extract<Part, { type: "call" }> & {
@@ -51,10 +51,10 @@ export const CONVERSATION: Fold<Conversation> = {
 };
 
 /** For the next execution of a session, which may have another provider: it gets nothing that is tied to this one. */
-export function historyOf(journal: Journal): History {
-  const { messages, calls, loadedTools } = journal.fold(CONVERSATION);
+export function historyOf({ messages, calls, loadedTools }: Conversation): History {
   const portable = messages.flatMap((message): Message[] => {
-    if (message.role !== "assistant") return [message];
+    if (message.role === "user") return [message];
+    if (message.role === "tool") return oneByOne(message.results);
     const parts = message.parts.filter(({ type }) => type !== "reasoning").map(({ providerData: _, ...part }) => part);
     return parts.length > 0 ? [{ ...message, parts }] : [];
   });
@@ -62,7 +62,12 @@ export function historyOf(journal: Journal): History {
     const text = state === "sent" ? UNKNOWN_OUTCOME : "The run was stopped before this call had a result.";
     return result ?? { id, name, text, isError: true };
   });
-  return { messages: results.length > 0 ? [...portable, { role: "tool", results }] : portable, loadedTools };
+  return { messages: [...portable, ...oneByOne(results)], loadedTools };
+}
+
+/** Each message becomes a row, which all the results of a turn would not fit in. */
+function oneByOne(results: CallResult[]): Message[] {
+  return results.map((result) => ({ role: "tool", results: [result] }));
 }
 
 export function textOf(parts: Part[]): string {
