@@ -20,7 +20,7 @@ test("an example is edited, created and run, through a human step", async ({ pag
   await page.getByText("No workflows yet").waitFor();
   await link(row(page, "Review a change"), "Use example").click();
 
-  const text = field(page, "Definition");
+  const text = field(page, "YAML or JSON");
   const validation = page.getByRole("region", { name: "Validation" });
   const graph = page.getByRole("region", { name: "Graph" });
   const yaml = await text.inputValue();
@@ -39,7 +39,7 @@ test("an example is edited, created and run, through a human step", async ({ pag
   const dialog = page.getByRole("dialog");
   await button(dialog, "Run").click();
   await dialog.getByRole("alert").waitFor();
-  await field(dialog, "change").fill("Take the lock later");
+  await field(dialog, "Change").fill("Take the lock later");
   await expectUsable(page);
   await button(dialog, "Run").click();
 
@@ -59,11 +59,32 @@ test("an example is edited, created and run, through a human step", async ({ pag
   await expectText(page.getByRole("region", { name: "Prompt" }), "Take the lock later");
 });
 
+test("each round of a loop keeps the question that was answered in it", async ({ page }) => {
+  await using model = await scriptedModel(patchbay);
+  model.reply = ({ prompt }) => (prompt.startsWith("Revise") ? "Second draft" : "First draft");
+  await page.goto(`${await signIn(page, patchbay)}/workflows`);
+  await link(row(page, "Write requirements"), "Use example").click();
+  await button(page, "Create").click();
+  await button(page, "Run").click();
+  await field(page, "Request").fill("Dark mode");
+  await button(page.getByRole("dialog"), "Run").click();
+
+  const title = "Are these requirements right?";
+  const question = page.getByRole("region", { name: title });
+  await question.getByRole("combobox").selectOption("request_changes");
+  await button(question, "Send answer").click();
+  await expectText(question, "Second draft");
+  const transcript = page.getByRole("region", { name: "Transcript" });
+  await expect.poll(() => transcript.innerText()).toMatch(/right\?\s+First draft\s+You answered/);
+  await link(page.getByRole("main"), "Executions").click();
+  await expectText(row(page, "write-requirements"), "Dark mode");
+});
+
 test("its owner changes, renames and deletes one, and another member only reads it", async ({ page }) => {
   const { name, yaml } = await addWorkflow(patchbay.api, undefined, { description: "Asks one question" });
   const base = await signIn(page, patchbay, await addMember(patchbay));
   await page.goto(`${base}/workflows/${name}`);
-  expect(await field(page, "Definition").isEditable()).toBe(false);
+  expect(await field(page, "YAML or JSON").isEditable()).toBe(false);
   expect(await button(page, "Delete").count()).toBe(0);
 
   await signIn(page, patchbay);
@@ -71,7 +92,7 @@ test("its owner changes, renames and deletes one, and another member only reads 
   await link(page, name).waitFor();
   await expectUsable(page);
   await link(page, name).click();
-  await field(page, "Definition").fill(yaml.replace(name, "renamed"));
+  await field(page, "YAML or JSON").fill(yaml.replace(name, "renamed"));
   await button(page, "Save").click();
   await page.waitForURL(`${base}/workflows/renamed`);
   await expectText(page.getByRole("main"), "Version 2");

@@ -6,7 +6,7 @@ import { tooFast } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { executions } from "./tables.ts";
 
-type NewRow = Omit<typeof executions.$inferInsert, "status">;
+type NewRow = Omit<typeof executions.$inferInsert, "status" | "expiresAt"> & { expiresAt: SQL };
 
 /** Stores the row of an execution that its member's and its organization's limits leave room for. */
 export async function admitExecution(env: Env, row: NewRow, onAdmitted?: () => void): Promise<void> {

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { sql } from "drizzle-orm";
 import type { Access } from "../access/index.ts";
 import { firstIdAt } from "../activity/index.ts";
 import { inMebibytes } from "../platform/body.ts";
@@ -14,7 +15,7 @@ import { PROGRESS } from "./progress.ts";
 import type { Budget, DirectRun } from "./schemas.ts";
 import type { AgentTask, Lineage, Setup, Task } from "./setup.ts";
 import { executionOf } from "./stub.ts";
-import { hasEnded } from "./tables.ts";
+import { executions, hasEnded } from "./tables.ts";
 import { findOwn } from "./views.ts";
 import type { Work } from "./work.ts";
 
@@ -91,6 +92,13 @@ export async function requireSession(env: Env, access: Access, id: string): Prom
   return id;
 }
 
+/** What tells one run from another in a list. */
+function subjectOf(task: Setup["task"]): string {
+  if (task.kind === "agent") return task.prompt;
+  const texts = Object.values(task.input).filter((value) => typeof value === "string");
+  return texts.find((text) => text.trim() !== "") ?? task.workflowName;
+}
+
 /** The row comes first, so that there is never an object which cron does not know of. */
 async function launch(env: Env, setup: Setup, origin: Origin, onAdmitted?: () => void): Promise<void> {
   const { id, organizationId, memberId, rootId, parentId, task } = setup;
@@ -100,8 +108,8 @@ async function launch(env: Env, setup: Setup, origin: Origin, onAdmitted?: () =>
   }
   const ofKind =
     task.kind === "agent"
-      ? { agentName: task.profile.agent?.name, title: task.prompt.trim().slice(0, TITLE_LENGTH).toWellFormed() }
-      : { workflowId: task.workflowId, workflowName: task.workflowName, title: task.workflowName };
+      ? { agentName: task.profile.agent?.name }
+      : { workflowId: task.workflowId, workflowName: task.workflowName };
   const now = new Date();
   const row = {
     id,
@@ -111,8 +119,11 @@ async function launch(env: Env, setup: Setup, origin: Origin, onAdmitted?: () =>
     parentId,
     kind: task.kind,
     ...ofKind,
+    title: subjectOf(task).trim().slice(0, TITLE_LENGTH).toWellFormed(),
     createdAt: now,
     dueAt: now,
+    // A parent that is being deleted may still be starting this child, which then goes with it.
+    expiresAt: sql`(select ${executions.expiresAt} from ${executions} where ${executions.id} = ${parentId})`,
   };
   await admitExecution(env, { ...row, chatId: origin.chatId, spawnerId: origin.spawnerId }, onAdmitted);
   await executionOf(env, id).start(setup);
