@@ -45,7 +45,7 @@ async function fillLog(patchbay: Patchbay, entries: number): Promise<Log> {
       seriesId, memberId, memberName, via, method, serverName, toolName, decision, reason, isConcealed, outcome
     ) select 2 + i, 'member-' || (i % 10), 'A member', 'key', 'tools/call', 'server-' || (i / 10 % 4),
       'tool-' || (i / 10 % 20), 'allow', 'permitted', 0, iif(i < 200, 'ok', 'failed') from n;
-    ${numbers(entries - 1)} insert into calls
+    ${numbers(entries - 1)} insert into calls (id, seriesId, durationMs, requestBytes, responseBytes, requestId)
       select ${firstId} + i * ${step}, 2 + abs(random() % 200) + iif(i % 10 = 0, 200, 0), 20, 300, 900, hex(randomblob(18))
       from n;
     pragma wal_checkpoint`);
