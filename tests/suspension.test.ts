@@ -54,6 +54,14 @@ test("every way in is refused with the reason, and works as it was once the susp
   expect((await client.refresh(tokens.refresh_token)).status).toBe(200);
 });
 
+test("a terminal's login that was allowed just before gets no key", async () => {
+  const [tenant, terminal] = [await addOrganization(patchbay), apiWith(patchbay)];
+  const { userCode, deviceCode } = created(await terminal("POST", "/api/device-logins", { name: "Laptop" }));
+  expect((await tenant.api("POST", "/api/device-logins/answer", { userCode, allow: true })).status).toBe(204);
+  await suspend(tenant);
+  expect(await terminal("POST", "/api/device-logins/collect", { deviceCode })).toMatchObject(REFUSED);
+});
+
 test("executions and open streams end", async () => {
   const tenant = await addOrganization(patchbay);
   const id = await runWorkflow(tenant.api, await addWorkflow(tenant.api));

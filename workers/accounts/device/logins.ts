@@ -9,6 +9,7 @@ import { countAttempt, limitFailures } from "../attempts.ts";
 import { createKey } from "../keys.ts";
 import { type Member, memberColumns } from "../members.ts";
 import type { CreatedApiKey } from "../schemas.ts";
+import { requireActive } from "../standing.ts";
 import { deviceLogins, members, organizations } from "../tables.ts";
 import type { DeviceAnswer, DeviceLogin } from "./schemas.ts";
 
@@ -66,6 +67,7 @@ export async function collectKey(env: Env, deviceCode: string): Promise<CreatedA
     .get();
   if (!login || !member) throw new ApiError(409, "expired", "The code has expired. Run `patchbay login` again.");
   if (!login.isAllowed) throw new ApiError(403, "access_denied", "The login was denied in the browser.");
+  requireActive(member);
   return createKey(env, member, { name: login.keyName, scopes: ["mcp", "manage"] });
 }
 
