@@ -2,6 +2,7 @@ import { createExecutionContext } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { expect, test } from "vitest";
 import worker from "../index.ts";
+import { seal, unseal } from "./sealing.ts";
 
 const WEAK_KEY = "A".repeat(43);
 
@@ -33,6 +34,13 @@ test.each([
 
 test("a weak key may still open what it sealed", async () => {
   expect((await get("/mcp", { SEALING_KEYS: `${env.SEALING_KEYS},${WEAK_KEY}` })).status).toBe(401);
+});
+
+test("a key with base64's padding is taken, since what it sealed names it as it is written", async () => {
+  const padded = { SEALING_KEYS: `${env.SEALING_KEYS}=` };
+  const place = { purpose: "login", organizationId: "o", recordId: "r", field: "f" } as const;
+  expect(await unseal(padded, place, await seal(padded, place, "kept"))).toBe("kept");
+  expect((await get("/mcp", padded)).status).toBe(401);
 });
 
 test("cron does nothing without the secrets", async () => {

@@ -3,7 +3,7 @@ type Essentials = { PUBLIC_URL?: string; AUTH_SECRET?: string; SEALING_KEYS?: st
 const SHORTEST_SECRET = 32;
 /** Random text has more, even in hex. This catches a placeholder, and no check could catch every poor choice. */
 const FEWEST_DISTINCT = 8;
-const SEALING_KEY = /^[\w-]{43}$/;
+const SEALING_KEY = /^[\w-]{43}=?$/;
 
 /** A sentence for each setting that Patchbay cannot serve without, if it is missing or unfit. None quotes a value. */
 export function settingFaults(settings: Essentials): string[] {
