@@ -190,6 +190,11 @@ test("a restore refuses a folder that is taken and an archive that is not whole,
   const archives: [Buffer, string][] = [
     [whole.subarray(0, whole.length / 2), "damaged"],
     [Buffer.from("no archive"), "not a backup"],
+    // It is read to its end, however much it has shrunk: a server's database may be mostly zeros.
+    [
+      execFileSync("tar", ["-cz", "."], { cwd: temporaryFolder({ zeros: "\0".repeat(2 ** 25) }) }),
+      "It is not a backup",
+    ],
     [altered("data/secrets.json", (text) => `${text} `), '"secrets.json" is not as it was'],
     [altered("patchbay-backup.json", (text) => text.replace('"format": 1', '"format": 2')), "newer Patchbay"],
   ];

@@ -28,7 +28,9 @@ function requireEmpty(dataDir: string): void {
 async function unpack(file: string, folder: string): Promise<Manifest> {
   const filter = (_path: string, entry: object): boolean =>
     "type" in entry && (entry.type === "File" || entry.type === "Directory");
-  await extract({ file, cwd: folder, filter, strict: true, preserveOwner: false }).catch((error: Error) => {
+  // A file of zeros shrinks more than the thousandfold that tar allows by default.
+  const options = { filter, strict: true, preserveOwner: false, maxDecompressionRatio: Infinity };
+  await extract({ file, cwd: folder, ...options }).catch((error: Error) => {
     const isArchives = /^(TAR|Z)_/.test(codeOf(error) ?? "");
     throw new LaunchError(
       isArchives ? `It is damaged, or not a backup of Patchbay (${error.message}).` : error.message,
