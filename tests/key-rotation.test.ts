@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { decodeProtectedHeader } from "jose";
 import { expect, test } from "vitest";
 import { loadSecrets, randomSecret, saveSecrets } from "../cli/launcher/secrets.ts";
 import { limits } from "../workers/platform/limits.ts";
 import { startRawServer } from "./fixtures/raw-server.ts";
-import { addOAuthServer, loginsTo, visit } from "./support/logins.ts";
+import { QUICK_CHECKS } from "./support/health.ts";
+import { addOAuthServer, addQuirkyServer, loginsTo, visit } from "./support/logins.ts";
 import { maintain } from "./support/maintenance.ts";
 import { addMember, addOrganization } from "./support/members.ts";
 import { scriptedModel } from "./support/models.ts";
@@ -69,7 +71,7 @@ async function storeSecrets(patchbay: Patchbay): Promise<() => Promise<void>> {
 test("one command replaces the key, and every login and secret works without the old one", async () => {
   const patchbay = await forThisTest(startPatchbay());
   const useSecrets = await storeSecrets(patchbay);
-  const settings = { DATA_DIR: patchbay.dataDir, PORT: new URL(patchbay.url).port };
+  const settings = { DATA_DIR: patchbay.dataDir };
   const before = loadSecrets(patchbay.dataDir);
   expect(await maintain(settings, "rotate-key")).toEqual({ code: 1, output: expect.stringContaining("Stop it first") });
   expect(loadSecrets(patchbay.dataDir)).toEqual(before);
@@ -88,6 +90,25 @@ test("one command replaces the key, and every login and secret works without the
   await useSecrets();
 });
 
+// What is begun then would be cut off a moment later, and a token that is renewed but not stored ends its login.
+test("no login is renewed and no server is checked meanwhile, and both go on afterwards", async () => {
+  const patchbay = await forThisTest(startPatchbay({ env: QUICK_CHECKS }));
+  const server = await addRawServer(patchbay);
+  const notes = await addQuirkyServer(patchbay, { tokens: { refresh_expires_in: 2 } });
+  await notes.logIn(await addMember(patchbay));
+  await patchbay.halt();
+  await sleep(2000);
+  const sent = () => ({ checks: server.requests.length, refreshes: notes.provider.refreshes().length });
+  const before = sent();
+
+  const settings = { DATA_DIR: patchbay.dataDir };
+  expect(await maintain(settings, "rotate-key")).toMatchObject({ code: 0 });
+  expect(sent()).toEqual(before);
+  await patchbay.restart();
+  await expect.poll(() => sent().checks).toBeGreaterThan(before.checks);
+  await expect.poll(() => sent().refreshes).toBeGreaterThan(before.refreshes);
+});
+
 test("the operator re-seals all organizations while it runs, and is told what no key opens", async () => {
   const patchbay = await forThisTest(startPatchbay({ env: { SIGNUP: "open" } }));
   const useSecrets = await storeSecrets(patchbay);
@@ -102,6 +123,7 @@ test("the operator re-seals all organizations while it runs, and is told what no
   const key = randomSecret();
   setKeys(patchbay, key, loadSecrets(patchbay.dataDir).SEALING_KEYS);
   await patchbay.restart();
+  const { revisions } = storedRows(patchbay);
   const service = { PATCHBAY_URL: patchbay.url, PATCHBAY_API_KEY: patchbay.apiKey };
   const { code, output } = await maintain(
     { ...service, PATCHBAY_CONFIG_DIR: patchbay.dataDir },
@@ -112,6 +134,8 @@ test("the operator re-seals all organizations while it runs, and is told what no
   expect(output).toContain("No key opens 1 in organization_secrets.sealed.");
   expect(output).toContain("can now be removed");
   expect(keysInUse(patchbay)).toEqual([/key (\S+):/.exec(output)?.[1]]);
+  // An isolate can outlive a change of secrets, so it must let go of the values that it holds under the old key.
+  for (const before of revisions) expect(storedRows(patchbay).revisions).not.toContainEqual(before);
 
   setKeys(patchbay, key);
   await patchbay.restart();

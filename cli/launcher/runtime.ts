@@ -21,23 +21,27 @@ async function answerProbe(request: Request): Promise<Response> {
   return Response.json(await probe(ProbeRequest.parse(await request.json())));
 }
 
+/** What wrangler.toml says, in miniflare's terms. */
+export function declaredOptions(build: Build): Partial<V4WorkerOptions> {
+  const overrides = { assets: { directory: build.assets } };
+  const { workerOptions } = unstable_getMiniflareWorkerOptions(join(root, "wrangler.toml"), undefined, { overrides });
+  const { modulesRules: _, ...declared }: Partial<V4WorkerOptions> = workerOptions;
+  return { ...declared, name: "patchbay" };
+}
+
 /** Migrates, then serves the build on `address`, with the bindings of wrangler.toml and the local ones. */
 export async function startRuntime(
   { settings, secrets, runnerUrl, clientSync }: Instance,
   build: Build,
   address: Address,
-  entrypoint: string = FRONT_DOOR,
 ): Promise<Runtime> {
-  const overrides = { assets: { directory: build.assets } };
-  const { workerOptions } = unstable_getMiniflareWorkerOptions(join(root, "wrangler.toml"), undefined, { overrides });
-  const { modulesRules: _, ...declared }: Partial<V4WorkerOptions> = workerOptions;
+  const declared = declaredOptions(build);
   await migrate(settings.dataDir, join(root, "migrations"), declared);
 
   const workerRoutes = workerRoutePattern(declared.assets?.run_worker_first as string[]);
   const tlsOptions = { trustBrowserCas: true, trustedCertificates: getCACertificates("extra") };
   const miniflare = await openMiniflare(settings.dataDir, {
     ...declared,
-    name: "patchbay",
     modulesRoot: dirname(build.script),
     modules: behindFrontDoor(build.script, workerRoutes, process.env.WORKER_INSTRUMENT),
     bindings: {
@@ -62,7 +66,7 @@ export async function startRuntime(
       ...(clientSync && { CLIENT_SYNC: clientSync.answer }),
     },
     // Reaches the assets and the Worker, and none of miniflare's control routes.
-    unsafeDirectSockets: [{ host: bracketed(address.host), port: address.port, entrypoint }],
+    unsafeDirectSockets: [{ host: bracketed(address.host), port: address.port, entrypoint: FRONT_DOOR }],
   });
   const ticker = startTicker(miniflare, tickSeconds(settings.healthIntervalSeconds));
   return {

@@ -7,6 +7,7 @@ import type { Env } from "../../platform/env.ts";
 import { limits } from "../../platform/limits.ts";
 import { inPool } from "../../platform/pool.ts";
 import { hasOlderKey, keyIds, reseal } from "../../platform/sealing.ts";
+import { revisions } from "../../platform/tables.ts";
 import { SEALED_COLUMNS, type SealedColumn } from "./columns.ts";
 import type { ResealStep, Tally } from "./schemas.ts";
 
@@ -24,7 +25,7 @@ function inColumn([column, purpose]: SealedColumn): Place {
       const moved = await reseal(env, purpose, value).catch(() => undefined);
       if (moved === undefined) return "unreadable";
       if (!hasOlderKey(env, value)) return "current";
-      // Not over a value that was entered meanwhile. No revision is raised, since what the value says is the same.
+      // Not over a value that was entered meanwhile.
       const isUnchanged = and(eq(ROWID, rowid), eq(column, value));
       await database(env).run(
         sql`update ${column.table} set ${sql.identifier(column.name)} = ${moved} where ${isUnchanged}`,
@@ -79,5 +80,9 @@ export async function resealStep(env: Env, cursor = "0.0"): Promise<ResealStep> 
     room -= rows.length;
     if (room === 0) return { ...step, cursor: `${index}.${rows.at(-1)?.rowid}` };
   }
+  // An isolate can outlive the removal of the old key, and its snapshots hold the values as they were sealed before.
+  await database(env)
+    .update(revisions)
+    .set({ revision: sql`${revisions.revision} + 1` });
   return step;
 }
