@@ -52,6 +52,22 @@ test("shows a question, which another command answers, across a restart", async 
   expect(await watching.ended).toMatchObject({ code: 0, stdout: expect.stringContaining("Green") });
 });
 
+test("detaches from a plan, decides on it, goes on with the conversation, and cancels", async () => {
+  const { run, json } = commandLine(patchbay);
+  const planner = await addAgent(patchbay, { planMode: true });
+  model.reply = ({ userTexts }) => userTexts.join();
+  const { id } = await json(["agents", "run", planner.name, "First", "--detach"]);
+  expect(await run(["agents", "watch", id, "--no-wait"])).toMatchObject(failure(8, "decision=<accept|revise|reject>"));
+  const goOn = ["agents", "run", planner.name, "Second", "--continue", id, "--no-wait"];
+  expect(await run(goOn)).toMatchObject(failure(1, "--continue: has not ended"));
+  await json(["agents", "answer", id, "decision=accept"]);
+  await until(patchbay.api, id, "completed");
+  const second = await run(goOn);
+  expect(second.stdout).toMatch(/^First,.*Second/s);
+  await json(["agents", "cancel", idIn(second.stderr)]);
+  await until(patchbay.api, idIn(second.stderr), "cancelled");
+});
+
 test("on a terminal it asks, and gives up a prompt that was answered elsewhere", async () => {
   const { start, run } = commandLine(patchbay);
   model.reply = asking;

@@ -7,6 +7,7 @@ import { text } from "./fixtures/notebook.ts";
 import { refuse, startRawServer } from "./fixtures/raw-server.ts";
 import { addGuardedServer, pendingFor } from "./support/approvals.ts";
 import { commandLine, failure } from "./support/command-line.ts";
+import { addQuirkyServer } from "./support/logins.ts";
 import { addMember } from "./support/members.ts";
 import { created, type Json } from "./support/patchbay.ts";
 import { addForThisTest, addRawServer, forThisTest, patchbayForThisFile } from "./support/setup.ts";
@@ -88,6 +89,27 @@ test("adds a remote server with its secrets, tests, switches and removes it", as
   expect(await run(["servers", "remove", "crm"])).toMatchObject(failure(2, "--yes"));
   expect((await run(["servers", "remove", "crm", "--yes"])).code).toBe(0);
   expect(await run(["servers", "test", "crm"])).toMatchObject(failure(3, 'no server named "crm"'));
+});
+
+test("joins options with --input, and never takes the record for a secret", async () => {
+  const { run, json } = commandLine(patchbay);
+  const upstream = await forThisTest(startRawServer());
+  const add = ["servers", "add", "joined", upstream.url, "--auth", "api-key", "-H", "X-Version: 2", "--input", "-"];
+  const fields = { headers: { "X-Tenant": "acme" } };
+  expect(await run(add, { input: JSON.stringify(fields) })).toMatchObject(failure(2, "cannot also hold apiKey"));
+  const { id } = await json(add, { input: JSON.stringify({ ...fields, auth: { apiKey: "sesame" } }) });
+  await patchbay.api("DELETE", `/api/mcp/servers/${id}`);
+  const sent = { "x-api-key": "sesame", "x-tenant": "acme", "x-version": "2" };
+  expect(upstream.requests.at(-1)?.headers).toMatchObject(sent);
+  expect(await run(["servers", "add", "typo", "--preset", "memroy"])).toMatchObject(failure(2, " memory,"));
+});
+
+test("gives the link to a login that is missing", async () => {
+  const { run } = commandLine(patchbay);
+  const { name, path } = await addQuirkyServer(patchbay);
+  const link = `${patchbay.url}${path}/login`;
+  expect(await run(["servers", "test", name])).toMatchObject({ code: 8, stdout: expect.stringContaining(link) });
+  expect(await run(["tools", "call", `${name}__whoami`])).toMatchObject(failure(8, link));
 });
 
 test("adds a command, asks for the secret that it refers to, and shows its log", async () => {

@@ -61,6 +61,16 @@ function adviceOnStranger({ headers }: Answer): string {
   return target ? `It redirects to ${target}. If that is your Patchbay, use that address.` : "Check the address.";
 }
 
+/** For `catch`: names a refused field of the API by the option that filled it. */
+export function namingOptions(optionByField: Record<string, string>): (error: unknown) => never {
+  return (error) => {
+    if (error instanceof Refusal) {
+      error.message = error.message.replace(/^\w+(?=: )/, (field) => optionByField[field] ?? field);
+    }
+    throw error;
+  };
+}
+
 export function unreachable(url: string, error: unknown): unknown {
   if (error instanceof Error && error.name === "AbortError") return error;
   const cause = rootCause(error);

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { apiClient, type Client, Refusal, unwrap } from "../../client/api.ts";
+import { apiClient, type Client, namingOptions, Refusal, unwrap } from "../../client/api.ts";
 import { CommandError, EXIT, usageError } from "../../client/errors.ts";
 import { canPrompt, readInput } from "../../client/input.ts";
 import { type JsonFlag, jsonOption, pathPart } from "../../client/options.ts";
@@ -13,6 +13,7 @@ import { sendAnswer } from "./waits.ts";
 type RunOptions = FollowOptions & { detach?: boolean; continue?: string; repo?: string; workspace?: string };
 
 const CANCEL_MS = 10_000;
+const OPTION_BY_FIELD = { session_id: "--continue", repo_path: "--repo", workspace_id: "--workspace" };
 const NO_WAIT = "exit with 8 as soon as it waits for someone";
 const RUN_EXAMPLES = examples(
   'agents run researcher "What changed this week?"',
@@ -73,7 +74,9 @@ async function run(name: string, words: string[], options: RunOptions): Promise<
   const json = { prompt, session_id: options.continue, repo_path: options.repo, workspace_id: options.workspace };
   // Before the start, so that no Ctrl-C can leave behind a run whose id nobody has seen.
   const interrupt = onInterrupt();
-  const { execution_id: id } = await unwrap(api.agents[":name"].run.$post({ param: { name }, json }));
+  const { execution_id: id } = await unwrap(api.agents[":name"].run.$post({ param: { name }, json })).catch(
+    namingOptions(OPTION_BY_FIELD),
+  );
   if (options.detach) return options.json ? printJson({ id }) : print(id);
 
   note(`Run ${id}`, "dim");

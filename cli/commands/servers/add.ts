@@ -1,12 +1,11 @@
 import { type Command, Option } from "commander";
 import { apiClient, type Client, Refusal, unwrap } from "../../client/api.ts";
-import { EXIT } from "../../client/errors.ts";
-import { readSecrets } from "../../client/input.ts";
+import { EXIT, usageError } from "../../client/errors.ts";
 import { type JsonFlag, jsonOption, repeated } from "../../client/options.ts";
 import { note, print, printJson } from "../../client/output.ts";
 import { examples } from "../../client/program.ts";
 import { withProgress } from "../../client/progress.ts";
-import { type AddOptions, AUTH_TYPES, draftServer, type NewServer } from "./draft.ts";
+import { type AddOptions, AUTH_TYPES, draftServer, type NewServer, secretsFor } from "./draft.ts";
 import { type Server, settled, stateOf } from "./records.ts";
 
 const SECRETS = `
@@ -46,17 +45,26 @@ export function declareAdd(command: Command): void {
 
 async function add(name: string, target: string[], options: AddOptions & JsonFlag): Promise<void> {
   const api = apiClient();
-  const server = await create(api, await draftServer(name, target, options));
+  if (options.preset) await requirePreset(api, options.preset);
+  const server = await create(api, await draftServer(name, target, options), options);
   if (server.status === "failed") process.exitCode = EXIT.failed;
   if (options.json) return printJson(server);
   print(`Added ${server.name}.\n${stateOf(server)}`);
   for (const { message } of server.warnings) note(message, "yellow");
-  if (server.status === "failed") note(`Once that is mended, run \`patchbay servers test ${server.name}\`.`);
-  else if (server.effectiveApproval === "manual") note("Each call of its tools will wait for approval.", "dim");
+  if (server.status === "failed") {
+    note(`Once that is mended, run \`patchbay servers test ${server.name}\`.`);
+    note("To change its settings, edit it in the dashboard, or remove it and add it again.");
+  } else if (server.effectiveApproval === "manual") note("Each call of its tools will wait for approval.", "dim");
+}
+
+async function requirePreset(api: Client, wanted: string): Promise<void> {
+  const names = (await unwrap(api.mcp.presets.$get())).map(({ name }) => name);
+  if (!names.includes(wanted))
+    throw usageError(`There is no preset named "${wanted}".`, `There are: ${names.join(", ")}.`);
 }
 
 /** Only the service knows which keys the organization's secrets leave open, so those are asked for when it says so. */
-async function create(api: Client, json: NewServer): Promise<Server> {
+async function create(api: Client, json: NewServer, options: AddOptions): Promise<Server> {
   const attempt = (json: NewServer): Promise<Server> =>
     withProgress(`Testing ${json.name}`, async (update) =>
       settled(api, await unwrap(api.mcp.servers.$post({ json })), update),
@@ -68,6 +76,6 @@ async function create(api: Client, json: NewServer): Promise<Server> {
     const { credentialPrefix } = await unwrap(api.runner.$get());
     const keys = error.body.missing.map((fullName: string) => fullName.replace(credentialPrefix, ""));
     note(`${json.name} needs ${keys.join(", ")}.`);
-    return attempt({ ...json, credentials: { ...json.credentials, ...(await readSecrets(keys)) } });
+    return attempt({ ...json, credentials: { ...json.credentials, ...(await secretsFor(keys, options)) } });
   }
 }

@@ -1,8 +1,9 @@
 import type { InferRequestType } from "hono/client";
+import { asObject } from "../../../workers/platform/json.ts";
 import { findLookalikes } from "../../../workers/servers/secret-lookalikes.ts";
 import type { Client } from "../../client/api.ts";
 import { usageError } from "../../client/errors.ts";
-import { readInput, readSecrets } from "../../client/input.ts";
+import { canPrompt, readInput, readSecrets } from "../../client/input.ts";
 import { parseObject, splitPair } from "../../client/options.ts";
 import { secretRefusal } from "../../client/secret-arguments.ts";
 
@@ -43,12 +44,15 @@ export async function draftServer(name: string, target: string[], options: AddOp
   const further: Partial<NewServer> = options.input ? parseObject(await readInput(options.input), "--input") : {};
 
   const envKeys = namesWithoutValue(env);
-  const needsKey = options.auth === "api-key";
-  const secrets = await readSecrets([...(needsKey ? ["apiKey"] : []), ...envKeys, ...namesWithoutValue(headers)]);
+  const needsKey = options.auth === "api-key" && !("apiKey" in asObject(further.auth));
+  const secrets = await secretsFor(
+    [...(needsKey ? ["apiKey"] : []), ...envKeys, ...namesWithoutValue(headers)],
+    options,
+  );
   const mounts = options.mount?.map((text) => ({ path: text.replace(/:ro$/, ""), readOnly: text.endsWith(":ro") }));
   const fields = {
     ...connection,
-    auth: options.auth && { type: AUTH_TYPES[options.auth], apiKey: needsKey ? secrets.apiKey : undefined },
+    auth: options.auth && { type: AUTH_TYPES[options.auth], ...(needsKey && { apiKey: secrets.apiKey }) },
     headers: Object.fromEntries(headers.map(([header, value]) => [header, value ?? secrets[header]])),
     env: Object.fromEntries(env.filter(([, value]) => value !== undefined)),
     credentials: Object.fromEntries(envKeys.map((key) => [key, secrets[key]])),
@@ -61,7 +65,25 @@ export async function draftServer(name: string, target: string[], options: AddOp
     sharing: options.private && "private",
   };
   const given = Object.entries(fields).filter(([, value]) => value && Object.keys(value).length > 0);
-  return { ...further, ...Object.fromEntries(given), name };
+  const joined = given.map(([field, value]) => [
+    field,
+    field === "args" ? value : join(asObject(further)[field], value),
+  ]);
+  return { ...further, ...Object.fromEntries(joined), name };
+}
+
+/** Standard input cannot be both the record and a secret, or the record's text would be sent to the server as its key. */
+export async function secretsFor(names: string[], { input }: AddOptions): Promise<Record<string, string>> {
+  if (input !== "-" || names.length === 0 || canPrompt()) return readSecrets(names);
+  const hint = "Give --input a file, or put the value in the record.";
+  throw usageError(`Standard input holds the record, so it cannot also hold ${names.join(", ")}.`, hint);
+}
+
+/** An option adds to what --input says of the same field, as `--auth oauth` does to an OAuth app's id. */
+function join(fromInput: unknown, fromOption: unknown): unknown {
+  if (Array.isArray(fromInput) && Array.isArray(fromOption)) return [...new Set([...fromInput, ...fromOption])];
+  const isObject = typeof fromOption === "object" && !Array.isArray(fromOption);
+  return isObject ? { ...asObject(fromInput), ...fromOption } : fromOption;
 }
 
 function connectionOf([first, ...args]: string[], { preset, method, sse, input }: AddOptions): Partial<NewServer> {

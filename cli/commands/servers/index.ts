@@ -9,7 +9,7 @@ import { withProgress } from "../../client/progress.ts";
 import { type Columns, printList } from "../../client/table.ts";
 import { declareAdd } from "./add.ts";
 import { declareLogs } from "./logs.ts";
-import { findServer, listServers, type Server, settled, statusOf, targetOf } from "./records.ts";
+import { findServer, listServers, loginRequest, type Server, settled, statusOf, targetOf } from "./records.ts";
 
 const COLUMNS: Columns<Server> = {
   name: ({ name }) => name,
@@ -60,8 +60,11 @@ async function test(name: string, { json }: JsonFlag): Promise<void> {
     await settled(api, { ...server, starting: true }, update);
     return unwrap(run({ param: { id: server.id } }));
   });
-  if (outcome.status !== "connected") process.exitCode = outcome.status === "failed" ? EXIT.failed : EXIT.waiting;
+  const lacksLogin = outcome.status === "failed" && outcome.code === "needs_login";
+  if (outcome.status === "starting" || lacksLogin) process.exitCode = EXIT.waiting;
+  else if (outcome.status === "failed") process.exitCode = EXIT.failed;
   if (json) printJson(outcome);
+  else if (lacksLogin) print(loginRequest(server), "yellow");
   else if (outcome.status === "failed") print(`${server.name} failed its test. ${outcome.error}`, "red");
   else if (outcome.status === "starting") print(outcome.message, "yellow");
   else print(`${server.name} is connected, with ${counted(outcome.toolCount, "tool")} (${outcome.durationMs} ms).`);

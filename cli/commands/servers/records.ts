@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Client, type Reply, readPages, unwrap } from "../../client/api.ts";
 import { CommandError, EXIT } from "../../client/errors.ts";
 import { counted, type Style } from "../../client/output.ts";
+import { serviceUrl } from "../../client/service.ts";
 
 export type Server = Reply<Client["mcp"]["servers"][":id"]["$get"]>;
 
@@ -36,6 +37,12 @@ export function needsLogin({ login }: Server): boolean {
   return login !== undefined && login.state !== "signed_in";
 }
 
+/** The browser's session is under `PUBLIC_URL`, which the redirect URL starts with. */
+export function loginRequest({ id, name, redirectUrl }: Server): string {
+  const link = new URL(`/api/mcp/servers/${id}/login`, redirectUrl ?? serviceUrl());
+  return `${name} needs your login. Give it in a browser: ${link}`;
+}
+
 export function statusOf(server: Server): { text: string; style: Style } {
   if (!server.enabled) return { text: "disabled", style: "dim" };
   if (server.starting) return { text: "starting", style: "yellow" };
@@ -56,7 +63,7 @@ export function stateOf(server: Server): string {
   if (!enabled) return `${name} is disabled.`;
   if (server.starting) return `${name} is still starting. Follow it with \`patchbay servers logs ${name} --follow\`.`;
   if (missing.length > 0) return `${name} lacks ${missing.join(", ")}. Enter that on its page in the dashboard.`;
-  if (needsLogin(server)) return `${name} needs your login. Give it in the dashboard, under Connections.`;
+  if (needsLogin(server)) return loginRequest(server);
   if (status === "failed") return `${name} failed its test. ${lastError}`;
   return status === "connected"
     ? `${name} is connected, with ${counted(server.toolCount, "tool")}.`

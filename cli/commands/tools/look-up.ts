@@ -1,6 +1,6 @@
 import { type Client, unwrap } from "../../client/api.ts";
 import { CommandError, EXIT } from "../../client/errors.ts";
-import { findServer } from "../servers/records.ts";
+import { findServer, loginRequest, needsLogin } from "../servers/records.ts";
 import { type Definition, searchTools } from "./gateway.ts";
 
 /** `serverId` is null for one of Patchbay's own. `name` is the server's own name for it. */
@@ -20,10 +20,13 @@ export async function findTool(api: Client, given: string): Promise<Tool> {
     if (tool === undefined) throw missing;
     return { ...tool, name, serverId: null, serverName };
   }
-  const { id } = await findServer(api, serverName);
+  const server = await findServer(api, serverName);
+  const { id } = server;
   const { tools } = await unwrap(api.mcp.servers[":id"].catalog.$get({ param: { id } }));
   const tool =
     tools.find((each) => each.name === name) ?? tools.find((each) => [each.wireName, each.fullName].includes(given));
-  if (tool === undefined) throw missing;
-  return { ...tool, serverId: id, serverName };
+  if (tool !== undefined) return { ...tool, serverId: id, serverName };
+  throw server.enabled && needsLogin(server)
+    ? new CommandError(loginRequest(server), { exitCode: EXIT.waiting })
+    : missing;
 }
