@@ -12,8 +12,8 @@ function datedName(): string {
 
 export function declare(command: Command): void {
   command
-    .argument("[file]", "The new archive. By default it is named after the time")
-    .option("--json", "Print the result as JSON")
+    .argument("[file]", "the new archive (default: named after the time)")
+    .option("--json", "print the result as JSON")
     .addHelpText("after", "\nIt reads the folder DATA_DIR, as serve does. Patchbay may be running.")
     .addHelpText("after", examples("backup", "backup /backups/monday.tar.gz"))
     .action(async (file: string | undefined, { json }: { json?: boolean }) => {

@@ -31,8 +31,8 @@ async function recover(address: string, { remote }: { remote?: boolean }): Promi
 
 export function declare(command: Command): void {
   command
-    .argument("<email>", "The account's address")
-    .option("--remote", "For a deployment, whose AUTH_SECRET and PUBLIC_URL are in the environment")
+    .argument("<email>", "the account's address")
+    .option("--remote", "for a deployment, whose AUTH_SECRET and PUBLIC_URL are in the environment")
     .addHelpText("after", examples("recover ann@example.com"))
     .action(recover);
 }

@@ -8,8 +8,8 @@ import { readSettings } from "../launcher/settings.ts";
 
 export function declare(command: Command): void {
   command
-    .argument("<file>", "An archive that backup made")
-    .option("--json", "Print the result as JSON")
+    .argument("<file>", "an archive that backup made")
+    .option("--json", "print the result as JSON")
     .addHelpText("after", "\nIt fills the folder DATA_DIR, which must be new or empty.")
     .addHelpText("after", examples("restore /backups/monday.tar.gz"))
     .action(async (file: string, { json }: { json?: boolean }) => {

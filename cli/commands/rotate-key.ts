@@ -39,8 +39,8 @@ function describe({ current, remaining, places, keyIds }: Resealed, { remote }: 
 
 export function declare(command: Command): void {
   command
-    .option("--remote", "Re-seal at the service that you are logged in to, whose SEALING_KEYS has a new first key")
-    .option("--json", "Print the result as JSON")
+    .option("--remote", "re-seal at the service that you are logged in to, whose SEALING_KEYS has a new first key")
+    .option("--json", "print the result as JSON")
     .addHelpText("after", HELP)
     .addHelpText("after", examples("rotate-key", "rotate-key --remote"))
     .action(async (options: Options) => {
