@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from "node:util";
-import { startsBridge } from "../../workers/connect/sync/bridge-arguments.ts";
 import type { SyncOutcome } from "../../workers/connect/sync/schemas.ts";
 import { asObject, isObject, type JsonObject } from "../../workers/platform/json.ts";
 import { ownCommand } from "../launcher/paths.ts";
@@ -22,7 +21,8 @@ function launchOf({ url, keyFile }: Wanted, server: string): Launch {
 function isOwn(url: string, key: string, entry: unknown): boolean {
   const { command, args } = asObject(entry);
   if (!key.startsWith(PREFIX) || typeof command !== "string" || !Array.isArray(args)) return false;
-  return startsBridge(args) && isDeepStrictEqual(args.slice(1, -1), bridgeArguments(url, key.slice(PREFIX.length)));
+  const isOurScript = /(?:^|[/\\])patchbay\.[jt]s$/.test(String(args[0]));
+  return isOurScript && isDeepStrictEqual(args.slice(1, -1), bridgeArguments(url, key.slice(PREFIX.length)));
 }
 
 /** What a document means, whatever the prototypes that its parser gave it. */

@@ -17,10 +17,11 @@ import { type Config, findConfigs } from "./installed.ts";
 type Options = JsonFlag & { dryRun?: boolean; yes?: boolean; only?: string[]; agent?: string[] };
 type Outcome = Reply<Client["mcp"]["import"]["$post"]>;
 type Entry = Outcome["servers"][number];
-type Plan = { config: Config; servers: Entry[]; skipped: { name: string; reason: string; code: string }[] };
+type Skipped = Outcome["skipped"][number];
+type Plan = { config: Config; servers: Entry[]; skipped: Skipped[] };
 
-/** The service's reasons for refusing the entries that it knows for its own, which have no code to themselves. */
-const REFUSED_AS_OWN = /Patchbay's own address|is the bridge to/;
+/** No failure: the entry's tools are here already. */
+const HARMLESS: Skipped["code"][] = ["already_present", "is_patchbay"];
 
 export function declare(command: Command): void {
   command
@@ -63,7 +64,7 @@ async function importConfigs(file: string | undefined, options: Options): Promis
   const servers = done.flatMap((each) => each.servers);
   const skipped = done.flatMap((each) => each.skipped);
   const isShort =
-    skipped.some(({ code }) => code !== "already_present") || servers.some((each) => each.status === "failed");
+    skipped.some(({ code }) => !HARMLESS.includes(code)) || servers.some((each) => each.status === "failed");
   if (isShort && !options.dryRun) process.exitCode = EXIT.failed;
   if (options.json) printJson({ servers, skipped });
   else if (!options.dryRun) print(`Imported ${counted(servers.length, "server")}, and skipped ${skipped.length}.`);
@@ -80,26 +81,15 @@ async function preview(api: Client, config: Config, { only, agent: agents }: Opt
     throw error;
   });
   const wanted = outcome.servers.filter((entry) => only?.includes(nameOf(entry)) ?? true);
-  const own = wanted.filter(leadsToPatchbay);
-  const refused = outcome.skipped.filter(({ name }) => only?.includes(name) ?? true);
+  // This machine may reach the service at an address that the service does not know for its own.
+  const own = wanted.filter(({ url }) => URL.parse(url ?? "")?.origin === serviceUrl());
   const skipped = [
-    ...refused.map((each) => (REFUSED_AS_OWN.test(each.reason) ? ownEntry(each.name) : each)),
-    ...own.map(nameOf).map(ownEntry),
+    ...outcome.skipped.filter(({ name }) => only?.includes(name) ?? true),
+    ...own.map(
+      (entry): Skipped => ({ name: nameOf(entry), reason: "It leads to Patchbay itself.", code: "is_patchbay" }),
+    ),
   ];
   return { config, servers: wanted.filter((entry) => !own.includes(entry)), skipped };
-}
-
-/** Not a failure: its tools are here already. */
-function ownEntry(name: string): Plan["skipped"][number] {
-  return { name, reason: "It leads to Patchbay itself.", code: "already_present" };
-}
-
-/** Also by an address or a command that the service does not know for its own. Importing it would make a loop. */
-function leadsToPatchbay({ url, command, args }: Entry): boolean {
-  if (url !== null) return URL.parse(url)?.origin === serviceUrl();
-  return (
-    args.includes("connect") && [command ?? "", ...args].some((word) => /^patchbay(?:\.[jt]s)?$/.test(basename(word)))
-  );
 }
 
 function show({ config, servers, skipped }: Plan, say: typeof print): void {

@@ -69,6 +69,11 @@ export function unusable(reason: string): ApiError {
   return new ApiError(400, "invalid_entry", reason);
 }
 
+/** For an entry whose address or bridge would make a loop. */
+export function isPatchbay(): ApiError {
+  return new ApiError(400, "is_patchbay", "It leads to Patchbay itself.");
+}
+
 /** Splits at spaces outside quotes. A backslash is an ordinary character, as in a Windows path. */
 export function splitWords(line: string): string[] {
   const words = line.match(/(?:[^\s"']+|"[^"]*"|'[^']*'|["'])+/g) ?? [];

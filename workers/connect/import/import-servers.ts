@@ -80,7 +80,7 @@ function select(found: Found[], { only, choices = {}, dryRun }: ImportRequest): 
 }
 
 function skip(name: string, serverName: string, { code, status, message }: ApiError): Skipped {
-  if (code === "already_present" || code === "name_taken" || code === "needs_values")
+  if (code === "already_present" || code === "is_patchbay" || code === "name_taken" || code === "needs_values")
     return { name, reason: message, code };
   // The unique index settles two imports at the same moment.
   if (code === "duplicate_name") {

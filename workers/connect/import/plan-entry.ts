@@ -1,10 +1,11 @@
 import type { Member } from "../../accounts/index.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError } from "../../platform/errors.ts";
+import { ownOrigins } from "../../platform/origin.ts";
 import { describeIssue } from "../../platform/routing.ts";
 import { NewServer } from "../../servers/schemas.ts";
 import { type PlannedServer, planServer } from "../create-server.ts";
-import { readEntry } from "./client-entry.ts";
+import { isPatchbay, readEntry } from "./client-entry.ts";
 import type { Found } from "./find-entries.ts";
 import { type Inventory, requireAbsent } from "./present-already.ts";
 import type { Choice } from "./schemas.ts";
@@ -27,6 +28,7 @@ export async function planEntry(setting: Setting, found: Found, name: string, ch
   const parsed = NewServer.safeParse({ ...draft.fields, name, title, mounts: choice.mounts });
   if (!parsed.success) throw describeIssue(parsed.error.issues[0]);
   const input = parsed.data;
+  if (ownOrigins(env).includes(URL.parse(input.url ?? "")?.origin ?? "")) throw isPatchbay();
 
   const isIncomplete = draft.required.length > 0;
   requireAbsent(inventory, input, {

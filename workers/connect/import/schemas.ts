@@ -45,7 +45,7 @@ const Skipped = z.object({
   name: z.string().describe("The entry's name in the config"),
   reason: z.string(),
   code: z
-    .enum(["already_present", "name_taken", "needs_values", "not_allowed", "invalid"])
+    .enum(["already_present", "is_patchbay", "name_taken", "needs_values", "not_allowed", "invalid"])
     .describe("`name_taken` is mended by choosing a name, and `needs_values` by giving them"),
 });
 export type Skipped = z.infer<typeof Skipped>;

@@ -58,7 +58,8 @@ test.each([
   [{ type: "http", command: "a" }, "url: is needed"],
   [{ command: "npx", args: ["mcp-remote"] }, "no URL"],
   [{ command: "npx", args: ["mcp-remote", url, "--header", "Bearer a"] }, "Name: value"],
-  [{ command: "/bin/node", args: ["/opt/patchbay.js", "connect", "--server", "a"] }, "It is the bridge"],
+  [{ command: "/bin/node", args: ["/opt/patchbay.js", "connect", "--server", "a"] }, "leads to Patchbay"],
+  [{ command: "patchbay", args: ["connect"] }, "leads to Patchbay"],
 ])("%j is of no use", (settings, reason) => {
   expect(() => draft(settings)).toThrow(reason);
 });

@@ -1,7 +1,6 @@
 import { keyFor } from "../../servers/index.ts";
 import { type AuthInput, MANAGED_HEADER, type NewServer } from "../../servers/schemas.ts";
-import { startsBridge } from "../sync/bridge-arguments.ts";
-import { type Entry, type LocalEntry, type RemoteEntry, reference, unusable } from "./client-entry.ts";
+import { type Entry, isPatchbay, type LocalEntry, type RemoteEntry, reference } from "./client-entry.ts";
 import { unwrap } from "./mcp-remote.ts";
 import { BLANK, defaultsIn, keysIn, resolve, respell, respellValue } from "./references.ts";
 import type { OAuthSpellings } from "./spellings.ts";
@@ -39,8 +38,13 @@ export function toRecord(written: Entry, given: Given): Draft {
   return draft;
 }
 
+/** As a synchronization writes it, or by the command's own name. */
+function runsBridge(words: string[]): boolean {
+  return words.some((word, at) => /(?:^|[/\\])patchbay(?:\.[jt]s)?$/.test(word) && words[at + 1] === "connect");
+}
+
 function addProgram(draft: Draft, entry: LocalEntry, given: Given): void {
-  if (startsBridge(entry.args)) throw unusable("It is the bridge to a server that Patchbay already has.");
+  if (runsBridge([entry.command, ...entry.args])) throw isPatchbay();
   const command = fillOpenly(draft, "command", entry.command, given);
   const args = entry.args.map(respell);
   const argKeys = keysIn(...args);

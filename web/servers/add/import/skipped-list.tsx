@@ -48,7 +48,9 @@ export function SkippedList({ skipped, ...renaming }: Renaming & { skipped: Skip
         {skipped.map(({ name, reason, code }) => (
           <li key={name} className="px-3 py-2">
             <p className="font-medium">{name}</p>
-            <p className={code === "already_present" ? "text-muted" : "text-warn"}>{reason}</p>
+            <p className={code === "already_present" || code === "is_patchbay" ? "text-muted" : "text-warn"}>
+              {reason}
+            </p>
             {code === "name_taken" && renaming.onRename && <Rename entry={name} {...renaming} />}
           </li>
         ))}
