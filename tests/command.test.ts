@@ -224,10 +224,38 @@ test("imports the configs that it finds, after a preview, and leaves out Patchba
   expect(preview.stderr).toContain(".cursor/mcp.json");
   expect(await run(["import"])).toMatchObject(failure(2, "--yes"));
   expect((await json(["import", "--yes"])).servers.map(({ name }: Json) => name)).toEqual(["docs", "team-wiki"]);
-  expect((await json(["import"])).servers).toEqual([]);
+  const again = await json(["import"]);
+  expect([again.servers, Object.fromEntries(again.skipped.map(({ name, code }: Json) => [name, code]))]).toEqual([
+    [],
+    { docs: "already_present", "Team Wiki": "already_present", bridge: "is_patchbay", gateway: "is_patchbay" },
+  ]);
   expect(await run(["import", "clash.json"])).toMatchObject({
     code: 1,
     stdout: expect.stringContaining("1 server, and skipped 1"),
   });
   expect(await run(["import", ".cursor/mcp.json"])).toMatchObject(failure(2, "line 1"));
+});
+
+test("of a config that it finds, nothing but a section of servers is sent", async () => {
+  const settings = { primaryApiKey: "of-the-client", statusLine: { command: "date" } };
+  const { run } = commandLine(patchbay, { ".claude.json": JSON.stringify(settings) });
+  expect(await run(["import", "--dry-run"])).toMatchObject({ ...failure(3, "No client's config"), stdout: "" });
+});
+
+test("standard input never stands for two values, and --input adds to the options", async () => {
+  const { run, json } = commandLine(patchbay);
+  const upstream = await forThisTest(startRawServer());
+  const add = ["servers", "add", "twice", upstream.url, "--auth", "api-key"];
+  const withTenant = [...add, "-H", `X-Tenant: \${TENANT}`];
+  expect(await run(withTenant, { input: "sesame" })).toMatchObject(failure(2, "No value was given for TENANT"));
+  expect(await run([...add, "--input", "-"], { input: '{"title": "A"}' })).toMatchObject(failure(2, "apiKey"));
+  expect(upstream.requests).toEqual([]);
+  const both = await json(withTenant, { input: '{"apiKey": "sesame", "TENANT": "acme"}' });
+  expect(upstream.requests.at(-1)?.headers).toMatchObject({ "x-api-key": "sesame", "x-tenant": "acme" });
+  await patchbay.api("DELETE", `/api/mcp/servers/${both.id}`);
+
+  const further = { enabled: false, auth: { clientId: "app", clientSecret: "shh" }, headers: { "X-A": "1" } };
+  const words = ["servers", "add", "app", upstream.url, "--auth", "oauth", "-H", "X-B: 2", "--input", "-"];
+  const record = await json(words, { input: JSON.stringify(further) });
+  expect(record).toMatchObject({ auth: { type: "oauth2", clientId: "app" }, headerKeys: ["X-A", "X-B"] });
 });

@@ -8,6 +8,8 @@ import { note } from "./output.ts";
 import { askSecret, askYes } from "./prompts.ts";
 
 let standardInput: Promise<string> | undefined;
+/** The names of all secrets that this run has asked for. */
+const askedFor = new Set<string>();
 
 export function canPrompt(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);
@@ -34,11 +36,14 @@ export async function readInput(path: string): Promise<string> {
 /** From hidden prompts, or else from standard input: a single one as it is, and any number as a JSON object. */
 export async function readSecrets(names: string[]): Promise<Record<string, string>> {
   const secrets: Record<string, string> = {};
+  for (const name of names) askedFor.add(name);
+  // Input that has served for something else is not this secret too.
+  const isAlone = names.length === 1 && standardInput === undefined;
   for (const name of names) {
-    secrets[name] = canPrompt() ? await askSecret(name) : await pipedSecret(name, names.length === 1);
+    secrets[name] = canPrompt() ? await askSecret(name) : await pipedSecret(name, isAlone);
     if (secrets[name] !== "") continue;
-    const example = JSON.stringify(Object.fromEntries(names.map((each) => [each, "…"])));
-    const form = names.length === 1 ? "it" : `an object such as ${example}`;
+    const example = JSON.stringify(Object.fromEntries([...askedFor].map((each) => [each, "…"])));
+    const form = isAlone ? "it" : `an object such as ${example}`;
     throw usageError(`No value was given for ${name}.`, `Type it at the prompt, or pipe ${form} to standard input.`);
   }
   return secrets;

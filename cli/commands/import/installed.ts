@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { findEntries, findPrompts } from "../../../workers/connect/import/find-entries.ts";
+import { findInSections, findPrompts } from "../../../workers/connect/import/find-entries.ts";
 import { parseJsonc, parseToml } from "../../../workers/connect/import/syntaxes.ts";
-import { ApiError } from "../../../workers/platform/errors.ts";
 import { SyntaxFault } from "../../../workers/platform/yaml.ts";
 import { CommandError } from "../../client/errors.ts";
 import { readInput, userPath } from "../../client/input.ts";
@@ -38,7 +37,6 @@ export async function findConfigs(): Promise<Config[]> {
       const text = existsSync(file) ? serversIn(file, await readInput(file)) : undefined;
       if (text !== undefined) configs.push({ client, file, text });
     } catch (error) {
-      if (error instanceof ApiError && error.code === "no_servers") continue;
       if (!(error instanceof SyntaxFault || error instanceof CommandError)) throw error;
       note(`Left out ${file}: ${error.message}`, "yellow");
     }
@@ -49,7 +47,7 @@ export async function findConfigs(): Promise<Config[]> {
 function serversIn(file: string, text: string): string | undefined {
   if (text.trim() === "") return undefined;
   const config = (file.endsWith(".toml") ? parseToml : parseJsonc)(text.replace(/^\uFEFF/, ""));
-  const entries = findEntries(config).map(({ name, settings }) => [name, settings]);
+  const entries = findInSections(config).map(({ name, settings }) => [name, settings]);
   const inputs = [...findPrompts(config)].map(([id, description]) => ({ id, description }));
   return entries.length === 0 ? undefined : JSON.stringify({ mcpServers: Object.fromEntries(entries), inputs });
 }

@@ -20,16 +20,23 @@ const SECTIONS = [
 const SHARED_SECTIONS = ["mcp", "extensions"];
 const CONNECTION_FIELDS = ["command", "cmd", "url", "httpUrl", "serverUrl", "uri"];
 
-/** The servers of a parsed config, in its order. */
-export function findEntries(config: unknown): Found[] {
+function sectionsOf(config: unknown): unknown[] {
   // Claude Code keeps a section for each project beside the user's own.
   const scopes = [config, ...Object.values(fieldsOf(fieldsOf(config).projects))];
-  const sections = [
+  return [
     ...scopes.flatMap((scope) => SECTIONS.map((path) => path.reduce((parent, key) => fieldsOf(parent)[key], scope))),
     ...SHARED_SECTIONS.map((key) => fieldsOf(config)[key]).filter(holdsServers),
   ].filter((section) => typeof section === "object" && !isServer(section));
+}
 
-  if (sections.length > 0) return withDistinctNames(sections.flatMap(entriesOf));
+/** Only the servers that stand where a client keeps them. */
+export function findInSections(config: unknown): Found[] {
+  return withDistinctNames(sectionsOf(config).flatMap(entriesOf));
+}
+
+/** The servers of a parsed config, in its order. It may be a fragment, without the key that wraps them. */
+export function findEntries(config: unknown): Found[] {
+  if (sectionsOf(config).length > 0) return findInSections(config);
   if (isServer(config)) return entriesOf([config]);
   if (holdsServers(config)) {
     return withDistinctNames(entriesOf(config).filter(({ name }) => name !== "$schema" && name !== "inputs"));
