@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { codexEntries, homeAt, patchbayProgram, runToEnd } from "./support/bridge.ts";
 import { connect } from "./support/clients.ts";
+import { commandLine } from "./support/command-line.ts";
 import { addMember } from "./support/members.ts";
-import type { Json } from "./support/patchbay.ts";
+import { created, type Json } from "./support/patchbay.ts";
 import { startProcess } from "./support/processes.ts";
 import { textOf } from "./support/rpc.ts";
 import { addRawServer, forThisTest, patchbayForThisFile } from "./support/setup.ts";
@@ -76,15 +77,51 @@ test("--watch follows what the member may use", async () => {
   expect(codexEntries(home)).toEqual({});
 });
 
+test("a dry run shows nothing of the user's own, even on a line that changes", async () => {
+  await addRawServer(patchbay, {}, { name: "remote" });
+  const home = temporaryFolder({ ".cursor/mcp.json": '{"mcpServers":{"mine":{"env":{"TOKEN":"of-the-user"}}}}' });
+  const { stdout: added } = await sync(home, "cursor", "--all", "--dry-run");
+  expect(added).toContain("patchbay-remote");
+  await sync(home, "cursor", "--all");
+  const { stdout: removed } = await sync(home, "cursor", "--remove", "--dry-run");
+  expect(removed).toMatch(/^-.*patchbay-remote/m);
+  expect(added + removed).not.toContain("of-the-user");
+});
+
+/** A home folder in which to log in, and to start a bridge with no key in its environment. */
+function loginShell() {
+  const { home, run } = commandLine();
+  return {
+    run,
+    logIn: (input: string) => run(["login", patchbay.url, "--with-key"], { input }),
+    bridge: () => connect("legacy", patchbayProgram({ url: "", apiKey: "" }, ["connect"], homeAt(home))),
+  };
+}
+
 test("after a login, the bridge still uses an mcp key of its own", async () => {
   const member = await addMember(patchbay);
-  const logins = { current: patchbay.url, services: { [patchbay.url]: { apiKey: member.apiKey } } };
-  const home = temporaryFolder({ ".config/patchbay/logins.json": JSON.stringify(logins) });
-  const client = await connect("legacy", patchbayProgram({ url: "", apiKey: "" }, ["connect"], homeAt(home)));
+  const { logIn, bridge, run } = loginShell();
+  await logIn(member.apiKey);
+  const client = await bridge();
   const newest = async () => (await member.api("GET", "/api/keys")).body[0];
   const first = await newest();
   expect(first.scopes).toEqual(["mcp"]);
   await member.api("DELETE", `/api/keys/${first.id}`);
   expect(await client.toolNames()).not.toEqual([]);
   expect(await newest()).toMatchObject({ scopes: ["mcp"], name: first.name });
+  expect((await run(["logout"])).stderr).toContain("a key of their own");
+});
+
+test("the bridge acts as whoever is logged in now, also with a key that opens only the endpoints", async () => {
+  const { name } = await addRawServer(patchbay, {}, { sharing: "private" });
+  const member = await addMember(patchbay);
+  const { key } = created(await member.api("POST", "/api/keys", { name: "narrow", scopes: ["mcp"] }));
+  const { logIn, bridge } = loginShell();
+  const seesPrivateTool = async (apiKey: string) => {
+    await logIn(apiKey);
+    return (await (await bridge()).toolNames()).includes(`${name}__echo`);
+  };
+  expect(await seesPrivateTool(patchbay.apiKey)).toBe(true);
+  expect(await seesPrivateTool(member.apiKey)).toBe(false);
+  expect(await seesPrivateTool(key)).toBe(false);
 });

@@ -5,8 +5,13 @@ import { asObject } from "../../workers/platform/json.ts";
 import { codeOf } from "../launcher/errors.ts";
 import { CommandError } from "./errors.ts";
 
-/** `keyId` is there if the key was made for this login, which `logout` then revokes. */
-export type StoredLogin = { apiKey: string; keyId?: string };
+export type StoredLogin = {
+  apiKey: string;
+  /** There if the key was made for this login, which `logout` then revokes. */
+  keyId?: string;
+  /** Unknown for a key that opens only the MCP endpoints. */
+  memberId?: string;
+};
 /** Each login is stored under its service's origin. `current` is the one last logged in to. */
 type Logins = { current?: string; services: Record<string, StoredLogin> };
 

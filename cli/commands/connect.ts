@@ -5,6 +5,7 @@ import { CommandError, EXIT } from "../client/errors.ts";
 import { note } from "../client/output.ts";
 import { examples } from "../client/program.ts";
 import { currentService, originOf, serviceUrl } from "../client/service.ts";
+import { readLogins } from "../client/stored-login.ts";
 import { readKeyFile } from "../sync/key-file.ts";
 
 type Options = { server?: string; agent?: string; tools?: string; url?: string; keyFile?: string };
@@ -19,13 +20,15 @@ function keyFromFile(path: string): Key {
   });
 }
 
-/** A login's key can manage everything, so the bridge gets one of its own that only opens the MCP endpoints. */
+/** Where a login's key can manage everything, the bridge gets one of its own that only opens the MCP endpoints. */
 async function keyFromLogin(url: string): Promise<Key> {
   const service = currentService(url);
-  if (process.env.PATCHBAY_API_KEY) return { key: service.apiKey };
+  const memberId = process.env.PATCHBAY_API_KEY ? undefined : readLogins().services[url]?.memberId;
+  if (memberId === undefined) return { key: service.apiKey };
   const { ensureStoredKey, keyFileOf } = await import("../sync/stored-key.ts");
-  const renewKey = (): Promise<string> => ensureStoredKey(service);
-  return { key: readKeyFile(keyFileOf(url)) ?? (await renewKey()), renewKey };
+  const file = keyFileOf(url, memberId);
+  const renewKey = (): Promise<string> => ensureStoredKey(service, file);
+  return { key: readKeyFile(file) ?? (await renewKey()), renewKey };
 }
 
 function endpointOf(origin: string, { server, agent, tools }: Options): string {

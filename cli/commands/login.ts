@@ -39,7 +39,8 @@ async function logIn(address: string | undefined, options: Options): Promise<voi
   const me = await profileOf(url, login);
 
   const isSame = earlier?.apiKey === login.apiKey;
-  writeLogins({ current: url, services: { ...readLogins().services, [url]: isSame ? earlier : login } });
+  const stored = { ...(isSame ? earlier : login), memberId: me?.member.id };
+  writeLogins({ current: url, services: { ...readLogins().services, [url]: stored } });
   if (earlier && !isSame) await revoke(url, earlier);
 
   if (options.json) printJson({ url, user: me?.user ?? null, organization: me?.organization ?? null });

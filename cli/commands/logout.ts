@@ -28,7 +28,9 @@ async function logOut(address: string | undefined): Promise<void> {
   writeLogins({ current: current === url ? undefined : current, services: others });
   const isRevoked = await revoke(url, login);
   print(`Logged out of ${url}. ${isRevoked ? "The key is revoked." : "The key stays valid until you revoke it."}`);
-  if (existsSync(keyFileOf(url))) note("Synchronized clients have a key of their own. Revoke it under API keys.");
+  if (login.memberId && existsSync(keyFileOf(url, login.memberId))) {
+    note("Synchronized clients have a key of their own. Revoke it under API keys.");
+  }
   if (login.keyId && !isRevoked) process.exitCode = EXIT.failed;
 }
 

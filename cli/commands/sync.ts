@@ -8,8 +8,10 @@ import { note, print, printJson } from "../client/output.ts";
 import { examples } from "../client/program.ts";
 import { currentService, serviceUrl } from "../client/service.ts";
 import { type Client, clientsOf } from "../sync/clients.ts";
+import { ownPart } from "../sync/entries.ts";
 import { ensureStoredKey, keyFileOf } from "../sync/stored-key.ts";
 import { chosenServers, type Synchronized, synchronize } from "../sync/synchronize.ts";
+import { listServers } from "./servers/records.ts";
 
 type Options = { all?: boolean; dryRun?: boolean; watch?: boolean; remove?: boolean; json?: boolean };
 
@@ -19,17 +21,17 @@ const CHANGES = Object.keys(VERBS) as (keyof typeof VERBS)[];
 
 async function syncOnce(client: Client, { all = false, dryRun, remove }: Options): Promise<Synchronized> {
   const url = serviceUrl();
-  const place = { url, keyFile: keyFileOf(url) };
-  if (remove) return synchronize(client, { ...place, servers: [] }, dryRun);
+  if (remove) return synchronize(client, { url, servers: [], keyFile: "" }, dryRun);
 
   const service = currentService(url);
-  const listed = await unwrap(apiClient(service).mcp.servers.$get({ query: {} }));
+  const api = apiClient(service);
+  const [{ member }, listed] = await Promise.all([unwrap(api.me.$get()), listServers(api)]);
   const usable = listed.filter(({ enabled, canUse }) => enabled && canUse);
-  const wanted = { ...place, servers: chosenServers(usable, all) };
+  const wanted = { url, servers: chosenServers(usable, all), keyFile: keyFileOf(url, member.id) };
   // Tried first, so that no key is made for a file that cannot be used.
   const planned = synchronize(client, wanted, true);
   if (dryRun) return planned;
-  if (wanted.servers.length > 0) await ensureStoredKey(service);
+  if (wanted.servers.length > 0) await ensureStoredKey(service, wanted.keyFile);
   return synchronize(client, wanted);
 }
 
@@ -37,11 +39,16 @@ function hasChanges(outcome: SyncOutcome): boolean {
   return CHANGES.some((change) => outcome[change].length > 0);
 }
 
-function show({ file }: Client, { before, text, outcome }: Synchronized, { json, dryRun, all, remove }: Options): void {
-  // With no context, since the lines around an entry may hold the user's own secrets.
-  const style = { context: 0, headerOptions: FILE_HEADERS_ONLY };
-  const diff =
-    dryRun && text !== before ? createTwoFilesPatch(file, file, before, text, undefined, undefined, style) : undefined;
+function difference({ file, format }: Client, { before, text }: Synchronized): string {
+  const [old = "", next = ""] = [before, text].map((each) => ownPart(format, each, serviceUrl()));
+  const label = "Patchbay's entries";
+  return createTwoFilesPatch(file, file, old, next, label, label, { headerOptions: FILE_HEADERS_ONLY });
+}
+
+function show(client: Client, result: Synchronized, { json, dryRun, all, remove }: Options): void {
+  const { file } = client;
+  const { outcome } = result;
+  const diff = dryRun && hasChanges(outcome) ? difference(client, result) : undefined;
   if (json) printJson({ file, status: "synchronized", ...outcome, diff });
   else if (diff) print(diff.trimEnd());
   else if (!hasChanges(outcome)) print(`Nothing to change in ${file}.`);

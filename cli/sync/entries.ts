@@ -25,6 +25,15 @@ function isOwn(url: string, key: string, entry: unknown): boolean {
   return isOurScript && isDeepStrictEqual(args.slice(1, -1), bridgeArguments(url, key.slice(PREFIX.length)));
 }
 
+/** A file with only the commands of our entries. The user's own text may hold secrets, even on the same line. */
+export function ownPart(format: Format, text: string, url: string): string {
+  const own = Object.entries(asObject(format.parse(text)[format.section])).filter((each) => isOwn(url, ...each));
+  return own.reduce((part, [key, entry]) => {
+    const { command, args } = entry as Launch;
+    return format.add(part, key, format.entryFor({ command, args }));
+  }, "");
+}
+
 /** What a document means, whatever the prototypes that its parser gave it. */
 function meaningOf(document: JsonObject, section: string, entries: unknown): unknown {
   return structuredClone({ ...document, [section]: entries ?? {} });

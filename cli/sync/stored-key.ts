@@ -6,15 +6,15 @@ import type { Service } from "../client/service.ts";
 import { configDir, writePrivate } from "../client/stored-login.ts";
 import { readKeyFile } from "./key-file.ts";
 
-/** One for each Patchbay, so that a key goes only to the address that it was made at. */
-export function keyFileOf(url: string): string {
-  return join(configDir(), "keys", `${new URL(url).hostname.replace(/[^\w.-]/g, "")}-${digest(url).slice(0, 8)}.key`);
+/** One for each Patchbay and member, so that a key goes to no other address, and serves no later login of another. */
+export function keyFileOf(url: string, memberId: string): string {
+  const host = new URL(url).hostname.replace(/[^\w.-]/g, "");
+  return join(configDir(), "keys", `${host}-${digest(`${url} ${memberId}`).slice(0, 8)}.key`);
 }
 
 /** The stored `mcp` key. It is made anew unless it is still among the keys of the member who is logged in. */
-export async function ensureStoredKey(service: Service): Promise<string> {
+export async function ensureStoredKey(service: Service, file: string): Promise<string> {
   const { keys } = apiClient(service);
-  const file = keyFileOf(service.url);
   const stored = readKeyFile(file);
   const held = await unwrap(keys.$get());
   if (stored && held.some(({ prefix, scopes }) => stored.startsWith(prefix) && scopes.join() === "mcp")) return stored;
