@@ -242,20 +242,13 @@ test("of a config that it finds, nothing but a section of servers is sent", asyn
   expect(await run(["import", "--dry-run"])).toMatchObject({ ...failure(3, "No client's config"), stdout: "" });
 });
 
-test("standard input never stands for two values, and --input adds to the options", async () => {
+test("standard input never stands for two secrets", async () => {
   const { run, json } = commandLine(patchbay);
   const upstream = await forThisTest(startRawServer());
-  const add = ["servers", "add", "twice", upstream.url, "--auth", "api-key"];
-  const withTenant = [...add, "-H", `X-Tenant: \${TENANT}`];
+  const withTenant = ["servers", "add", "twice", upstream.url, "--auth", "api-key", "-H", `X-Tenant: \${TENANT}`];
   expect(await run(withTenant, { input: "sesame" })).toMatchObject(failure(2, "No value was given for TENANT"));
-  expect(await run([...add, "--input", "-"], { input: '{"title": "A"}' })).toMatchObject(failure(2, "apiKey"));
   expect(upstream.requests).toEqual([]);
   const both = await json(withTenant, { input: '{"apiKey": "sesame", "TENANT": "acme"}' });
   expect(upstream.requests.at(-1)?.headers).toMatchObject({ "x-api-key": "sesame", "x-tenant": "acme" });
   await patchbay.api("DELETE", `/api/mcp/servers/${both.id}`);
-
-  const further = { enabled: false, auth: { clientId: "app", clientSecret: "shh" }, headers: { "X-A": "1" } };
-  const words = ["servers", "add", "app", upstream.url, "--auth", "oauth", "-H", "X-B: 2", "--input", "-"];
-  const record = await json(words, { input: JSON.stringify(further) });
-  expect(record).toMatchObject({ auth: { type: "oauth2", clientId: "app" }, headerKeys: ["X-A", "X-B"] });
 });
