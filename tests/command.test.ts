@@ -252,3 +252,16 @@ test("standard input never stands for two secrets", async () => {
   expect(upstream.requests.at(-1)?.headers).toMatchObject({ "x-api-key": "sesame", "x-tenant": "acme" });
   await patchbay.api("DELETE", `/api/mcp/servers/${both.id}`);
 });
+
+test("on a terminal, an import asks for a placeholder's value, and does not show it", async () => {
+  const upstream = await forThisTest(startRawServer());
+  const asked = { url: upstream.url, headers: { "X-Token": `\${env:WIKI_TOKEN}` } };
+  const { start } = commandLine(patchbay, { "asked.json": JSON.stringify({ mcpServers: { asked } }) });
+  const importing = start(["import", "asked.json"], { onTerminal: true });
+  await importing.shows("Import 1 server?");
+  importing.type("y");
+  await importing.shows("Enter skips it");
+  importing.type("sesame\r");
+  expect(await importing.ended).toMatchObject({ code: 0, stdout: expect.not.stringContaining("sesame") });
+  expect(upstream.requests.at(-1)?.headers["x-token"]).toBe("sesame");
+});
