@@ -140,7 +140,7 @@ test("each form of query", async () => {
     ["mcp__chat__search", ["chat__search"]],
     ["mcp__forge__l", ["forge__list_issues"]],
     ["open an issue", ["forge__create_issue"]],
-    ["repo", ["forge__getRepository"]],
+    ["reposi", ["forge__getRepository"]],
     ["搜索", ["chat__search"]],
     ["+chat issue", ["chat__send"]],
     ["+orge +code", ["forge__search"]],

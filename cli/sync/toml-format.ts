@@ -55,7 +55,8 @@ export const codexToml: Format = {
   entryFor: (launch) => launch,
 
   add(text, key, entry) {
-    refuseInlineSection(partsOf(text));
+    // Parsing again for each of many new entries would take minutes.
+    if (/mcp_servers["']?\s*=/.test(text)) refuseInlineSection(partsOf(text));
     const end = lineEndOf(text);
     const pairs = Object.entries(entry).map(([name, value]) => `${name} = ${literal(value)}`);
     const table = [`[${SECTION}.${key}]`, ...pairs].join(end);
