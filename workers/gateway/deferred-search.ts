@@ -3,13 +3,13 @@ import { inMebibytes } from "../platform/body.ts";
 import { type JsonObject, parseJson } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
 import { type Reply, toolError } from "../upstream/index.ts";
-import { CALL_READ_ONLY_TOOL, DEFAULT_RESULTS, quoteSchema, TOOL_SEARCH } from "./deferred-tools.ts";
+import { CALL_READ_ONLY_TOOL, quoteSchema, TOOL_SEARCH } from "./deferred-tools.ts";
 import type { Endpoint } from "./endpoint.ts";
 
 /** The result of `ToolSearch`. No server is asked. */
 export async function searchTools({ runtime, access, only }: Endpoint, given: JsonObject): Promise<Reply> {
   const { query } = given;
-  const wanted = given.max_results ?? DEFAULT_RESULTS;
+  const wanted = given.max_results ?? limits.defaultSearchResults;
   if (typeof query !== "string" || query.trim() === "") return refuse("query must be a string that is not empty.");
   if (query.length > limits.searchQueryLength) {
     return refuse(`query is longer than the limit of ${limits.searchQueryLength} characters.`);

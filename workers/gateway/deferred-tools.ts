@@ -2,8 +2,6 @@ import { limits } from "../platform/limits.ts";
 
 // The three tools that stand in for all others in a deferred list.
 
-export const DEFAULT_RESULTS = 5;
-
 export const TOOL_SEARCH = {
   name: "ToolSearch",
   title: "Find tools",
@@ -19,7 +17,7 @@ export const TOOL_SEARCH = {
       },
       max_results: {
         type: "integer",
-        description: `For keywords: ${DEFAULT_RESULTS} by default, and at most ${limits.searchResults}.`,
+        description: `For keywords: ${limits.defaultSearchResults} by default, and at most ${limits.searchResults}.`,
       },
     },
     required: ["query"],

@@ -108,6 +108,7 @@ export const limits = {
   /** A longer list is deferred, unless the client asks for all. */
   undeferredTools: 40,
   searchQueryLength: 2000,
+  defaultSearchResults: 5,
   searchResults: 25,
   /** Of the definitions that one search returns. */
   searchResultBytes: 2 * MEBIBYTE,

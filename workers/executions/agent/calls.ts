@@ -1,4 +1,12 @@
-import { type Access, BUILT_IN, decideFor, EXPLANATIONS, isKnownServer, type ToolSource } from "../../access/index.ts";
+import {
+  type Access,
+  BUILT_IN,
+  type Decision,
+  decideFor,
+  EXPLANATIONS,
+  isKnownServer,
+  type ToolSource,
+} from "../../access/index.ts";
 import {
   attemptCall,
   CallRecord,
@@ -22,7 +30,7 @@ import { type AgentWork, accessOfCall } from "./run-access.ts";
 import { searchAndLoad, TOOL_SEARCH } from "./tool-search.ts";
 
 type Paused = { waitFor: Wait[] } & Pick<OpenCall, "approvalId" | "refusedLoginId">;
-type Target = { access: Access; source: ToolSource; entry: Entry; record: CallRecord };
+type Target = { access: Access; source: ToolSource; entry: Entry; decision: Decision; record: CallRecord };
 
 /** Goes through the turn's calls until one has a result. One that pauses does not hold up the others. */
 export async function makeCalls(work: AgentWork, calls: OpenCall[]): Promise<Next> {
@@ -66,7 +74,7 @@ async function makeCall(work: AgentWork, call: OpenCall): Promise<Result | Pause
   const decision = source && entry && decideFor(access, source, "tools", entry);
   if (source && entry && decision && decision.verdict !== "deny") {
     record.allow(source, entry.name, decision.reason);
-    return callTool(work, call, given, { access, source, entry, record });
+    return callTool(work, call, given, { access, source, entry, decision, record });
   }
 
   const { serverName, rest: toolName = call.name } = splitName(call.name) ?? {};
@@ -87,7 +95,7 @@ async function makeCall(work: AgentWork, call: OpenCall): Promise<Result | Pause
 
 async function callTool(work: AgentWork, call: OpenCall, given: JsonObject, target: Target): Promise<Result | Paused> {
   const { runtime, journal, setup, signal } = work;
-  const { access, source, entry, record } = target;
+  const { source, entry, record } = target;
   const { callId, approvalId, refusedLoginId } = call;
   const loginId = isKnownServer(source) ? source.login?.id : undefined;
   if (lacksLogin(source) || (refusedLoginId !== undefined && refusedLoginId === loginId)) {
@@ -99,7 +107,6 @@ async function callTool(work: AgentWork, call: OpenCall, given: JsonObject, targ
   const attempt = attemptCall(runtime, {
     ...target,
     request: { method: "tools/call", params: { name: entry.name, arguments: given }, mirrored: entry.mirrored },
-    decision: decideFor(access, source, "tools", entry),
     caller: unattendedCaller(signal),
     era: "legacy",
     waiting: { seconds: 0, awaitedId: approvalId, hasLeft: () => signal.aborted },

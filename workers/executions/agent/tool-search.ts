@@ -5,8 +5,6 @@ import type { ToolDefinition } from "../../providers/index.ts";
 import type { Result } from "./results.ts";
 import type { AgentWork } from "./run-access.ts";
 
-const DEFAULT_RESULTS = 5;
-
 export const TOOL_SEARCH: ToolDefinition = {
   name: "ToolSearch",
   description: "Loads deferred tools, which you can then call from your next turn.",
@@ -17,7 +15,7 @@ export const TOOL_SEARCH: ToolDefinition = {
         type: "string",
         description: '"select:" and names with commas between them; or keywords; or "server:" and a server\'s name.',
       },
-      max_results: { type: "integer", description: `For keywords. The default is ${DEFAULT_RESULTS}.` },
+      max_results: { type: "integer", description: `For keywords. The default is ${limits.defaultSearchResults}.` },
     },
     required: ["query"],
   },
@@ -29,7 +27,10 @@ export async function searchAndLoad({ runtime, access, journal }: AgentWork, giv
   if (typeof query !== "string" || query.trim() === "" || query.length > limits.searchQueryLength) {
     return { outcome: "error", text: `query must be a text of 1 to ${limits.searchQueryLength} characters.` };
   }
-  const most = Math.min(Math.max(Math.floor(Number(given.max_results) || DEFAULT_RESULTS), 1), limits.searchResults);
+  const most = Math.min(
+    Math.max(Math.floor(Number(given.max_results) || limits.defaultSearchResults), 1),
+    limits.searchResults,
+  );
   const { tools, notes, names = [] } = search(await loadToolbox(runtime.env, access), query.trim(), most);
   const loaded = tools.map(({ wireName }) => wireName);
   if (loaded.length > 0) journal.append({ type: "tools.loaded", names: loaded });
