@@ -11,6 +11,8 @@ export async function openMiniflare(dataDir: string, worker: V4WorkerOptions): P
       host: "127.0.0.1",
       port: 0,
       cf: false,
+      // For profiles and the benchmarks. It listens on loopback, and whoever reaches it can read every secret.
+      inspectorPort: Number(process.env.WORKER_INSPECTOR_PORT) || undefined,
       logRequests: false,
       // The layout of wrangler's `--persist-to`, so that `wrangler d1 execute` can open the same database.
       resourcePersistencePath: join(dataDir, "v3"),
