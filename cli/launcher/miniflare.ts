@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { convertV4MiniflareOptions, Miniflare, type V4WorkerOptions } from "miniflare";
 import { STOP_SIGNALS } from "./lifetime.ts";
 
-/** Starts one Worker in workerd, with its storage in the data folder. */
-export async function openMiniflare(dataDir: string, worker: V4WorkerOptions): Promise<Miniflare> {
+/** Starts Workers in one workerd, with their storage in the data folder. */
+export async function openMiniflare(dataDir: string, ...workers: V4WorkerOptions[]): Promise<Miniflare> {
   const ours = new Set(STOP_SIGNALS.flatMap((signal) => process.listeners(signal)));
   const miniflare = new Miniflare(
     convertV4MiniflareOptions({
@@ -16,7 +16,7 @@ export async function openMiniflare(dataDir: string, worker: V4WorkerOptions): P
       logRequests: false,
       // The layout of wrangler's `--persist-to`, so that `wrangler d1 execute` can open the same database.
       resourcePersistencePath: join(dataDir, "v3"),
-      workers: [worker],
+      workers,
     }),
   );
 

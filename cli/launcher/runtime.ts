@@ -29,6 +29,12 @@ export function declaredOptions(build: Build): Partial<V4WorkerOptions> {
   return { ...declared, name: "patchbay" };
 }
 
+/** For tests, `WORKER_LAYOUT` names a module whose default export spreads the Worker over several isolates. */
+async function laidOut(worker: V4WorkerOptions): Promise<V4WorkerOptions[]> {
+  const layout = process.env.WORKER_LAYOUT;
+  return layout ? (await import(layout)).default(worker) : [worker];
+}
+
 /** Migrates, then serves the build on `address`, with the bindings of wrangler.toml and the local ones. */
 export async function startRuntime(
   { settings, secrets, runnerUrl, clientSync }: Instance,
@@ -40,7 +46,7 @@ export async function startRuntime(
 
   const workerRoutes = workerRoutePattern(declared.assets?.run_worker_first as string[]);
   const tlsOptions = { trustBrowserCas: true, trustedCertificates: getCACertificates("extra") };
-  const miniflare = await openMiniflare(settings.dataDir, {
+  const workers = await laidOut({
     ...declared,
     modulesRoot: dirname(build.script),
     modules: behindFrontDoor(build.script, workerRoutes, process.env.WORKER_INSTRUMENT),
@@ -68,6 +74,7 @@ export async function startRuntime(
     // Reaches the assets and the Worker, and none of miniflare's control routes.
     unsafeDirectSockets: [{ host: bracketed(address.host), port: address.port, entrypoint: FRONT_DOOR }],
   });
+  const miniflare = await openMiniflare(settings.dataDir, ...workers);
   const ticker = startTicker(miniflare, tickSeconds(settings.healthIntervalSeconds));
   return {
     origin: httpOrigin(address),

@@ -55,7 +55,7 @@ async function connectModern(target: Endpoint | Program, abilities: Abilities): 
   await sdk.connect(
     "command" in target
       ? new StdioClientTransport(target)
-      : new StreamableHTTPClientTransport(new URL(target.url), { requestInit: withKey(target) }),
+      : new StreamableHTTPClientTransport(new URL(target.url), { requestInit: withKey(target), fetch: target.fetch }),
   );
 
   const _meta: Record<string, string> = {};
@@ -76,7 +76,7 @@ async function connectLegacy(target: Endpoint | Program, abilities: Abilities): 
   // This SDK opens its GET stream by itself, and does not say when.
   const streamOpened = Promise.withResolvers<void>();
   async function watchedFetch(input: string | URL, init?: RequestInit) {
-    const response = await fetch(input, init);
+    const response = await ((target as Endpoint).fetch ?? fetch)(input, init);
     if (init?.method === "GET" && response.ok) streamOpened.resolve();
     return response;
   }

@@ -35,6 +35,9 @@ export type Patchbay = {
 
 export const LIMIT_METER = join(import.meta.dirname, "../fixtures/limit-meter.mjs");
 
+/** The value of `WORKER_LAYOUT` for two copies of the Worker. `TWO_COPIES=1` sets it for every test. */
+export const TWO_COPIES = join(import.meta.dirname, "two-copies.ts");
+
 /** What the meter has reported in a launcher's output. */
 export function breachesIn(output: string): string[] {
   return [...new Set(output.match(/(?<=Production limit breached: ).*/g))];
@@ -56,6 +59,7 @@ export function launcherEnv(settings: Record<string, string>): NodeJS.ProcessEnv
     CREDENTIAL_PREFIX: "",
     // The benchmarks start Patchbay this way too, and must not pay for the meter.
     WORKER_INSTRUMENT: process.env.VITEST ? LIMIT_METER : "",
+    WORKER_LAYOUT: process.env.TWO_COPIES ? TWO_COPIES : "",
     ...settings,
   };
 }

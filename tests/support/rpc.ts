@@ -6,7 +6,8 @@ export const MODERN_VERSION = "2026-07-28";
 export const ERAS = ["modern", "legacy"] as const;
 export type Era = (typeof ERAS)[number];
 
-export type Endpoint = { url: string; key: string };
+/** With `fetch`, a client sends its requests through that. */
+export type Endpoint = { url: string; key: string; fetch?: typeof fetch };
 
 /** `/mcp`, or the endpoint of one server. */
 export function endpoint(patchbay: Patchbay, server?: string): Endpoint {
@@ -29,7 +30,8 @@ export type RpcReply = Reply & { messages: Json[] };
 type Extras = { headers?: Record<string, string>; signal?: AbortSignal };
 
 /** Posts a string as it is, and anything else as JSON. */
-export async function post({ url, key }: Endpoint, body: unknown, extras: Extras = {}): Promise<RpcReply> {
+export async function post(target: Endpoint, body: unknown, extras: Extras = {}): Promise<RpcReply> {
+  const { url, key, fetch: send = fetch } = target;
   const headers = {
     "content-type": "application/json",
     accept: "application/json, text/event-stream",
@@ -37,7 +39,7 @@ export async function post({ url, key }: Endpoint, body: unknown, extras: Extras
     ...extras.headers,
   };
   const text = typeof body === "string" ? body : JSON.stringify(body);
-  const reply = await readReply(await fetch(url, { method: "POST", headers, body: text, signal: extras.signal }));
+  const reply = await readReply(await send(url, { method: "POST", headers, body: text, signal: extras.signal }));
 
   const messages = reply.body ? [reply.body] : [];
   if (reply.headers.get("content-type")?.startsWith("text/event-stream")) {
