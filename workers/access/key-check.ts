@@ -26,14 +26,16 @@ export async function checkKey(runtime: Runtime, presented: string | undefined, 
   return access;
 }
 
-/** For a key that this isolate has seen, this reads no database. */
+/** For `mcp`, with a key that this isolate has seen, this reads no database. */
 export async function verifyKey(runtime: Runtime, presented: string | undefined, scope: Scope): Promise<KeyAccess> {
   if (presented === undefined) {
     throw new ApiError(401, "unauthenticated", "Send an API key, as `Authorization: Bearer <key>` or `X-API-Key`.");
   }
   const seen = seenKeys.get(presented);
   const hash = seen?.hash ?? digest(presented);
-  const snapshot = await (seen ? currentSnapshot(runtime, seen.organizationId) : snapshotOfNewKey(runtime, presented));
+  const snapshot = await (seen
+    ? snapshotFor(scope, runtime, seen.organizationId)
+    : snapshotOfNewKey(runtime, presented));
   const key = snapshot?.keys.get(hash);
   if (snapshot === undefined || key === undefined) {
     throw new ApiError(401, "invalid_key", "The API key is not valid. It may have been revoked.");
@@ -47,6 +49,11 @@ export async function verifyKey(runtime: Runtime, presented: string | undefined,
   }
   noteUse(runtime, key, recordKeyUse);
   return { member: key.member, snapshot, agent: key.agent, keyId: key.id };
+}
+
+/** On the API a moment would do for a revoked key to make its successor, or a former admin to name a new one. */
+function snapshotFor(scope: Scope, runtime: Runtime, organizationId: string): Snapshot | Promise<Snapshot> {
+  return scope === "manage" ? freshSnapshot(runtime.env, organizationId) : currentSnapshot(runtime, organizationId);
 }
 
 /** The key may be a moment old and made in another isolate, so no cached snapshot will do. */

@@ -7,7 +7,7 @@ import { database } from "../platform/database.ts";
 import type { Runtime } from "../platform/env.ts";
 import { commitChange } from "../platform/revisions.ts";
 import { checkKey } from "./key-check.ts";
-import { currentSnapshot } from "./snapshots.ts";
+import { currentSnapshot, isOutdated } from "./snapshots.ts";
 
 const db = database(env);
 const background: Promise<unknown>[] = [];
@@ -85,6 +85,19 @@ test("a key that another isolate made works with no time passing", async () => {
   );
   await changeElsewhere(statements[0]);
   expect((await checkKey(runtime, created.key, "mcp")).keyId).toBe(created.id);
+});
+
+test("a change elsewhere is found on demand, a hundred times at once and then once in 50 ms", async () => {
+  const isBehind = async () => isOutdated(env, await currentSnapshot(runtime, organizationId));
+  for (let asked = 1; asked < 100; asked++) expect(await isBehind()).toBe(false);
+  await changeElsewhere(Promise.resolve());
+  expect(await isBehind()).toBe(true);
+
+  await changeElsewhere(Promise.resolve());
+  pass(49);
+  expect(await isBehind()).toBe(false);
+  pass(1);
+  expect(await isBehind()).toBe(true);
 });
 
 test("for 1 s a key is checked without the database", async () => {

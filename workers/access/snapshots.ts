@@ -11,6 +11,9 @@ import { readSnapshot, type Snapshot } from "./snapshot.ts";
 const REVALIDATE_AFTER_MS = 1000;
 /** From this age a request waits for that, and fails with it. It bounds how late a change takes effect. */
 const TRUST_FOR_MS = 2000;
+/** `isOutdated` asks this often in the long run, so that one client in a loop cannot keep the database from others. */
+const CONFIRM_EVERY_MS = 50;
+const CONFIRMATIONS_IN_A_BURST = 100;
 
 type Held = { snapshot: Snapshot; validAt: number; revalidating: boolean };
 
@@ -18,6 +21,9 @@ const held = new LRUCache<string, Held>({
   maxSize: 16 * MEBIBYTE,
   sizeCalculation: ({ snapshot }) => snapshot.approximateBytes,
 });
+
+/** When an organization will have its whole burst again. */
+const restedAt = new LRUCache<string, number>({ max: 10_000 });
 
 export function currentSnapshot(runtime: Runtime, organizationId: string): Snapshot | Promise<Snapshot> {
   const entry = held.get(organizationId);
@@ -43,6 +49,17 @@ export async function freshSnapshot(env: Env, organizationId: string): Promise<S
     held.set(organizationId, { snapshot, validAt, revalidating: false });
   }
   return snapshot;
+}
+
+/**
+ * For a list or a refusal, which a client remembers: another isolate may just have added what is missing here. If so,
+ * `currentSnapshot` now has it.
+ */
+export async function isOutdated(env: Env, { organizationId, revision }: Snapshot): Promise<boolean> {
+  const owed = Math.max((restedAt.get(organizationId) ?? 0) - Date.now(), 0) + CONFIRM_EVERY_MS;
+  if (owed > CONFIRMATIONS_IN_A_BURST * CONFIRM_EVERY_MS) return false;
+  restedAt.set(organizationId, Date.now() + owed);
+  return (await freshSnapshot(env, organizationId)).revision !== revision;
 }
 
 /** For the API: a person expects to see their own last change, whichever isolate made it. */

@@ -6,7 +6,7 @@ import type { Client } from "./client.ts";
 import { WrappedCall } from "./deferred-call.ts";
 import { searchTools } from "./deferred-search.ts";
 import { CALL_TOOL, quoteSchema, TOOL_SEARCH } from "./deferred-tools.ts";
-import { type Endpoint, lookUpName } from "./endpoint.ts";
+import { type Endpoint, lookUpName, upToDate } from "./endpoint.ts";
 import { replyForClient } from "./eras.ts";
 import { forward } from "./forward.ts";
 import { jsonResponse } from "./refusal.ts";
@@ -24,7 +24,9 @@ export async function callDeferred(
 
   const answer = (reply: Reply): Response =>
     jsonResponse({ text: serialize({ id, ...replyForClient(client, method, reply, undefined) }) });
-  if (wrapperName === TOOL_SEARCH.name) return answer(await searchTools(endpoint, asObject(params.arguments)));
+  if (wrapperName === TOOL_SEARCH.name) {
+    return answer(await searchTools(await upToDate(endpoint, client.request), asObject(params.arguments)));
+  }
 
   const inner = unwrap(asObject(params.arguments));
   if ("fault" in inner) return answer(toolError(`${inner.fault} ${quoteSchema(wrapperName, CALL_TOOL.inputSchema)}`));

@@ -1,4 +1,5 @@
 import {
+  isOutdated,
   type KeyAccess,
   type KnownServer,
   mayUse,
@@ -24,11 +25,16 @@ export async function openEndpoint(runtime: Runtime, request: Request, pathname:
   if (match === null) throw notFound("MCP endpoint");
   const [, name, agentName] = match;
   const toolMode = toolModeOf(request);
-  if (agentName !== undefined) return { runtime, access: asAgent(access, agentName), only: undefined, toolMode };
+  if (agentName !== undefined) {
+    const mayBeNew = !access.snapshot.agents.has(agentName);
+    if (mayBeNew && (await isOutdated(runtime.env, access.snapshot))) return openEndpoint(runtime, request, pathname);
+    return { runtime, access: asAgent(access, agentName), only: undefined, toolMode };
+  }
   if (name === undefined) return { runtime, access, only: undefined, toolMode };
 
   const only = serverNamed(access, name);
   if (only === undefined || !mayUse(access, only)) {
+    if (await isOutdated(runtime.env, access.snapshot)) return openEndpoint(runtime, request, pathname);
     await logCallToClosedEndpoint(runtime, access, request, { name, server: only });
     throw new ApiError(404, "not_found", "There is no such server, or it is switched off.");
   }
@@ -38,6 +44,11 @@ export async function openEndpoint(runtime: Runtime, request: Request, pathname:
 /** The endpoint as it is now, for a request that has waited. */
 export function reopen({ runtime }: Endpoint, request: Request): Promise<Endpoint> {
   return openEndpoint(runtime, request, new URL(request.url).pathname);
+}
+
+/** The endpoint with what other isolates have just changed. A client keeps a list until it hears of the next change. */
+export async function upToDate(endpoint: Endpoint, request: Request): Promise<Endpoint> {
+  return (await isOutdated(endpoint.runtime.env, endpoint.access.snapshot)) ? reopen(endpoint, request) : endpoint;
 }
 
 function asAgent(access: KeyAccess, name: string): KeyAccess {

@@ -49,6 +49,7 @@ async function passOn(forwarding: Forwarding, message: RpcRequest): Promise<Answ
   const { method } = message;
   const found = await (wrapped ? wrapped.find(forwarding, message) : findTarget(forwarding, message));
   if ("refusal" in found) return answerWith(client, message, found.refusal);
+  if ("outdated" in found) return passOn({ ...forwarding, endpoint: await reopen(endpoint, client.request) }, message);
   if ("unstarted" in found) {
     const call = { access, server: found.unstarted, request: message, caller, record };
     const failure = await awaitFirstStart(runtime, call);

@@ -13,7 +13,7 @@ import {
 import { type Client, identifyClient, legacyClient } from "./client.ts";
 import { callDeferred } from "./deferred.ts";
 import { isDeferredTool } from "./deferred-tools.ts";
-import type { Endpoint } from "./endpoint.ts";
+import { type Endpoint, upToDate } from "./endpoint.ts";
 import { FORWARDED_METHODS, forward } from "./forward.ts";
 import { listenModern } from "./listen.ts";
 import { answerItself } from "./own-methods.ts";
@@ -65,7 +65,8 @@ async function answer(endpoint: Endpoint, client: Client, message: RpcRequest, b
     return forward(endpoint, client, traced, bytes);
   }
   if (method === "subscriptions/listen" && client.era === "modern") return listenModern(endpoint, client, message);
-  return jsonResponse(await answerItself(endpoint, client, message));
+  const current = method === "ping" ? endpoint : await upToDate(endpoint, client.request);
+  return jsonResponse(await answerItself(current, client, message));
 }
 
 /** A notification, or a legacy client's answer to a question. */

@@ -1,5 +1,13 @@
-import { type Decision, decideFor, isKnownServer, type KnownServer, mayUse, type ToolSource } from "../access/index.ts";
-import { type CallRecord, hasNeverStarted } from "../calls/index.ts";
+import {
+  type Decision,
+  decideFor,
+  isKnownServer,
+  isOutdated,
+  type KnownServer,
+  mayUse,
+  type ToolSource,
+} from "../access/index.ts";
+import { type CallRecord, hasNeverStarted, lacksLogin } from "../calls/index.ts";
 import type { Entry, NamedKind } from "../catalog/index.ts";
 import { asObject, isObject, type JsonObject } from "../platform/json.ts";
 import { ErrorCode, type RpcRequest } from "../upstream/index.ts";
@@ -10,7 +18,9 @@ import { invalidParams, Refusal, UnknownName } from "./refusal.ts";
 
 /** A request's server, and the parameters that take the server's own names. */
 type Target = { server: ToolSource; decision: Decision; renamed: JsonObject; entry?: Entry };
-export type Found = Target | { unstarted: KnownServer };
+/** Another isolate has changed something, perhaps just what the request lacks, so it starts over. */
+type Outdated = { outdated: true };
+export type Found = Target | { unstarted: KnownServer } | Outdated;
 export type Search = { endpoint: Endpoint; client: Client; record: CallRecord };
 
 const QUOTED_LENGTH = 300;
@@ -23,7 +33,8 @@ export async function findTarget(search: Search, { method, params }: RpcRequest)
     const target =
       ref.type === "ref/prompt"
         ? await namedTarget(search, "prompts", ref.name, "ref.name")
-        : resourceTarget(search, ref.uri, "ref.uri");
+        : await resourceTarget(search, ref.uri, "ref.uri");
+    if ("outdated" in target) return target;
     if ("unstarted" in target) throw unknown("prompts", String(ref.name));
     return { server: target.server, decision: target.decision, renamed: { ref: { ...ref, ...target.renamed } } };
   }
@@ -40,9 +51,10 @@ async function namedTarget(
   field: string,
 ): Promise<Found> {
   if (typeof name !== "string") throw invalidParams(`params.${field} must be a string.`);
-  const { access, only } = endpoint;
+  const { runtime, access, only } = endpoint;
   const { server, entry } = await lookUpName(endpoint, kind, name);
   const decision = server && entry && decideFor(access, server, kind, entry);
+  if (!goesThrough(server, decision) && (await isOutdated(runtime.env, access.snapshot))) return { outdated: true };
   if (server && entry && decision && decision.verdict !== "deny") {
     // The login tool stands in for whatever was asked for.
     record.allow(server, entry.role === "logsIn" ? askedFor(name, only?.name).toolName : entry.name, decision.reason);
@@ -57,6 +69,10 @@ async function namedTarget(
   throw unknown(kind, name);
 }
 
+function goesThrough(server: ToolSource | undefined, decision: Decision | undefined): boolean {
+  return server !== undefined && decision?.verdict === "allow" && !lacksLogin(server);
+}
+
 function unknown(kind: NamedKind, name: string): Refusal {
   return new UnknownName(
     ErrorCode.invalidParams,
@@ -65,15 +81,21 @@ function unknown(kind: NamedKind, name: string): Refusal {
 }
 
 /** A URI is the caller's own data, so the log treats it as an argument and not as a name. */
-function resourceTarget({ endpoint, client, record }: Search, uri: unknown, field: string): Target {
+async function resourceTarget(
+  { endpoint, client, record }: Search,
+  uri: unknown,
+  field: string,
+): Promise<Target | Outdated> {
   if (typeof uri !== "string") throw invalidParams(`params.${field} must be a string.`);
   const { serverName, server, uri: ownUri } = lookUpUri(endpoint, uri);
-  const decision = server && decideFor(endpoint.access, server, "resources");
+  const { runtime, access } = endpoint;
+  const decision = server && decideFor(access, server, "resources");
+  if (!goesThrough(server, decision) && (await isOutdated(runtime.env, access.snapshot))) return { outdated: true };
   if (server && decision?.verdict === "allow") {
     record.allow(server, undefined);
     return { server, decision, renamed: { uri: ownUri } };
   }
-  noteDenial(record, endpoint.access, { serverName }, { server, kind: "resources" });
+  noteDenial(record, access, { serverName }, { server, kind: "resources" });
   const code = client.era === "modern" ? ErrorCode.invalidParams : ErrorCode.legacyResourceNotFound;
   const message = "Resource not found. On this endpoint a resource is patchbay://<server>/<its own URI>.";
   throw new Refusal(code, message, { data: { uri } });
