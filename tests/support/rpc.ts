@@ -43,7 +43,9 @@ export async function post(target: Endpoint, body: unknown, extras: Extras = {})
 
   const messages = reply.body ? [reply.body] : [];
   if (reply.headers.get("content-type")?.startsWith("text/event-stream")) {
-    createParser({ onEvent: ({ data }) => data && messages.push(JSON.parse(data)) }).feed(reply.text);
+    createParser({
+      onEvent: ({ event = "message", data }) => event === "message" && data && messages.push(JSON.parse(data)),
+    }).feed(reply.text);
   }
   return { ...reply, messages, body: messages.at(-1) };
 }

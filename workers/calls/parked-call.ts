@@ -5,12 +5,15 @@ import {
   type Caller,
   cancelled,
   capture,
+  connectionLost,
   ErrorCode,
   errorReply,
   type Invocation,
   type Outcome,
+  type Piece,
   type Reply,
   type Session,
+  type Siphon,
   type UpstreamRequest,
 } from "../upstream/index.ts";
 import { answerInputRounds } from "./input-rounds.ts";
@@ -18,13 +21,17 @@ import { answerInputRounds } from "./input-rounds.ts";
 /** How one of the caller's requests ends: with the server's reply, or with its open questions by key. */
 export type Step = { outcome: Outcome<Reply> } | { questions: Record<string, Invocation> };
 
+/** The caller's request that waits for the next step. */
+type Listener = Pick<Caller, "notify" | "siphon">;
+
 /** A call to a legacy server that stays open while a modern caller goes away to get an answer. */
 export class ParkedCall {
   readonly #controller = new AbortController();
   readonly #questions = new Map<string, { question: Invocation; answer(reply: Reply): void }>();
   readonly #outcome: Promise<Outcome<Reply>>;
   #asked = Promise.withResolvers<void>();
-  #notify: Caller["notify"] | undefined;
+  #listener: Listener | undefined;
+  #siphon: Siphon | undefined;
   #hasEnded = false;
 
   constructor(
@@ -36,7 +43,8 @@ export class ParkedCall {
     const standIn: Caller = {
       ...caller,
       controller: this.#controller,
-      notify: (notification) => this.#notify?.(notification),
+      notify: (notification) => this.#listener?.notify(notification),
+      siphon: (piece) => this.#passAhead(piece),
       ask: (question) => this.#ask(question),
     };
     this.#outcome = capture(answerInputRounds(runtime, session, request, standIn)).finally(() => {
@@ -45,7 +53,7 @@ export class ParkedCall {
   }
 
   /** Hands over the answers, if any, and waits for the server's next move. A question left unanswered is asked again. */
-  async step(answers: JsonObject, notify: Caller["notify"]): Promise<Step> {
+  async step(answers: JsonObject, listener: Listener): Promise<Step> {
     for (const [key, { answer }] of this.#questions) {
       const result = answers[key];
       if (!isObject(result)) continue;
@@ -54,9 +62,9 @@ export class ParkedCall {
     }
     if (this.#questions.size === 0) this.#asked = Promise.withResolvers();
 
-    this.#notify = notify;
+    this.#listener = listener;
     await Promise.race([this.#outcome, this.#asked.promise]);
-    this.#notify = undefined;
+    this.#listener = undefined;
     if (this.#hasEnded) return { outcome: await this.#outcome };
     return { questions: Object.fromEntries([...this.#questions].map(([key, { question }]) => [key, question])) };
   }
@@ -65,6 +73,15 @@ export class ParkedCall {
     const refusal = errorReply(ErrorCode.internal, `The client did not answer within ${limits.answerSeconds} s.`);
     for (const { answer } of this.#questions.values()) answer(refusal);
     this.#controller.abort(cancelled());
+  }
+
+  /** A message that began while nobody listened is held whole. One whose listener has left has lost its start. */
+  async #passAhead(piece: Piece): Promise<string> {
+    if (piece.isFirst) this.#siphon = this.#listener?.siphon;
+    if (this.#siphon === undefined) return piece.text;
+    const rest = await this.#siphon(piece).catch(() => undefined);
+    if (rest === undefined || this.#siphon !== this.#listener?.siphon) throw connectionLost();
+    return rest;
   }
 
   #ask(question: Invocation): Promise<Reply> {

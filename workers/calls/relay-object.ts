@@ -10,6 +10,9 @@ export const REGISTER_AFTER_MS = 1000;
 const REGISTRATION_SLACK_MS = 500;
 const LOG_LEVEL_KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 
+/** One request of a modern caller, for as long as it waits for a step. */
+export type Round = Attendance & Pick<Caller, "siphon">;
+
 type NewCall = { connection: Connection; memberId: string; request: string } & Pick<Caller, "abilities" | "logLevel">;
 
 /**
@@ -50,22 +53,22 @@ export class CallRelay extends DurableObject<Env> {
   }
 
   /** Returns a `Step`, as JSON. */
-  start(id: string, { connection, memberId, request, ...caller }: NewCall, attendance: Attendance): Promise<string> {
+  start(id: string, { connection, memberId, request, ...caller }: NewCall, round: Round): Promise<string> {
     const session = sessionOf(this.#runtime, connection, memberId);
     const call = new ParkedCall(this.#runtime, session, parseJson(request) as UpstreamRequest, caller);
-    return this.#step(id, call, "{}", attendance);
+    return this.#step(id, call, "{}", round);
   }
 
   /** Undefined if the call is not waiting. It is taken out first, so one state cannot answer twice. */
-  async resume(id: string, answers: string, attendance: Attendance): Promise<string | undefined> {
+  async resume(id: string, answers: string, round: Round): Promise<string | undefined> {
     const parked = this.#parked.get(id);
     if (parked === undefined) return undefined;
     this.#parked.delete(id);
     clearTimeout(parked.expiry);
-    return this.#step(id, parked.call, answers, attendance);
+    return this.#step(id, parked.call, answers, round);
   }
 
-  async #step(id: string, call: ParkedCall, answers: string, { deliver, finished }: Attendance): Promise<string> {
+  async #step(id: string, call: ParkedCall, answers: string, { deliver, finished, siphon }: Round): Promise<string> {
     let isStepping = true;
     const abandonIfStepping = (): void => {
       if (isStepping) call.abandon();
@@ -73,9 +76,10 @@ export class CallRelay extends DurableObject<Env> {
     finished().then(abandonIfStepping, abandonIfStepping);
 
     let delivered: Promise<unknown> | undefined;
-    const step = await call.step(asObject(parseJson(answers)), (notification) => {
+    const notify: Caller["notify"] = (notification) => {
       delivered = Promise.resolve(deliver(JSON.stringify(notification))).catch(() => undefined);
-    });
+    };
+    const step = await call.step(asObject(parseJson(answers)), { notify, siphon });
     isStepping = false;
     if ("questions" in step) {
       const expire = (): void => {

@@ -2,7 +2,6 @@ import type { Runtime } from "../platform/env.ts";
 import { asObject, parseJson } from "../platform/json.ts";
 import { unlessAborted } from "../platform/patience.ts";
 import {
-  type Attendance,
   type Connection,
   connectionLost,
   ErrorCode,
@@ -13,7 +12,7 @@ import {
 } from "../upstream/index.ts";
 import type { Call } from "./call.ts";
 import type { Step } from "./parked-call.ts";
-import { relayNamed } from "./relay-object.ts";
+import { type Round, relayNamed } from "./relay-object.ts";
 import { sealRequestState } from "./request-state.ts";
 
 /** A stream cannot move into an object half-way, so a call that may have to wait for a modern caller starts there. */
@@ -28,9 +27,10 @@ export async function callThroughRelay(
   const memberId = call.access.member.id;
   const relay = relayNamed(runtime.env, `calls/${memberId}/${connection.serverId}`);
   const finished = Promise.withResolvers<void>();
-  const attendance: Attendance = {
+  const round: Round = {
     deliver: (text) => passOn(parseJson(text) as Invocation, call),
     finished: () => finished.promise,
+    siphon: caller.siphon,
   };
 
   const { abilities, logLevel } = caller;
@@ -41,9 +41,9 @@ export async function callThroughRelay(
       ? relay.start(
           id,
           { connection, memberId, request: JSON.stringify({ ...request, params }), abilities, logLevel },
-          attendance,
+          round,
         )
-      : relay.resume(id, JSON.stringify(request.params.inputResponses ?? {}), attendance);
+      : relay.resume(id, JSON.stringify(request.params.inputResponses ?? {}), round);
   const settled = stepping.catch(() => Promise.reject(connectionLost()));
   // After a cancellation, the object still has to hear of it.
   runtime.waitUntil(settled.catch(() => undefined));

@@ -10,15 +10,19 @@ import {
   errorReply,
   type Invocation,
   LOG_LEVELS,
+  type Piece,
   type Reply,
   type RequestId,
+  type Siphon,
   SLOW_AFTER_MS,
   serialize,
 } from "../upstream/index.ts";
 import type { Client } from "./client.ts";
 import { questionForLegacyClient } from "./eras.ts";
 import { EventStream } from "./event-stream.ts";
+import { LongResult } from "./long-result.ts";
 import { type Answer, jsonResponse } from "./refusal.ts";
+import type { Rewriting } from "./result-splitter.ts";
 
 const EVERY_LEVEL = "debug";
 /** The platform ends a request 30 s after its client has gone, and the log needs a moment of that. */
@@ -32,6 +36,7 @@ export class Conversation implements Caller {
   readonly abilities: Ability[];
   readonly logLevel: string | undefined;
   readonly controller = new AbortController();
+  siphon: Siphon | undefined;
   readonly #runtime: Runtime;
   readonly #client: Client;
   readonly #id: RequestId;
@@ -40,6 +45,7 @@ export class Conversation implements Caller {
   readonly #ended = Promise.withResolvers<void>();
   readonly #openQuestions = new Set<string>();
   #stream: EventStream | undefined;
+  #longResult: LongResult | undefined;
   #wantedLevel: Promise<string | undefined> | undefined;
   /** Set once a message has to wait for the client's log level, so that later ones stay behind it. */
   #queue: Promise<void> | undefined;
@@ -77,6 +83,11 @@ export class Conversation implements Caller {
       this.#inTurn(() => this.#end(answer));
     });
     return this.#response.promise;
+  }
+
+  /** From here on a long result need not be held, if the client takes a stream: only there can half of one be withdrawn. */
+  streamLongResults(rewriting: Rewriting): void {
+    if (this.#client.canStream) this.siphon = (piece) => this.#passAhead(piece, rewriting);
   }
 
   hasLeft(): boolean {
@@ -124,6 +135,15 @@ export class Conversation implements Caller {
     return answer ?? errorReply(ErrorCode.internal, "The client did not answer.");
   }
 
+  async #passAhead({ id, text, isFirst }: Piece, rewriting: Rewriting): Promise<string> {
+    await this.#queue;
+    if (isFirst || this.#longResult === undefined) {
+      this.#longResult?.withdraw();
+      this.#longResult = new LongResult({ client: this.#id, upstream: id }, rewriting);
+    }
+    return this.#longResult.pass(text, () => this.#openStream());
+  }
+
   #inTurn(action: () => void): void {
     if (this.#queue === undefined) action();
     else this.#queue = this.#queue.then(action);
@@ -160,7 +180,8 @@ export class Conversation implements Caller {
   #end(answer: Answer): void {
     this.#hasEnded = true;
     if (this.#abandoning !== undefined) clearTimeout(this.#abandoning);
-    this.#record.close(Buffer.byteLength(answer.text));
+    const isSent = this.#longResult?.complete(answer.text) ?? false;
+    this.#record.close(Buffer.byteLength(answer.text) + (this.#longResult?.bytes ?? 0));
     this.#ended.resolve();
     if (this.#stream === undefined) {
       this.#response.resolve(jsonResponse(answer));
@@ -168,7 +189,7 @@ export class Conversation implements Caller {
     }
     for (const requestId of this.#openQuestions)
       this.#send({ method: "notifications/cancelled", params: { requestId } });
-    if (!this.#isCancelled) this.#stream.send(answer.text);
+    if (!this.#isCancelled && !isSent) this.#stream.send(answer.text);
     this.#stream.close();
   }
 }

@@ -40,14 +40,18 @@ export function replyForClient(client: Client, method: string, reply: Reply, ent
   return { result };
 }
 
+/** A legacy client takes only an object as structured content, and was given the schema of one. */
+export function wrapsForLegacyClient(method: string, entry: Entry | undefined, isAnObject: boolean): boolean {
+  const outputSchema = entry?.definition.outputSchema;
+  return method === "tools/call" && (!isAnObject || (isObject(outputSchema) && outputSchema.type !== "object"));
+}
+
 function legacyResult(method: string, given: JsonObject, entry: Entry | undefined): JsonObject {
   const { resultType, ...result } = given;
-  const outputSchema = entry?.definition.outputSchema;
-  const isWrapped = isObject(outputSchema) && outputSchema.type !== "object";
   const { structuredContent } = result;
   // A legacy server's null is its way to say "none".
   const hasValue = structuredContent !== undefined && (structuredContent !== null || resultType !== undefined);
-  if (method === "tools/call" && hasValue && (isWrapped || !isObject(structuredContent))) {
+  if (hasValue && wrapsForLegacyClient(method, entry, isObject(structuredContent))) {
     result.structuredContent = { result: structuredContent };
   }
   if (resultType === undefined) return result;

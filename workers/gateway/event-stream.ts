@@ -17,6 +17,8 @@ export class EventStream {
   readonly #onGone: () => void;
   #unreadBytes = 0;
   #isClosed = false;
+  /** Set while a message goes out in parts: what has to wait for its end. */
+  #waiting: string | undefined;
 
   constructor(onGone: () => void) {
     const { readable, writable } = new IdentityTransformStream();
@@ -29,7 +31,7 @@ export class EventStream {
 
   /** A server can talk faster than a client reads. Past this point, what can be left out should be. */
   get isBackedUp(): boolean {
-    return this.#unreadBytes > limits.resultBytes;
+    return this.#unreadBytes + (this.#waiting?.length ?? 0) > limits.resultBytes;
   }
 
   send(message: string): void {
@@ -37,11 +39,33 @@ export class EventStream {
   }
 
   write(text: string): void {
+    if (this.#waiting === undefined) void this.#put(text);
+    else this.#waiting += text;
+  }
+
+  /** Begins a message, or goes on with it. Settles once the client has taken the part, or has gone. */
+  sendPart(text: string): Promise<void> {
+    const field = this.#waiting === undefined ? "data: " : "";
+    this.#waiting ??= "";
+    return this.#put(field + text);
+  }
+
+  endParts(text: string, type = "message"): void {
+    void this.#put(`${text}\nevent: ${type}\n\n${this.#waiting}`);
+    this.#waiting = undefined;
+  }
+
+  /** An event's type may follow its data, and clients pass over a type that they do not know. */
+  withdrawParts(): void {
+    this.endParts("", "withdrawn");
+  }
+
+  async #put(text: string): Promise<void> {
     if (this.#isClosed) return;
     const bytes = new TextEncoder().encode(text);
     const { length } = bytes;
     this.#unreadBytes += length;
-    this.#writer.write(bytes).then(
+    await this.#writer.write(bytes).then(
       () => {
         this.#unreadBytes -= length;
       },

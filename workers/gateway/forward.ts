@@ -1,13 +1,13 @@
 import { isKnownServer, type ToolSource } from "../access/index.ts";
 import { approvalWaitSeconds, attemptCall, awaitFirstStart, CallRecord, loginAnswerIn } from "../calls/index.ts";
-import { type Entry, loadCatalog } from "../catalog/index.ts";
+import { type Entry, loadCatalog, qualifyUri } from "../catalog/index.ts";
 import { ErrorCode, type Reply, type RpcRequest, serialize } from "../upstream/index.ts";
 import { awaitLogin } from "./await-login.ts";
 import { type Client, checkMirroredHeaders } from "./client.ts";
 import { Conversation } from "./conversation.ts";
 import type { WrappedCall } from "./deferred-call.ts";
 import { type Endpoint, reopen } from "./endpoint.ts";
-import { replyForClient } from "./eras.ts";
+import { replyForClient, wrapsForLegacyClient } from "./eras.ts";
 import { type Answer, answerToError, Refusal } from "./refusal.ts";
 import { qualifyLinks } from "./resource-links.ts";
 import { findTarget } from "./targets.ts";
@@ -77,6 +77,14 @@ async function passOn(forwarding: Forwarding, message: RpcRequest): Promise<Answ
   const seconds = client.isInBatch ? 0 : approvalWaitSeconds(runtime.env);
   const waiting = { seconds, awaitedId, hasLeft: () => caller.hasLeft() };
   const { era } = client;
+  // The log can mask and keep only a result that it has seen whole.
+  if (isKnownServer(server) && !server.row.logPayloads) {
+    caller.streamLongResults({
+      method,
+      linkPrefix: endpoint.only ? undefined : qualifyUri(server.name, ""),
+      wraps: (first) => era === "legacy" && wrapsForLegacyClient(method, entry, first === "{"),
+    });
+  }
   const attempt = { access, source: server, entry, decision, request, caller, era, record, hasAskedToLogIn, waiting };
   const fromServer = await attemptCall(runtime, attempt);
   if ("awaitedId" in fromServer) {

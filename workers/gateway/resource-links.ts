@@ -1,22 +1,42 @@
 import { qualifyUri } from "../catalog/index.ts";
 import { asObject, isObject, type JsonObject } from "../platform/json.ts";
 
-/** Rewrites, in place, the URIs in a result that a client would read through /mcp. */
-export function qualifyLinks(serverName: string, method: string, result: JsonObject): void {
-  const qualify = (holder: unknown): void => {
-    if (isObject(holder) && typeof holder.uri === "string") holder.uri = qualifyUri(serverName, holder.uri);
-  };
-  const qualifyBlock = (block: unknown): void => {
-    const { type, resource } = asObject(block);
-    if (type === "resource_link") qualify(block);
-    if (type === "resource") qualify(resource);
-  };
+/** The way to blocks, with null for each item of a list, and in a block of this type the way to what has a `uri`. */
+export type LinkPlace = { block: (string | null)[]; type?: string; within: string[] };
 
-  if (method === "resources/read") listIn(result.contents).forEach(qualify);
-  if (method === "tools/call") listIn(result.content).forEach(qualifyBlock);
-  if (method === "prompts/get") for (const message of listIn(result.messages)) qualifyBlock(asObject(message).content);
+function inContentBlocks(...block: (string | null)[]): LinkPlace[] {
+  return [
+    { block, type: "resource_link", within: [] },
+    { block, type: "resource", within: ["resource"] },
+  ];
 }
 
-function listIn(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
+const PLACES = new Map<string, LinkPlace[]>([
+  ["resources/read", [{ block: ["contents", null], within: [] }]],
+  ["tools/call", inContentBlocks("content", null)],
+  ["prompts/get", inContentBlocks("messages", null, "content")],
+]);
+
+/** Where a result holds the URIs that a client would read through /mcp. */
+export function linkPlaces(method: string): LinkPlace[] {
+  return PLACES.get(method) ?? [];
+}
+
+/** Rewrites those URIs in place. */
+export function qualifyLinks(serverName: string, method: string, result: JsonObject): void {
+  for (const { block, type, within } of linkPlaces(method)) {
+    visit(result, block, (found) => {
+      if (type !== undefined && found.type !== type) return;
+      visit(found, within, (holder) => {
+        if (typeof holder.uri === "string") holder.uri = qualifyUri(serverName, holder.uri);
+      });
+    });
+  }
+}
+
+function visit(value: unknown, way: (string | null)[], action: (found: JsonObject) => void, depth = 0): void {
+  const step = way[depth];
+  if (typeof step === "string") visit(asObject(value)[step], way, action, depth + 1);
+  else if (step === null && Array.isArray(value)) for (const item of value) visit(item, way, action, depth + 1);
+  else if (step === undefined && isObject(value)) action(value);
 }

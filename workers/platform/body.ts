@@ -29,7 +29,7 @@ export async function readBytes(
 }
 
 /** NaN if unknown. A compressed body's declared length says nothing about its size once decoded. */
-function declaredBytes({ headers }: Request | Response): number {
+export function declaredBytes({ headers }: Request | Response): number {
   return headers.has("content-encoding") ? Number.NaN : Number(headers.get("content-length") ?? Number.NaN);
 }
 

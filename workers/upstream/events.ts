@@ -2,9 +2,11 @@ import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { JsonError, parseJson } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
 import { connectionLost, notMcp, replyTooLarge, UpstreamFailure } from "./failures.ts";
+import { type Draining, MessageText } from "./message-text.ts";
 import { type Message, readMessage } from "./protocol.ts";
 
 const EDGE_LENGTH = 512;
+const DATA_FIELD = /^data(?:: ?|(?=\n))/;
 
 /** Reads a server's event stream, and never holds more of one event than the limit on results. */
 export class EventReader {
@@ -30,6 +32,9 @@ export class EventReader {
   #unread = "";
   #endedInReturn = false;
   #atLineStart = true;
+  #isInData = false;
+  /** Kept here, since the parser would hold all of it. */
+  #data: MessageText | undefined;
   #event = { bytes: 0, head: "", tail: "" };
 
   /**
@@ -42,19 +47,19 @@ export class EventReader {
   }
 
   /** The next event, or undefined at a clean end of the stream. */
-  async next(): Promise<EventSourceMessage | undefined> {
+  async next(draining?: Draining): Promise<EventSourceMessage | undefined> {
     for (;;) {
-      while (this.#unread !== "") {
-        const end = this.#unread.indexOf("\n") + 1 || this.#unread.length;
-        const event = this.#feed(this.#unread.slice(0, end));
-        this.#unread = this.#unread.slice(end);
-        if (event !== undefined) return event;
+      for (let piece = this.#nextPiece(); piece !== ""; piece = this.#nextPiece()) {
+        const data = this.#data;
+        const event = this.#feed(piece, draining);
+        if (event !== undefined) return { ...event, data: (await data?.end()) ?? "" };
       }
+      await this.#data?.drain();
       const chunk = await this.#reader?.read().catch(() => Promise.reject(connectionLost()));
       if (chunk === undefined || chunk.done) return undefined;
       const text = this.#decoder.decode(chunk.value, { stream: true });
       // A line ends in CR, LF or both, and a chunk may end between the two.
-      this.#unread = (this.#endedInReturn ? text.replace(/^\n/, "") : text).replace(/\r\n?/g, "\n");
+      this.#unread += (this.#endedInReturn ? text.replace(/^\n/, "") : text).replace(/\r\n?/g, "\n");
       this.#endedInReturn = text.endsWith("\r");
     }
   }
@@ -71,10 +76,20 @@ export class EventReader {
     this.#reader?.cancel().catch(() => undefined);
   }
 
-  /** Takes a line or a part of one. */
-  #feed(piece: string): EventSourceMessage | undefined {
+  /** A line or a part of one. The start of a line waits until its field can be told. */
+  #nextPiece(): string {
+    const isUndecided = this.#atLineStart && this.#unread.length < "data: ".length;
+    const end = this.#unread.indexOf("\n") + 1 || (isUndecided ? 0 : this.#unread.length);
+    const piece = this.#unread.slice(0, end);
+    this.#unread = this.#unread.slice(end);
+    return piece;
+  }
+
+  #feed(piece: string, draining: Draining | undefined): EventSourceMessage | undefined {
     const event = this.#event;
     const endsEvent = this.#atLineStart && piece === "\n";
+    const dataField = this.#atLineStart ? DATA_FIELD.exec(piece)?.[0] : undefined;
+    if (this.#atLineStart) this.#isInData = dataField !== undefined;
     this.#atLineStart = piece.endsWith("\n");
     if (endsEvent) this.#event = { bytes: 0, head: "", tail: "" };
     else event.bytes += Buffer.byteLength(piece);
@@ -84,13 +99,26 @@ export class EventReader {
     if (event.bytes > limits.resultBytes) {
       if (this.#onOversized === undefined) throw replyTooLarge();
       this.#parser.reset();
+      this.#data = undefined;
       if (endsEvent) this.#onOversized(event.head + event.tail);
       return undefined;
     }
+    if (this.#isInData) {
+      if (dataField !== undefined) this.#beginDataLine(draining);
+      this.#data?.add(piece.slice(dataField?.length, this.#atLineStart ? -1 : undefined));
+      return undefined;
+    }
+    if (endsEvent) this.#data = undefined;
     this.#parser.feed(piece);
     const parsed = this.#parsed;
     this.#parsed = undefined;
     return parsed;
+  }
+
+  #beginDataLine(draining: Draining | undefined): void {
+    if (this.#data !== undefined) return void this.#data.add("\n");
+    this.#data = new MessageText(draining);
+    this.#parser.feed("data:\n");
   }
 }
 

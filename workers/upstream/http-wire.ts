@@ -1,13 +1,13 @@
-import { mediaType, readText } from "../platform/body.ts";
+import { mediaType } from "../platform/body.ts";
 import type { Runtime } from "../platform/env.ts";
 import type { JsonObject } from "../platform/json.ts";
-import { limits } from "../platform/limits.ts";
 import { unlessAborted } from "../platform/patience.ts";
 import type { Connection } from "./connection.ts";
 import { withDeadline } from "./deadline.ts";
 import { carriesMessage, EventReader, parseServerMessage } from "./events.ts";
-import { connectionLost, notMcp, replyTooLarge, speaksSse } from "./failures.ts";
+import { connectionLost, notMcp, speaksSse } from "./failures.ts";
 import { type HttpRequest, sendHttp } from "./http.ts";
+import { type Draining, readMessageText } from "./message-text.ts";
 import { encodeHeaderValue, mirroredValues } from "./mirrored-headers.ts";
 import { type Era, eraOf, type Message, type Reply, serialize } from "./protocol.ts";
 import { readRejection } from "./rejections.ts";
@@ -49,7 +49,7 @@ export class HttpWire implements Wire {
       if (message.method === "initialize") this.sessionId = response.headers.get("mcp-session-id") ?? undefined;
       return mediaType(response) === "text/event-stream"
         ? await this.#readStream(response, message.id, exchange)
-        : await readWhole(response, message.id);
+        : await readWhole(response, { id: message.id, siphon: exchange.siphon });
     } catch (error) {
       throw signal.aborted ? signal.reason : error;
     }
@@ -89,11 +89,11 @@ export class HttpWire implements Wire {
     return sendHttp(this.#runtime.env, this.#connection, { ...request, headers });
   }
 
-  async #readStream(response: Response, id: string, { signal, onMessage }: Exchange): Promise<Reply> {
+  async #readStream(response: Response, id: string, { signal, onMessage, siphon }: Exchange): Promise<Reply> {
     let events = new EventReader(response);
     try {
       for (;;) {
-        const event = await events.next();
+        const event = await events.next({ id, siphon });
         if (event === undefined) events = await this.#resume(events, signal);
         else if (event.event === "endpoint") throw speaksSse();
         else if (carriesMessage(event)) {
@@ -121,17 +121,16 @@ export class HttpWire implements Wire {
   }
 }
 
-async function readWhole(response: Response, id: string): Promise<Reply> {
+async function readWhole(response: Response, draining: Draining): Promise<Reply> {
   const type = mediaType(response);
   if (type === "text/html") {
     await response.body?.cancel();
     throw notMcp("it answered with a web page", true);
   }
-  const text = await readText(response, limits.resultBytes).catch(() => Promise.reject(connectionLost()));
-  if (text === undefined) throw replyTooLarge();
+  const text = await readMessageText(response, draining);
   if (text === "") throw notMcp(`it answered HTTP ${response.status} with no reply`, true);
   const message = parseServerMessage(text);
-  if (message.kind === "response" && answers(message, id)) return message.reply;
+  if (message.kind === "response" && answers(message, draining.id)) return message.reply;
   throw notMcp("it sent something other than the reply to the request", true);
 }
 

@@ -17,6 +17,7 @@ export { upstreamHooks } from "./hooks.ts";
 export { type Attempt, inspect } from "./inspect.ts";
 export type { Listing } from "./listing.ts";
 export { secretsOf } from "./masking.ts";
+export type { Piece, Siphon } from "./message-text.ts";
 export { decodeHeaderValue, type MirroredArgument, mirroredArguments, mirroredValues } from "./mirrored-headers.ts";
 export * from "./protocol.ts";
 export { type Caller, requestUpstream, type UpstreamRequest } from "./request.ts";

@@ -1,11 +1,13 @@
 import type { Runtime } from "../platform/env.ts";
 import { asObject, type JsonObject } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
+import { unlessAborted } from "../platform/patience.ts";
 import { type Ability, canAnswer, SESSION_ABILITIES } from "./abilities.ts";
 import type { Ending } from "./audience.ts";
 import { Deadline, type SlowClock } from "./deadline.ts";
 import { hasCode } from "./failures.ts";
 import { maskReply } from "./masking.ts";
+import type { Siphon } from "./message-text.ts";
 import type { MirroredArgument } from "./mirrored-headers.ts";
 import { ErrorCode, errorReply, type Invocation, isListChange, META_PREFIX, type Reply } from "./protocol.ts";
 import { labelQuestion, labelQuestionsIn } from "./question-labels.ts";
@@ -24,6 +26,8 @@ export type Caller = SlowClock & {
   notify(notification: Invocation): void;
   /** Never rejects: a caller who cannot answer gives an error reply. */
   ask(question: Invocation): Promise<Reply>;
+  /** Set by a caller who can take a long result while it arrives. */
+  siphon?: Siphon;
 };
 
 export type UpstreamRequest = Invocation & { mirrored?: MirroredArgument[] };
@@ -105,7 +109,7 @@ class OpenCall {
     try {
       return await wire.request(
         { id: this.#id, method, params: { ...params, _meta: this.#meta(wire) } },
-        { signal, mirrored, onMessage: (message) => this.#receive(message, wire) },
+        { signal, mirrored, siphon: this.#siphon(), onMessage: (message) => this.#receive(message, wire) },
       );
     } catch (error) {
       // Over HTTP, a modern server takes the closed stream as the cancellation.
@@ -115,6 +119,12 @@ class OpenCall {
       }
       throw error;
     }
+  }
+
+  /** The time that the caller takes to read is not the server's. */
+  #siphon(): Siphon | undefined {
+    const { siphon, controller } = this.#caller;
+    return siphon && ((piece) => this.#deadline.pausedFor(unlessAborted(controller.signal, siphon(piece))));
   }
 
   /** The caller's own `_meta`, with Patchbay in the client's place. */

@@ -6,6 +6,7 @@ import type { Connection } from "./connection.ts";
 import { withDeadline } from "./deadline.ts";
 import { EventReader, parseServerMessage } from "./events.ts";
 import { connectionLost, FAILURE_CODES, UpstreamFailure } from "./failures.ts";
+import { readMessageText } from "./message-text.ts";
 import { type Era, type Reply, serialize } from "./protocol.ts";
 import { type Exchange, type Outgoing, stepSeconds, type Wire } from "./wire.ts";
 
@@ -28,8 +29,8 @@ export class StdioWire implements Wire {
     const { signal } = exchange;
     try {
       const response = await this.#post(`${this.#path}&call=${message.id}`, message, signal);
-      if (mediaType(response) === "text/event-stream") return await readStream(response, exchange);
-      const whole = parseServerMessage(await response.text().catch(() => Promise.reject(connectionLost())));
+      if (mediaType(response) === "text/event-stream") return await readStream(response, message.id, exchange);
+      const whole = parseServerMessage(await readMessageText(response, { id: message.id, siphon: exchange.siphon }));
       if (whole.kind === "response") return whole.reply;
       throw connectionLost();
     } catch (error) {
@@ -48,16 +49,17 @@ export class StdioWire implements Wire {
   }
 }
 
-async function readStream(response: Response, { onMessage }: Exchange): Promise<Reply> {
+async function readStream(response: Response, id: string, { onMessage, siphon }: Exchange): Promise<Reply> {
   const events = new EventReader(response);
   try {
-    for (let event = await events.next(); event !== undefined; event = await events.next()) {
+    for (;;) {
+      const event = await events.next({ id, siphon });
+      if (event === undefined) throw connectionLost();
       if (event.event === "failure") throw failureOf(JSON.parse(event.data));
       const message = parseServerMessage(event.data);
       if (message.kind === "response") return message.reply;
       onMessage(message);
     }
-    throw connectionLost();
   } finally {
     events.close();
   }

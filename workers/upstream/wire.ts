@@ -3,6 +3,7 @@ import { product } from "../platform/product.ts";
 import { type Ability, capabilitiesFor } from "./abilities.ts";
 import type { Connection } from "./connection.ts";
 import { withDeadline } from "./deadline.ts";
+import type { Siphon } from "./message-text.ts";
 import type { MirroredArgument } from "./mirrored-headers.ts";
 import {
   type Era,
@@ -24,6 +25,7 @@ export type Exchange = {
   /** Gets what the server sends in the course of this request, before its reply. */
   onMessage(message: ServerMessage): void;
   mirrored?: MirroredArgument[];
+  siphon?: Siphon;
 };
 
 /** A way to exchange messages with a server, whatever the transport. Both methods throw `UpstreamFailure`. */
