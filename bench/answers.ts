@@ -1,6 +1,7 @@
 import { type Era, MODERN_VERSION } from "../workers/upstream/protocol.ts";
 
-export type Message = { id?: string | number; method: string; params: { arguments: { text: string } } };
+export type Message = { id?: string | number; method: string; params: Params };
+type Params = { arguments: { text: string }; protocolVersion: string };
 
 /** About 400 bytes, as a modest real tool is. */
 function definition(index: number): object {
@@ -25,11 +26,12 @@ export function answersOf(era: Era, toolCount: number): (message: Message) => ob
   function resultOf({ method, params }: Message): object | undefined {
     if (method === "tools/call") return { content: [{ type: "text", text: params.arguments.text }] };
     if (method === "tools/list") return { tools, ...hints };
+    if (method === "ping" && era === "legacy") return {};
     if (method === "server/discover" && era === "modern") {
       return { supportedVersions: [MODERN_VERSION], capabilities, ...hints };
     }
     if (method === "initialize" && era === "legacy") {
-      return { protocolVersion: "2025-11-25", capabilities, serverInfo: { name: "bench", version: "1" } };
+      return { protocolVersion: params.protocolVersion, capabilities, serverInfo: { name: "bench", version: "1" } };
     }
     return undefined;
   }

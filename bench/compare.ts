@@ -4,7 +4,7 @@ import { printRow } from "./report.ts";
 
 export const PACE_OPTIONS = { rounds: { type: "string" }, seconds: { type: "string" } } as const;
 export const Pace = z.object({
-  rounds: z.coerce.number().int().positive().default(9),
+  rounds: z.coerce.number().int().positive().default(7),
   seconds: z.coerce.number().positive().default(1),
 });
 export type Pace = z.infer<typeof Pace>;

@@ -1,5 +1,6 @@
-import { Pool } from "undici";
+import { type Dispatcher, Pool } from "undici";
 import { type Endpoint, type Era, frame } from "../tests/support/rpc.ts";
+import { cpuOf } from "./usage.ts";
 
 /** One kind of request, and how to tell a right answer to it. */
 export type Workload = {
@@ -7,9 +8,21 @@ export type Workload = {
   headers: Record<string, string>;
   body(id: number): string;
   isRight(answer: string, id: number): boolean;
+  /** In place of a plain POST, for a gateway that holds sessions. */
+  send?: Send;
+  /** The processes whose CPU time is counted. */
+  pids?(): number[];
+  /** With this, a failure ends only this workload, which then has no measurements. */
+  onFailure?(error: unknown): void;
 };
 
-export type Measurement = { perSecond: number; medianMs: number };
+/** Resolves with the text of the answer. */
+export type Send = (body: string, id: number, connection: number) => Promise<string>;
+
+export type Measurement = { perSecond: number; medianMs: number; p99Ms: number; cpuMicroseconds: number };
+
+/** An answer that takes longer is a wrong one. */
+export const PATIENCE_MS = 60_000;
 
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
@@ -17,24 +30,32 @@ export function median(values: number[]): number {
   return ((sorted[Math.floor(middle)] ?? Number.NaN) + (sorted[Math.ceil(middle)] ?? Number.NaN)) / 2;
 }
 
+/** By nearest rank, so it is always one of the values. */
+export function percentile(values: number[], percent: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil((percent * values.length) / 100) - 1] ?? Number.NaN;
+}
+
+export function headersFor({ key }: Endpoint): Record<string, string> {
+  return {
+    ...(key && { authorization: `Bearer ${key}` }),
+    "content-type": "application/json",
+    accept: "application/json, text/event-stream",
+  };
+}
+
 function requests(endpoint: Endpoint, era: Era, method: string, params: object): Omit<Workload, "isRight"> {
   const { message, headers } = frame(era, method, params, "<id>");
   const template = JSON.stringify(message).replace('"<id>"', "<id>");
   return {
     endpoint,
-    headers: {
-      ...headers,
-      authorization: `Bearer ${endpoint.key}`,
-      "content-type": "application/json",
-      accept: "application/json, text/event-stream",
-    },
+    headers: { ...headers, ...headersFor(endpoint) },
     body: (id) => template.replaceAll("<id>", String(id)),
   };
 }
 
-/** A reply that took a second or more comes as an event stream. */
+/** A reply may come as an event stream, whose last event is the answer. */
 function messageIn(answer: string): string {
-  return answer.startsWith("{") ? answer : answer.slice(answer.lastIndexOf("data:") + "data:".length);
+  return answer.startsWith("{") ? answer : answer.slice(`\n${answer}`.lastIndexOf("\ndata:") + "data:".length);
 }
 
 /** Each call has a text of its own, so that neither an error nor another call's answer passes for a right one. */
@@ -43,7 +64,7 @@ export function calls(endpoint: Endpoint, era: Era, name: string): Workload {
     ...requests(endpoint, era, "tools/call", { name, arguments: { text: "call <id>" } }),
     isRight(answer, id) {
       const message = JSON.parse(messageIn(answer));
-      return message.id === id && message.result?.content[0].text === `call ${id}`;
+      return message.id === id && !message.result?.isError && message.result?.content[0]?.text === `call ${id}`;
     },
   };
 }
@@ -75,48 +96,78 @@ export function searches(endpoint: Endpoint, era: Era, queries: { query: string;
   };
 }
 
-/** Keeps each connection busy with one request at a time. It throws at the first wrong answer. */
-async function measure(workload: Workload, connections: number, seconds: number): Promise<Measurement> {
-  const { origin, pathname, search } = new URL(workload.endpoint.url);
-  const path = pathname + search;
-  const pool = new Pool(origin, { connections });
-  const latencies: number[] = [];
-  const start = performance.now();
-  let lastId = 0;
+export async function textOf({ statusCode, body }: Dispatcher.ResponseData): Promise<string> {
+  const text = await body.text();
+  if (statusCode >= 300) throw new Error(`Status ${statusCode}: ${text.slice(0, 300)}`);
+  return text;
+}
 
-  async function keepBusy(): Promise<void> {
-    while (performance.now() - start < seconds * 1000) {
+/** A session may not meet an id twice, so they run on from round to round. */
+let lastId = 0;
+
+/** Keeps each connection busy with one request at a time, for a time or a count. It throws at the first wrong answer. */
+export async function measure(
+  workload: Workload,
+  connections: number,
+  { seconds = Number.POSITIVE_INFINITY, count = Number.POSITIVE_INFINITY },
+): Promise<Measurement> {
+  const { endpoint, headers } = workload;
+  const { origin, pathname, search } = new URL(endpoint.url);
+  const path = pathname + search;
+  const pool = new Pool(origin, { connections, headersTimeout: PATIENCE_MS, bodyTimeout: PATIENCE_MS });
+  const send: Send = workload.send ?? ((body) => pool.request({ path, method: "POST", headers, body }).then(textOf));
+  const pids = workload.pids?.() ?? [];
+  const latencies: number[] = [];
+  const cpuAtStart = cpuOf(pids);
+  const start = performance.now();
+  let left = count;
+
+  async function keepBusy(connection: number): Promise<void> {
+    while (performance.now() - start < seconds * 1000 && left-- > 0) {
       const id = ++lastId;
       const sent = performance.now();
-      const response = await pool.request({ path, method: "POST", headers: workload.headers, body: workload.body(id) });
-      const answer = await response.body.text();
+      const answer = await send(workload.body(id), id, connection);
       latencies.push(performance.now() - sent);
-      if (response.statusCode !== 200 || !workload.isRight(answer, id)) {
-        throw new Error(`Wrong answer from ${workload.endpoint.url}: ${response.statusCode} ${answer.slice(0, 300)}`);
-      }
+      if (!workload.isRight(answer, id)) throw new Error(`Wrong answer to request ${id}: ${answer.slice(0, 300)}`);
     }
   }
 
   try {
-    await Promise.all(Array.from({ length: connections }, keepBusy));
-    return { perSecond: (latencies.length * 1000) / (performance.now() - start), medianMs: median(latencies) };
+    await Promise.all(Array.from({ length: connections }, (_, connection) => keepBusy(connection)));
+    return {
+      perSecond: (latencies.length * 1000) / (performance.now() - start),
+      cpuMicroseconds: (cpuOf(pids) - cpuAtStart) / latencies.length,
+      medianMs: median(latencies),
+      p99Ms: percentile(latencies, 99),
+    };
   } finally {
+    left = 0;
     await pool.destroy();
   }
 }
+
+/** The warm-up, in rounds. */
+const WARM_UP = 3;
 
 /** Measures every workload once a round, each round starting one further on, so that drift falls on all alike. */
 export async function interleave(
   workloads: Workload[],
   { connections, rounds, seconds }: { connections: number; rounds: number; seconds: number },
 ): Promise<Measurement[][]> {
-  const series = workloads.map((workload) => ({ workload, measurements: [] as Measurement[] }));
-  for (const { workload } of series) await measure(workload, connections, 2 * seconds);
-  for (let round = 0; round < rounds; round++) {
-    const first = round % series.length;
-    for (const { workload, measurements } of [...series.slice(first), ...series.slice(0, first)]) {
-      measurements.push(await measure(workload, connections, seconds));
+  const series = new Map(workloads.map((workload) => [workload, [] as Measurement[]]));
+  for (let round = 0; round <= rounds; round++) {
+    const first = round % workloads.length;
+    for (const workload of [...workloads.slice(first), ...workloads.slice(0, first)]) {
+      if (!series.has(workload)) continue;
+      try {
+        const measurement = await measure(workload, connections, { seconds: round ? seconds : WARM_UP * seconds });
+        if (round > 0) series.get(workload)?.push(measurement);
+      } catch (error) {
+        if (!workload.onFailure) throw new Error(`The load on ${workload.endpoint.url} failed.`, { cause: error });
+        workload.onFailure(error);
+        series.delete(workload);
+      }
     }
   }
-  return series.map(({ measurements }) => measurements);
+  return workloads.map((workload) => series.get(workload) ?? []);
 }

@@ -1,6 +1,7 @@
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { unstable_readConfig } from "wrangler";
 import type { Listening } from "../tests/fixtures/http.ts";
+import { workerdsOf } from "./usage.ts";
 
 /**
  * The least that any gateway on this runtime can do: no key, no parsing, no deadline, no assets. Miniflare sends the
@@ -9,7 +10,8 @@ import type { Listening } from "../tests/fixtures/http.ts";
 export async function startPassThrough(
   upstreamUrl: string,
   through: "fetch" | "env.NETWORK.fetch",
-): Promise<Listening> {
+): Promise<Listening & { pids(): number[] }> {
+  const earlier = workerdsOf(process.pid);
   const config = unstable_readConfig({ config: "wrangler.toml" });
   const miniflare = new Miniflare(
     convertV4MiniflareOptions({
@@ -23,5 +25,7 @@ export async function startPassThrough(
       unsafeDirectSockets: [{ host: "127.0.0.1", port: 0 }],
     }),
   );
-  return { url: (await miniflare.unsafeGetDirectURL()).href, stop: () => miniflare.dispose() };
+  const { href } = await miniflare.unsafeGetDirectURL();
+  const own = workerdsOf(process.pid).filter((pid) => !earlier.includes(pid));
+  return { url: href, pids: () => own, stop: () => miniflare.dispose() };
 }

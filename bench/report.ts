@@ -1,9 +1,14 @@
 import { availableParallelism, cpus } from "node:os";
 
-export type Verdict = [claim: string, met: boolean];
+/** `met` is undefined for what could not be measured. */
+export type Verdict = [claim: string, met: boolean | undefined];
 
 export function printRow(...cells: string[]): void {
   console.log(`| ${cells.join(" | ")} |`);
+}
+
+export function whole(figure: number): string {
+  return Math.round(figure).toLocaleString("en");
 }
 
 export function printMachine(): void {
@@ -12,5 +17,6 @@ export function printMachine(): void {
 
 export function printVerdicts(verdicts: Verdict[]): void {
   console.log();
-  for (const [claim, met] of verdicts) console.log(`${claim}: ${met ? "met" : "MISSED"}`);
+  for (const [claim, met] of verdicts)
+    console.log(`${claim}: ${met === undefined ? "NOT MEASURED" : met ? "met" : "MISSED"}`);
 }

@@ -3,23 +3,33 @@ import { parseArgs } from "node:util";
 import { z } from "zod";
 import { measureCalls } from "./calls.ts";
 import { PACE_OPTIONS, Pace } from "./compare.ts";
+import { measureListing } from "./listing.ts";
 import { measureLog } from "./log.ts";
+import { measureManyServers } from "./many-servers.ts";
+import { measureMemory } from "./memory.ts";
+import { measureOAuth } from "./oauth.ts";
 import { printMachine, printVerdicts, type Verdict } from "./report.ts";
+import { measureStdio } from "./stdio.ts";
 import { measureSweep } from "./sweep.ts";
 
-const PARTS = ["calls", "log", "sweep"] as const;
-
-const { only, ...pace } = Pace.extend({ only: z.enum(PARTS).optional() }).parse(
-  parseArgs({ options: { ...PACE_OPTIONS, only: { type: "string" } } }).values,
-);
-
-const measures: Record<(typeof PARTS)[number], () => Promise<Verdict[]>> = {
-  calls: () => measureCalls(pace),
+const PARTS: Record<string, (pace: Pace) => Promise<Verdict[]>> = {
+  calls: measureCalls,
+  oauth: measureOAuth,
+  stdio: measureStdio,
+  list: measureListing,
+  servers: measureManyServers,
+  memory: measureMemory,
   log: measureLog,
   sweep: measureSweep,
 };
 
+const { only, ...pace } = Pace.extend({ only: z.array(z.enum(Object.keys(PARTS))).optional() }).parse(
+  parseArgs({ options: { ...PACE_OPTIONS, only: { type: "string", multiple: true } } }).values,
+);
+
 printMachine();
 const verdicts: Verdict[] = [];
-for (const part of only ? [only] : PARTS) verdicts.push(...(await measures[part]()));
+for (const [part, measure] of Object.entries(PARTS)) {
+  if (only?.includes(part) ?? true) verdicts.push(...(await measure(pace)));
+}
 printVerdicts(verdicts);
