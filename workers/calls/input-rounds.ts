@@ -10,6 +10,7 @@ import {
   type Reply,
   requestUpstream,
   type Session,
+  UpstreamFailure,
   type UpstreamRequest,
 } from "../upstream/index.ts";
 
@@ -22,7 +23,12 @@ export async function answerInputRounds(
 ): Promise<Reply> {
   let { params } = request;
   for (let round = 0; round <= limits.inputRounds; round++) {
-    const reply = await requestUpstream(runtime, session, { ...request, params }, caller);
+    const reply = await requestUpstream(runtime, session, { ...request, params }, caller).catch((error) => {
+      // Whatever became of this round, the first has run.
+      throw round > 0 && error instanceof UpstreamFailure
+        ? new UpstreamFailure(error.code, error.message, true)
+        : error;
+    });
     if (reply.result?.resultType !== "input_required") return reply;
 
     const inputResponses: [string, JsonObject][] = [];

@@ -12,6 +12,7 @@ export type Asked = { serverName?: string; toolName?: string };
 
 type Denial = { reason: string; server?: ToolSource; asked: Asked; isConcealed: boolean };
 
+const TURNED_AWAY = ["key_refused", "needs_key", "login_refused", "missing_credential", "outdated"];
 const UNDECIDED = "undecided";
 
 /** One call's entry in the log. Whoever takes the call opens and closes it, and the steps between fill it in. */
@@ -62,6 +63,12 @@ export class CallRecord {
 
   get outcome(): Outcome {
     return this.#series.outcome;
+  }
+
+  /** It did not run, and newer credentials or settings might have let it. */
+  get wasTurnedAway(): boolean {
+    const { outcome, errorCode } = this.#series;
+    return !this.mayHaveRun && (outcome === "needs_login" || TURNED_AWAY.includes(errorCode ?? ""));
   }
 
   allow(server: ToolSource, toolName: string | undefined, reason = "permitted"): void {

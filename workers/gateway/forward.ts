@@ -6,7 +6,7 @@ import { awaitLogin } from "./await-login.ts";
 import { type Client, checkMirroredHeaders } from "./client.ts";
 import { Conversation } from "./conversation.ts";
 import type { WrappedCall } from "./deferred-call.ts";
-import { type Endpoint, reopen } from "./endpoint.ts";
+import { type Endpoint, reopen, upToDate } from "./endpoint.ts";
 import { replyForClient, wrapsForLegacyClient } from "./eras.ts";
 import { type Answer, answerToError, Refusal } from "./refusal.ts";
 import { qualifyLinks } from "./resource-links.ts";
@@ -89,6 +89,11 @@ async function passOn(forwarding: Forwarding, message: RpcRequest): Promise<Answ
   const fromServer = await attemptCall(runtime, attempt);
   if ("awaitedId" in fromServer) {
     return passOn({ ...forwarding, ...fromServer, endpoint: await reopen(endpoint, client.request) }, message);
+  }
+  // Another isolate may just have stored what it lacked. An approval is spent, though, and a later round cannot restart.
+  if (record.wasTurnedAway && decision.verdict === "allow" && message.params.requestState === undefined) {
+    const current = await upToDate(endpoint, client.request);
+    if (current !== endpoint) return passOn({ ...forwarding, endpoint: current }, message);
   }
   if (fromServer.result && !endpoint.only) qualifyLinks(server.name, method, fromServer.result);
   return answerWith(client, message, wrapped?.amend(fromServer, entry) ?? fromServer, entry);
