@@ -1,10 +1,10 @@
 // The Worker's JavaScript heap, through workerd's inspector.
-import { on, once } from "node:events";
-import { WebSocket } from "undici";
 import { freePort } from "../cli/launcher/ports.ts";
+import { inspect } from "../tests/support/inspector.ts";
 import { type Json, type Patchbay, startPatchbay } from "../tests/support/patchbay.ts";
 
 export type Inspected = Patchbay & {
+  inspectorPort: number;
   /** Bytes in the heap and in array buffers, garbage included. Locally, Durable Objects share this heap. */
   heapBytes(): Promise<number>;
   /** The same after a full garbage collection. */
@@ -13,19 +13,8 @@ export type Inspected = Patchbay & {
 
 /** Connects for one question only, since an attached inspector slows the Worker and keeps what it logs. */
 async function ask(port: number, method: string): Promise<Json> {
-  const socket = new WebSocket(`ws://127.0.0.1:${port}/core:user:patchbay`);
-  const signal = AbortSignal.timeout(60_000);
-  try {
-    await once(socket, "open", { signal });
-    socket.send(JSON.stringify({ id: 1, method }));
-    for await (const [{ data }] of on(socket, "message", { signal })) {
-      const { id, result, error } = JSON.parse(data);
-      if (error) throw new Error(`The inspector refused ${method}: ${error.message}`);
-      if (id === 1) return result;
-    }
-  } finally {
-    socket.close();
-  }
+  using inspector = await inspect(port);
+  return await inspector.ask(method);
 }
 
 /** As `startPatchbay`, with the inspector on a loopback port. */
@@ -41,5 +30,5 @@ export async function startInspected(env: Record<string, string> = {}): Promise<
     await ask(port, "HeapProfiler.collectGarbage");
     return heapBytes();
   }
-  return Object.assign(patchbay, { heapBytes, liveHeapBytes });
+  return Object.assign(patchbay, { inspectorPort: port, heapBytes, liveHeapBytes });
 }

@@ -72,7 +72,8 @@ const valuesIn = ({ bindings }, type = /_text$/) =>
 
 test("the bundle and the dashboard's files are well within the platform's limits", () => {
   const sizes = globSync(join(root, "dist/web/**")).map((file) => statSync(file).size);
-  expect(statSync(join(root, "dist/worker/index.js")).size).toBeLessThan((64 * MEBIBYTE) / 4);
+  const moduleSizes = globSync(join(root, "dist/worker/**/*.js")).map((file) => statSync(file).size);
+  expect(moduleSizes.reduce((sum, size) => sum + size)).toBeLessThan((64 * MEBIBYTE) / 4);
   expect(sizes.length).toBeLessThan(20_000 / 4);
   expect(Math.max(...sizes)).toBeLessThan((25 * MEBIBYTE) / 4);
 });
@@ -114,7 +115,8 @@ describe("one account, from nothing, with a failure at each step", () => {
     expect(output).toContain(`${PUBLIC_URL}/setup?token=${secrets.SETUP_TOKEN}`);
     for (const secret of [secrets.AUTH_SECRET, secrets.SEALING_KEYS]) expect(output).not.toContain(secret);
 
-    const [{ bindings, migrations, assets, containers }] = cloudflare.uploads;
+    const [{ bindings, migrations, assets, containers, modules }] = cloudflare.uploads;
+    expect(modules.sort()).toEqual(globSync("**/*.js", { cwd: join(root, "dist/worker") }).sort());
     const classes = bindings.flatMap(({ class_name }) => class_name ?? []);
     expect(migrations.steps.flatMap((step) => step.new_sqlite_classes).sort()).toEqual(classes.sort());
     expect(bindings.map(({ type }) => type)).toEqual(expect.arrayContaining(["d1", "r2_bucket", "assets"]));

@@ -3,6 +3,7 @@ import type { Miniflare } from "miniflare";
 import type { Build } from "../launcher/build.ts";
 import { migrate } from "../launcher/migrate.ts";
 import { openMiniflare } from "../launcher/miniflare.ts";
+import { modulesOf } from "../launcher/modules.ts";
 import { root } from "../launcher/paths.ts";
 import { declaredOptions } from "../launcher/runtime.ts";
 
@@ -34,9 +35,6 @@ export async function startResealer(dataDir: string, build: Build, sealingKeys: 
     durableObjects: { TOKEN_VAULT: durableObjects?.TOKEN_VAULT ?? "" },
     bindings: { SEALING_KEYS: sealingKeys },
     modulesRoot,
-    modules: [
-      { type: "ESModule", path: join(modulesRoot, "resealer.js"), contents },
-      { type: "ESModule", path: build.script },
-    ],
+    modules: [{ type: "ESModule", path: join(modulesRoot, "resealer.js"), contents }, ...modulesOf(build.script)],
   });
 }

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse, stringify, type TomlTable } from "smol-toml";
 import type { Build } from "../launcher/build.ts";
+import { CHUNKS } from "../launcher/modules.ts";
 import { root } from "../launcher/paths.ts";
 import { isOnWorkersDev, type RunnerChoice } from "./options.ts";
 
@@ -33,7 +34,8 @@ export function writeConfig(file: string, { name, build, url, runner, vars }: Pl
     // The very bundle that `npm start` and the tests run.
     main: build.script,
     no_bundle: true,
-    find_additional_modules: false,
+    find_additional_modules: true,
+    rules: [{ type: "ESModule", globs: [CHUNKS] }],
     assets: { ...declared.assets, directory: build.assets },
     d1_databases: [{ ...declared.d1_databases[0], database_name: name, migrations_dir: join(root, "migrations") }],
     r2_buckets: [{ ...declared.r2_buckets[0], bucket_name: name }],

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { LaunchError } from "./errors.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { waitForLock } from "./lock.ts";
@@ -23,15 +23,8 @@ const dashboard: Target = {
 const worker: Target = {
   label: "the Worker",
   output: "dist/worker",
-  sources: ["wrangler.toml", ...SHARED_SOURCES],
-  command: [
-    "node_modules/wrangler/bin/wrangler.js",
-    "deploy",
-    "--dry-run",
-    "--containers-rollout=none",
-    "--outdir",
-    "dist/worker",
-  ],
+  sources: ["cli/bundle-worker.ts", "cli/launcher/modules.ts", ...SHARED_SOURCES],
+  command: ["cli/bundle-worker.ts"],
 };
 
 const command: Target = {
@@ -42,7 +35,7 @@ const command: Target = {
 };
 
 function compile({ label, command }: Target, signal?: AbortSignal): Promise<void> {
-  // Both tools write NODE_ENV into the bundle, and a test runner sets it to "test".
+  // Vite writes NODE_ENV into the bundle, and a test runner sets it to "test".
   const env = { ...process.env, NODE_ENV: "production" };
   return new Promise((resolve, reject) => {
     execFile(process.execPath, command, { cwd: root, env, signal }, (error, stdout, stderr) => {
@@ -70,7 +63,6 @@ function lockDist(signal?: AbortSignal): Promise<Disposable> {
 }
 
 async function refreshAll(signal?: AbortSignal): Promise<void> {
-  // In this order, because wrangler wants the assets to exist.
   await refresh(dashboard, signal);
   await refresh(worker, signal);
 }
@@ -94,9 +86,9 @@ export async function stageBuild(dataDir: string, signal: AbortSignal): Promise<
   if (!isPackaged) await refreshAll(signal);
 
   const folder = join(dataDir, "patchbay-build");
-  const staged: Build = { script: join(folder, "index.js"), assets: join(folder, "web") };
+  const staged: Build = { script: join(folder, "worker/index.js"), assets: join(folder, "web") };
   rmSync(folder, { recursive: true, force: true });
   cpSync(join(root, dashboard.output), staged.assets, { recursive: true });
-  cpSync(join(root, worker.output, "index.js"), staged.script);
+  cpSync(join(root, worker.output), dirname(staged.script), { recursive: true });
   return staged;
 }

@@ -1,10 +1,9 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { type Module, modulesOf } from "./modules.ts";
 
 /** The entry point that the public socket is bound to. */
 export const FRONT_DOOR = "FrontDoor";
-
-type Module = { type: "ESModule"; path: string; contents?: string };
 
 /** wrangler.toml's `run_worker_first`, as a pattern for a request's path and query. */
 export function workerRoutePattern(routes: string[]): string {
@@ -39,13 +38,13 @@ export function behindFrontDoor(script: string, workerRoutes: string, instrument
     path: join(dirname(script), name),
     contents,
   });
-  const bundled: Module = { type: "ESModule", path: script };
-  if (!instrument) return [beside("front-door.js", contents), bundled];
+  const bundled = modulesOf(script);
+  if (!instrument) return [beside("front-door.js", contents), ...bundled];
 
   const instrumenting = `import * as all from ${bundle}; import instrument from "./instrument.js"; instrument(all);`;
   return [
     beside("front-door.js", instrumenting + contents),
-    bundled,
+    ...bundled,
     beside("instrument.js", readFileSync(instrument, "utf8")),
   ];
 }

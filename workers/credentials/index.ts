@@ -1,4 +1,5 @@
-export { ENV_FIELD_PREFIX, planKeyChanges } from "./key-changes.ts";
+export { ENV_FIELD_PREFIX } from "./fields.ts";
+export { planKeyChanges } from "./key-changes.ts";
 export { heldLease, obtainLease, tokensSent } from "./leases.ts";
 export { clientDocumentUrlOf, loginLink, redirectUrlOf } from "./links.ts";
 export { noteRefusedKey } from "./login-notices.ts";

@@ -5,10 +5,8 @@ import { limits } from "../platform/limits.ts";
 import { declaredKeys, placeholdersIn } from "../servers/index.ts";
 import { Secret, type ServerChanges } from "../servers/schemas.ts";
 import type { Keys, ServerRow } from "../servers/tables.ts";
+import { CREDENTIAL_FIELD_PREFIX, ENV_FIELD_PREFIX } from "./fields.ts";
 import { bareKey } from "./mapping.ts";
-
-export const CREDENTIAL_FIELD_PREFIX = "credential:";
-export const ENV_FIELD_PREFIX = "env:";
 
 /** The record's keys after a request, and each sealed field's new value, or null to delete it. */
 export type KeyChanges = { keys: Keys; values: Map<string, string | null> };

@@ -8,8 +8,8 @@ import { nudge } from "../platform/live-updates.ts";
 import { commitChange } from "../platform/revisions.ts";
 import { type SealContext, seal, unseal } from "../platform/sealing.ts";
 import { servers } from "../servers/tables.ts";
+import { CLIENT_SECRET_FIELD } from "./fields.ts";
 import { expiredNotice, findLiveLogin } from "./login-notices.ts";
-import { CLIENT_SECRET_FIELD } from "./secret-changes.ts";
 import { type LoginRow, loginAttempts, logins, retiredLogins, serverSecrets } from "./tables.ts";
 
 export type LoginRef = Pick<LoginRow, "id" | "organizationId">;

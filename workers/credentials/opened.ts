@@ -1,11 +1,16 @@
 import type { Env } from "../platform/env.ts";
 import { fillIn } from "../servers/index.ts";
 import type { ServerRow } from "../servers/tables.ts";
-import { CREDENTIAL_FIELD_PREFIX, ENV_FIELD_PREFIX } from "./key-changes.ts";
+import {
+  API_KEY_FIELD,
+  CLIENT_SECRET_FIELD,
+  CREDENTIAL_FIELD_PREFIX,
+  ENV_FIELD_PREFIX,
+  HEADER_FIELD_PREFIX,
+} from "./fields.ts";
 import { openPersonalKey } from "./logins.ts";
 import { deploymentValue, keyOrigins, missingIn } from "./mapping.ts";
 import { openOrganizationSecret } from "./organization-secrets.ts";
-import { API_KEY_FIELD, CLIENT_SECRET_FIELD, HEADER_FIELD_PREFIX } from "./secret-changes.ts";
 import { openSecret } from "./secrets.ts";
 import type { LoginRow, OrganizationSecretRow, SecretRow } from "./tables.ts";
 

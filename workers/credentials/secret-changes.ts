@@ -3,10 +3,7 @@ import { limits } from "../platform/limits.ts";
 import { takesLogins } from "../servers/index.ts";
 import type { AuthInput, ServerChanges } from "../servers/schemas.ts";
 import { OAUTH_ENDPOINTS, type OAuthSettings, type ServerRow } from "../servers/tables.ts";
-
-export const API_KEY_FIELD = "apiKey";
-export const CLIENT_SECRET_FIELD = "clientSecret";
-export const HEADER_FIELD_PREFIX = "header:";
+import { API_KEY_FIELD, CLIENT_SECRET_FIELD, HEADER_FIELD_PREFIX } from "./fields.ts";
 
 /** The headers that each method fills. */
 const AUTH_HEADERS = {

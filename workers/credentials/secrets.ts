@@ -3,8 +3,7 @@ import type { Member } from "../accounts/index.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { type SealContext, seal, unseal } from "../platform/sealing.ts";
-import { CREDENTIAL_FIELD_PREFIX, ENV_FIELD_PREFIX } from "./key-changes.ts";
-import { HEADER_FIELD_PREFIX } from "./secret-changes.ts";
+import { CREDENTIAL_FIELD_PREFIX, ENV_FIELD_PREFIX, HEADER_FIELD_PREFIX } from "./fields.ts";
 import { type SecretRow, serverSecrets } from "./tables.ts";
 
 const MAPS = { headers: HEADER_FIELD_PREFIX, credentials: CREDENTIAL_FIELD_PREFIX, env: ENV_FIELD_PREFIX };

@@ -6,6 +6,7 @@ import { logFault } from "../platform/errors.ts";
 import { withRequestId } from "../platform/log.ts";
 import { waitAtMost } from "../platform/patience.ts";
 import { hasOlderKey, keyIdOf, seal, unseal } from "../platform/sealing.ts";
+import { CLIENT_SECRET_FIELD } from "./fields.ts";
 import { warnOfEnd } from "./login-notices.ts";
 import { type LoginRef, loginContext, markExpired } from "./logins.ts";
 import { forgetRegistration } from "./oauth/registration.ts";
@@ -20,7 +21,6 @@ import {
   idleDueAt,
   nextAlarm,
 } from "./renewal.ts";
-import { CLIENT_SECRET_FIELD } from "./secret-changes.ts";
 import { openSecret } from "./secrets.ts";
 import { logins, serverSecrets } from "./tables.ts";
 

@@ -3,9 +3,9 @@ import type { Env, Runtime } from "../platform/env.ts";
 import { ApiError, logFault } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { withRequestId } from "../platform/log.ts";
-import { CONVERSATION, type History, historyOf } from "./agent/conversation.ts";
+import type { History } from "./agent/conversation.ts";
 import { checkAnswer } from "./answers.ts";
-import { contentOf, type Report, reportOf } from "./content.ts";
+import type { contentOf, Report } from "./content.ts";
 import { type EventPage, eventPage, streamEvents } from "./event-stream.ts";
 import { Journal } from "./journal.ts";
 import { PROGRESS } from "./progress.ts";
@@ -24,6 +24,7 @@ const FROM_BACKUP =
 /**
  * One run of an agent or a workflow. Each alarm takes one step and writes it down, so whichever instance gets the next
  * alarm can go on. While it waits it has no alarm and no timer, and costs nothing.
+ * Every isolate loads this class, so what concerns models and workflows is imported on first use.
  */
 export class Execution extends DurableObject<Env> {
   #heldSetup: Setup | undefined;
@@ -72,12 +73,14 @@ export class Execution extends DurableObject<Env> {
     return undefined;
   }
 
-  read(): ReturnType<typeof contentOf> | undefined {
-    return this.#setup && contentOf(this.#setup, this.#log);
+  async read(): Promise<ReturnType<typeof contentOf> | undefined> {
+    const content = await import("./content.ts");
+    return this.#setup && content.contentOf(this.#setup, this.#log);
   }
 
   /** With `patienceMs`, once it has ended or needs a person, or that time is over. */
   async report(patienceMs = 0): Promise<Report | undefined> {
+    const { reportOf } = await import("./content.ts");
     const until = Date.now() + patienceMs;
     const isBusy = (status: Status): boolean => status === "queued" || status === "running";
     while (this.#setup && isBusy(this.#log.fold(PROGRESS).status) && Date.now() < until) {
@@ -90,7 +93,8 @@ export class Execution extends DurableObject<Env> {
     return this.#setup ? eventPage(this.#log, cursor) : { events: [], isLast: true };
   }
 
-  history(): History | undefined {
+  async history(): Promise<History | undefined> {
+    const { CONVERSATION, historyOf } = await import("./agent/conversation.ts");
     return this.#setup && historyOf(this.#log.fold(CONVERSATION));
   }
 
@@ -148,7 +152,6 @@ export class Execution extends DurableObject<Env> {
     else if (!journal.hasEnded) {
       if (journal.fold(PROGRESS).status === "queued") setWaits(journal, []);
       const timer = setTimeout(() => controller.abort(new Error("The step took too long.")), limits.stepSeconds * 1000);
-      // Loaded on first use, with the providers' SDKs behind it.
       const { takeStep } = await import("./step.ts");
       const stepping = takeStep({ runtime, setup, journal, signal: controller.signal });
       ({ next, revision } = await stepping.finally(() => clearTimeout(timer)));
