@@ -170,6 +170,7 @@ export class CallRecord {
     series.serverName = serverName ?? null;
     series.toolName = toolName === undefined ? null : fitName(toolName);
     series.outcome = "denied";
+    series.errorCode = null;
     series.decision = decision;
     series.reason = reason;
   }
