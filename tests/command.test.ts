@@ -91,6 +91,15 @@ test("adds a remote server with its secrets, tests, switches and removes it", as
   expect(await run(["servers", "test", "crm"])).toMatchObject(failure(3, 'no server named "crm"'));
 });
 
+test("a token in a URL is in no list on the terminal, and in no record of a member who only uses the server", async () => {
+  const upstream = await forThisTest(startRawServer());
+  const { id, url } = await addForThisTest(patchbay, { url: `${upstream.url}?token=hunter2` });
+  expect(url).toContain("hunter2");
+  const shown = `${upstream.url}?token=REDACTED`;
+  expect((await commandLine(patchbay).run(["servers", "list"])).stdout).toContain(shown);
+  expect((await (await addMember(patchbay)).api("GET", `/api/mcp/servers/${id}`)).body.url).toBe(shown);
+});
+
 test("joins options with --input, and never takes the record for a secret", async () => {
   const { run, json } = commandLine(patchbay);
   const upstream = await forThisTest(startRawServer());

@@ -35,16 +35,9 @@ const ServerSettings = Server.omit({
   reinstall: true,
 });
 
-const SECRET_PARAMETER = /([?&][^=&#]*(?:key|token|secret|passw|auth|sig|credential)[^=&#]*=)[^&#]+/gi;
-
 export async function exportServers(env: Env, owner: Member): Promise<{ servers: object[] }> {
   const { page } = await listServers(env, owner, {});
-  return { servers: page.map((server) => ServerSettings.parse(redact(server))) };
-}
-
-/** Some servers take their key in the URL or in an argument, where it is not sealed. */
-function redact(server: Server): Server {
-  return { ...withoutLookalikes(server), url: server.url?.replace(SECRET_PARAMETER, "$1REDACTED") ?? null };
+  return { servers: page.map((server) => ServerSettings.parse(withoutLookalikes(server))) };
 }
 
 export async function exportRepositories(env: Env, owner: Member): Promise<{ repositories: object[] }> {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findLookalikes } from "./secret-lookalikes.ts";
+import { findLookalikes, withoutLookalikes } from "./secret-lookalikes.ts";
 
 const GITHUB = `ghp_${"a1".repeat(18)}`;
 
@@ -23,4 +23,18 @@ test.each([
   { description: "Needs a token: personal ones work. See https://example.com:8443/a@b" },
 ])("%j holds none", (fields) => {
   expect(findLookalikes(fields)).toEqual([]);
+});
+
+test.each([
+  [
+    "https://example.com/mcp?team=blue&apiKey=abc&sig=a%2Fb#top",
+    "https://example.com/mcp?team=blue&apiKey=REDACTED&sig=REDACTED#top",
+  ],
+  [`https://example.com/${GITHUB}/mcp?t=${GITHUB}`, "https://example.com/REDACTED/mcp?t=REDACTED"],
+  [
+    "https://sk-2-a-host-with-a-long-name.example.com/keys/mcp",
+    "https://sk-2-a-host-with-a-long-name.example.com/keys/mcp",
+  ],
+])("%s is shown as %s", (url, shown) => {
+  expect(withoutLookalikes({ url }).url).toBe(shown);
 });

@@ -24,6 +24,8 @@ const ASSIGNMENT = new RegExp(String.raw`(?<![\w-])(${SECRET_NAME})(?:=|\\*"?: ?
 const FLAG = new RegExp(`^--?(${SECRET_NAME})$`, "i");
 const URL_PASSWORD = /:\/\/[^\s/:@]{0,200}:([^\s/@]{1,500})@/g;
 const BEARER = /\bBearer ([\w.~+/=-]{16,})/g;
+const URL_PARAMETER = /([?&][^=&#?]*=)[^&#]+/g;
+const SECRET_PARAMETER = /key|token|secret|passw|auth|sig|credential/i;
 /** A reference to a credential, or a file's path. */
 const NO_SECRET = /^(?:\$|\{|-|\.{0,2}\/|~\/)/;
 
@@ -42,18 +44,30 @@ export function findLookalikes({ args = [], name, title, description, command }:
 }
 
 /** The name stays, since it is what clients know the server by. */
-export function withoutLookalikes<Fields extends OpenFields>(fields: Fields, standIn = "REDACTED"): Fields {
+export function withoutLookalikes<Fields extends OpenFields & { url?: string | null }>(
+  fields: Fields,
+  standIn = "REDACTED",
+): Fields {
+  const url = fields.url && urlWithoutLookalikes(fields.url, standIn);
   const values = findLookalikes(fields).map(({ value }) => value);
-  if (values.length === 0) return fields;
+  if (values.length === 0) return { ...fields, url };
   const clean = (text: string): string => values.reduce((rest, value) => rest.replaceAll(value, standIn), text);
   const { title, description, command, args } = fields;
   return {
     ...fields,
+    url,
     title: title && clean(title),
     description: description && clean(description),
     command: command && clean(command),
     args: args?.map(clean),
   };
+}
+
+/** Some servers take their key in the query or the path. */
+function urlWithoutLookalikes(url: string, standIn: string): string {
+  const [, origin = "", rest = ""] = /^([^/]*\/\/[^/?#]*)?(.*)$/s.exec(url) ?? [];
+  const unnamed = rest.replace(URL_PARAMETER, (whole, name) => (SECRET_PARAMETER.test(name) ? name + standIn : whole));
+  return origin + KNOWN_TOKENS.reduce((text, [pattern]) => text.replace(pattern, standIn), unnamed);
 }
 
 function search(field: string, text: string): Lookalike[] {

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { withoutLookalikes } from "../../../workers/servers/secret-lookalikes.ts";
 import { apiClient, unwrap } from "../../client/api.ts";
 import { EXIT } from "../../client/errors.ts";
 import { confirm } from "../../client/input.ts";
@@ -16,7 +17,7 @@ const COLUMNS: Columns<Server> = {
   type: ({ type }) => type,
   status: statusOf,
   tools: ({ toolCount }) => toolCount,
-  target: targetOf,
+  target: (server) => targetOf(withoutLookalikes(server)),
 };
 
 export function declare(servers: Command): void {
