@@ -9,6 +9,9 @@ import { treeOf } from "./usage.ts";
 /** One key makes more calls here than the default allows. */
 export const SETTINGS = { RATE_LIMIT_PER_MINUTE: "1000000000" };
 
+/** By then the last calls have reached the call log. */
+export const LOG_FLUSH_MS = 300;
+
 export async function kept<T extends { stop(): Promise<unknown> }>(
   cleanUp: AsyncDisposableStack,
   starting: Promise<T>,
@@ -31,5 +34,8 @@ export async function agentWith(patchbay: Patchbay, servers: Record<string, obje
 }
 
 export function through(patchbay: Patchbay, how: string, workload: Workload): Path {
-  return { label: `Patchbay, ${how}`, workload: { ...workload, pids: () => treeOf(patchbay.pid()) } };
+  return {
+    label: `Patchbay, ${how}`,
+    workload: { ...workload, pids: () => treeOf(patchbay.pid()), settleMs: LOG_FLUSH_MS },
+  };
 }

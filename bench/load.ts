@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Dispatcher, Pool } from "undici";
 import { type Endpoint, type Era, frame } from "../tests/support/rpc.ts";
 import { cpuOf } from "./usage.ts";
@@ -12,6 +13,8 @@ export type Workload = {
   send?: Send;
   /** The processes whose CPU time is counted. */
   pids?(): number[];
+  /** How long they go on working after the last answer. That is counted too, and kept out of the next round. */
+  settleMs?: number;
   /** With this, a failure ends only this workload, which then has no measurements. */
   onFailure?(error: unknown): void;
 };
@@ -134,8 +137,10 @@ export async function measure(
 
   try {
     await Promise.all(Array.from({ length: connections }, (_, connection) => keepBusy(connection)));
+    const perSecond = (latencies.length * 1000) / (performance.now() - start);
+    await sleep(workload.settleMs ?? 0);
     return {
-      perSecond: (latencies.length * 1000) / (performance.now() - start),
+      perSecond,
       cpuMicroseconds: (cpuOf(pids) - cpuAtStart) / latencies.length,
       medianMs: median(latencies),
       p99Ms: percentile(latencies, 99),

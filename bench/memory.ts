@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ERAS } from "../tests/support/rpc.ts";
 import { MEBIBYTE } from "../workers/platform/limits.ts";
-import { agentWith, kept, SETTINGS } from "./gateway.ts";
+import { agentWith, kept, LOG_FLUSH_MS, SETTINGS } from "./gateway.ts";
 import { startInspected } from "./heap.ts";
 import { calls, measure } from "./load.ts";
 import { CONNECTIONS } from "./paths.ts";
@@ -16,10 +16,8 @@ const STEP = 20_000;
 const FLAT_HEAP_MIB = 1;
 /** The allocator and the collector move resident memory by a few percent either way. */
 const FLAT_RESIDENT_RATIO = 1.1;
-/** For the last entries to reach the call log. */
-const SETTLE_MS = 1500;
 
-type Sample = { heap: number; workerd: number; all: number };
+type Sample = { heap: number; workerd: number };
 
 export async function measureMemory(): Promise<Verdict[]> {
   await using cleanUp = new AsyncDisposableStack();
@@ -31,12 +29,12 @@ export async function measureMemory(): Promise<Verdict[]> {
 
   async function step(callsSoFar: number): Promise<Sample> {
     for (const workload of pairings) await measure(workload, CONNECTIONS, { count: STEP / pairings.length });
-    await sleep(SETTLE_MS);
+    await sleep(LOG_FLUSH_MS);
     const heap = (await patchbay.liveHeapBytes()) / MEBIBYTE;
     const workerd = memoryOf(workerdsOf(patchbay.pid())) / MEBIBYTE;
     const all = memoryOf(treeOf(patchbay.pid())) / MEBIBYTE;
     printRow(whole(callsSoFar), heap.toFixed(2), whole(workerd), whole(all));
-    return { heap, workerd, all };
+    return { heap, workerd };
   }
 
   console.log(`\nMemory after a warm-up of ${whole(STEP)} calls, each time after a garbage collection\n`);

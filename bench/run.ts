@@ -23,6 +23,9 @@ const PARTS: Record<string, (pace: Pace) => Promise<Verdict[]>> = {
   sweep: measureSweep,
 };
 
+/** They would add three minutes, mostly of waiting. */
+const ONLY_WHEN_NAMED = ["log", "sweep"];
+
 const { only, ...pace } = Pace.extend({ only: z.array(z.enum(Object.keys(PARTS))).optional() }).parse(
   parseArgs({ options: { ...PACE_OPTIONS, only: { type: "string", multiple: true } } }).values,
 );
@@ -30,6 +33,6 @@ const { only, ...pace } = Pace.extend({ only: z.array(z.enum(Object.keys(PARTS))
 printMachine();
 const verdicts: Verdict[] = [];
 for (const [part, measure] of Object.entries(PARTS)) {
-  if (only?.includes(part) ?? true) verdicts.push(...(await measure(pace)));
+  if (only?.includes(part) ?? !ONLY_WHEN_NAMED.includes(part)) verdicts.push(...(await measure(pace)));
 }
 printVerdicts(verdicts);
