@@ -15,6 +15,7 @@ import type { Mirrors } from "./git/mirrors.ts";
 import { scan } from "./git/scan.ts";
 import type { Host } from "./host/host.ts";
 import { type Installs, NeedsMaterials } from "./installs/installs.ts";
+import type { ListenRequest } from "./processes/subscriptions.ts";
 import type { Supervisor } from "./processes/supervisor.ts";
 import { Refused } from "./refusal.ts";
 import { openEvents, recipientFor, sendEvent } from "./replies.ts";
@@ -50,6 +51,16 @@ export function routesOf({ host, mirrors, installs, supervisor, workspaces }: Pa
         };
         response.on("close", supervisor.deliver(id, message, recipientFor(response)));
       });
+      return undefined;
+    },
+
+    "POST /processes/:id/subscriptions": async ({ request, response, query }, id) => {
+      const listen = (await json(request)) as ListenRequest;
+      const subscriptions = supervisor.subscriptionsOf(id);
+      if (response.destroyed) return undefined;
+      openEvents(response);
+      const outlet = { hear: recipientFor(response).hear, end: () => void response.end() };
+      response.on("close", subscriptions.add(query.get("era") === "modern" ? "modern" : "legacy", listen, outlet));
       return undefined;
     },
 

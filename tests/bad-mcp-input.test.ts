@@ -32,7 +32,7 @@ test.each([
 describe.each(ERAS)("a %s request", (era) => {
   const client = bareClient(era, mcp);
 
-  test.each(["tools/dance", "constructor", "resources/subscribe"])("for the method %s is unknown", async (method) => {
+  test.each(["tools/dance", "constructor", "tasks/get"])("for the method %s is unknown", async (method) => {
     // To a legacy client, 404 would mean that its session has ended.
     const status = era === "modern" ? 404 : 200;
     expect(await client.request(method)).toMatchObject({ status, body: { id: 1, ...rpcError(-32601) } });

@@ -15,6 +15,7 @@ type Ends = { input: Readable; output: Writable; warn(text: string): void };
 const REPEATABLE = [
   ...Object.values(LISTS).map(({ method }) => method),
   ...["initialize", "ping", "logging/setLevel", "server/discover", "subscriptions/listen"],
+  ...["resources/subscribe", "resources/unsubscribe"],
 ];
 
 class Bridge {

@@ -2,8 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { asObject } from "../../workers/platform/json.ts";
 import {
   CHANGING_LISTS,
+  LISTEN_ACKNOWLEDGED,
   Meta,
   NEWEST_LEGACY_VERSION,
+  RESOURCE_UPDATED,
   type RpcRequest,
   serialize,
 } from "../../workers/upstream/protocol.ts";
@@ -64,12 +66,15 @@ export function listenModern(
   async function read(stream: Response): Promise<void> {
     for await (const { data } of eventsOf(stream)) {
       const { method, params } = peek(data);
-      const isOpening = method === "notifications/subscriptions/acknowledged";
+      const isOpening = method === LISTEN_ACKNOWLEDGED;
       if (isOpening && isAcknowledged) {
         // This era has no event ids, so anything may have changed between two streams.
-        const wanted = CHANGING_LISTS.filter((list) => asObject(asObject(params).notifications)[`${list}ListChanged`]);
-        for (const list of wanted) {
+        const honoured = asObject(asObject(params).notifications);
+        for (const list of CHANGING_LISTS.filter((each) => honoured[`${each}ListChanged`])) {
           await output.write(serialize({ method: `notifications/${list}/list_changed`, params: { _meta } }));
+        }
+        for (const uri of [honoured.resourceSubscriptions ?? []].flat()) {
+          await output.write(serialize({ method: RESOURCE_UPDATED, params: { uri, _meta } }));
         }
       } else if (method !== undefined) await output.write(data);
       isAcknowledged ||= isOpening;

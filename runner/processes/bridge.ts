@@ -13,6 +13,8 @@ import {
 } from "../../workers/upstream/protocol.ts";
 import type { Child } from "../host/child.ts";
 import { readLines } from "./lines.ts";
+import { OpenQuestions } from "./open-questions.ts";
+import { Subscriptions } from "./subscriptions.ts";
 
 /** Whoever waits for a request's reply. Messages pass as the text that they came in, so numbers keep their digits. */
 export type Recipient = { hear(json: string): void; reply(json: string): void; fail(refusal: Refusal): void };
@@ -42,11 +44,13 @@ const AFTER_CANCELLING_MS = 10_000;
 export class Bridge {
   readonly id = randomUUID();
   readonly child: Child;
+  readonly subscriptions = new Subscriptions(this);
   usedAt = Date.now();
   readonly #around: Surroundings;
   readonly #calls = new Map<string, { recipient: Recipient; memberId: string | null }>();
   readonly #own = new Map<string, (reply: Reply) => void>();
   readonly #cancelledAt = new Map<string, number>();
+  readonly #questions = new OpenQuestions();
   readonly #members = new Set<string>();
   #isAccepting = true;
   #onIdle: (() => void) | undefined;
@@ -66,6 +70,7 @@ export class Bridge {
       this.#isAccepting = false;
     });
     void child.ended.then(({ words }) => {
+      this.subscriptions.end();
       const message = `The server's process ${words}. The log on the server's page may say why.`;
       for (const id of this.#calls.keys()) this.#end(id)?.fail({ code: "exited", message, mayHaveRun: true });
     });
@@ -89,6 +94,7 @@ export class Bridge {
     if (callId === null) {
       const message = parse(text);
       const isCancellation = message?.kind === "notification" && message.method === "notifications/cancelled";
+      if (message?.kind === "response") this.#questions.close(message.id);
       if (isCancellation) this.#cancel(String(message.params.requestId));
       else stdin.write(`${text}\n`);
       recipient.reply("{}");
@@ -128,10 +134,13 @@ export class Bridge {
     const message = line.startsWith("{") ? parse(line) : undefined;
     if (message === undefined || (message.kind === "response" && message.id === null)) {
       this.#around.onNoise(line);
+    } else if (this.subscriptions.concerns(message)) {
+      this.subscriptions.hear(message, line);
     } else if (message.kind === "response") {
       const id = String(message.id);
       this.#cancelledAt.delete(id);
       this.#own.get(id)?.(message.reply);
+      this.#own.delete(id);
       this.#end(id)?.reply(line);
     } else if (isListChange(message)) {
       this.#around.onListChange();
@@ -141,16 +150,20 @@ export class Bridge {
     } else if (message.kind === "request" && message.method === "ping") {
       this.tell({ id: message.id, ...replyAlone(message) });
     } else {
+      if (message.method === "notifications/cancelled") this.#questions.close(message.params.requestId);
       this.#route(message, line);
     }
   }
 
   /** For what names no call. It goes to a caller only if it can be no other's. */
   #route(message: RpcRequest | RpcNotification, line: string): void {
-    const [only, another] = this.#calls.values().filter(({ memberId }) => memberId);
+    const open = [...this.#calls.values().filter(({ memberId }) => memberId)];
+    const [only, another] = message.kind === "request" ? this.#questions.ableToAsk(open) : open;
     const [member, otherMember] = this.#members;
-    if (only && !another && !this.#mayBeOfCancelledCall()) only.recipient.hear(line);
-    else if (message.kind === "request") this.tell({ id: message.id, ...replyAlone(message) });
+    if (only && !another && !this.#mayBeOfCancelledCall()) {
+      if (message.kind === "request") this.#questions.open(only, message.id);
+      only.recipient.hear(line);
+    } else if (message.kind === "request") this.tell({ id: message.id, ...replyAlone(message) });
     else if (!only && member && !otherMember) this.#around.onAside(line, member);
   }
 
@@ -170,6 +183,7 @@ export class Bridge {
   #end(id: string): Recipient | undefined {
     const call = this.#calls.get(id);
     this.#calls.delete(id);
+    if (call) this.#questions.forget(call);
     if (call?.memberId) this.usedAt = Date.now();
     if (this.isIdle) this.#onIdle?.();
     return call?.recipient;

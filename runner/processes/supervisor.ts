@@ -12,6 +12,7 @@ import { Refused } from "../refusal.ts";
 import { type Bridge, type Delivery, GONE, type Recipient } from "./bridge.ts";
 import { Listeners } from "./listeners.ts";
 import { OUTDATED, Slot } from "./slot.ts";
+import type { Subscriptions } from "./subscriptions.ts";
 
 type Server = { version: number; slots: Map<string, Slot> };
 
@@ -74,6 +75,12 @@ export class Supervisor {
     const cancel = this.#bridges.get(processId)?.deliver(delivery, recipient);
     if (cancel === undefined) recipient.fail(GONE);
     return cancel ?? (() => undefined);
+  }
+
+  subscriptionsOf(processId: string): Subscriptions {
+    const bridge = this.#bridges.get(processId);
+    if (bridge === undefined) throw new Refused(GONE.code, GONE.message);
+    return bridge.subscriptions;
   }
 
   async release(serverId: string, hold: string, isMute: boolean): Promise<void> {
@@ -162,6 +169,8 @@ export class Supervisor {
   }
 
   #idleSlots(): Slot[] {
-    return [...this.#servers.keys()].flatMap((id) => this.#slotsOf(id)).filter(({ bridge }) => bridge?.isIdle);
+    return [...this.#servers.keys()]
+      .flatMap((id) => this.#slotsOf(id))
+      .filter(({ bridge }) => bridge?.isIdle && bridge.subscriptions.isEmpty);
   }
 }

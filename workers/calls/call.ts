@@ -6,6 +6,7 @@ import { asObject } from "../platform/json.ts";
 import { citingRequestId } from "../platform/log.ts";
 import {
   type Caller,
+  carriedToLegacy,
   connectionTo,
   type Era,
   ErrorCode,
@@ -82,14 +83,16 @@ export async function sessionWith(runtime: Runtime, { member }: Access, server: 
 
 /** A modern caller is asked for input by a result, and answers by sending the request again. */
 async function callForModernCaller(runtime: Runtime, session: Session, call: Call): Promise<Reply> {
-  const { server, request, caller } = call;
+  const { server, caller } = call;
+  const request = { ...call.request, isFromModernCaller: true };
   const { requestState, ...params } = request.params;
   const state = requestState === undefined ? {} : await openRequestState(runtime.env, call, requestState);
   if (state === undefined) return INVALID_STATE;
 
-  const mayBeAsked = INTERACTIVE_METHODS.includes(request.method) && caller.abilities.some((each) => each !== "roots");
+  const mayBeAsked =
+    INTERACTIVE_METHODS.includes(request.method) && carriedToLegacy(session.connection, caller.abilities).length > 0;
   if (state.parkedCallId !== undefined || (server.era === "legacy" && mayBeAsked)) {
-    return callThroughRelay(runtime, session.connection, call, state.parkedCallId);
+    return callThroughRelay(runtime, session.connection, { ...call, request }, state.parkedCallId);
   }
 
   const passed = { ...request, params: { ...params, requestState: state.upstream } };

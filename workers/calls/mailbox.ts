@@ -3,18 +3,19 @@ import { logFault } from "../platform/errors.ts";
 import { parseJson } from "../platform/json.ts";
 import type { Reply, RequestId } from "../upstream/index.ts";
 import { type CallRelay, relayNamed } from "./relay-object.ts";
+import type { Follower, Subscribing } from "./stored-subscriptions.ts";
 
-/** Carries a legacy client's cancellations, answers and log level to its open calls, in whichever isolate they run. */
+/** Carries a legacy client's cancellations, answers and settings to its open requests, in whichever isolate they run. */
 export class Mailbox {
   readonly #runtime: Runtime;
   readonly #name: string;
   /** Without a session, several clients may share a key, and with it their request ids. */
-  readonly #hasSession: boolean;
+  readonly hasSession: boolean;
 
   constructor(runtime: Runtime, keyId: string, sessionNonce: string | undefined) {
     this.#runtime = runtime;
     this.#name = `mailbox/${keyId}/${sessionNonce ?? ""}`;
-    this.#hasSession = sessionNonce !== undefined;
+    this.hasSession = sessionNonce !== undefined;
   }
 
   onCancel(id: RequestId, until: Promise<void>, cancel: () => void): void {
@@ -23,7 +24,7 @@ export class Mailbox {
   }
 
   cancel(id: RequestId): void {
-    this.#inBackground(this.#relay().post(address("cancel", id), "", this.#hasSession));
+    this.#inBackground(this.#relay().post(address("cancel", id), "", this.hasSession));
   }
 
   /** Calls `sendQuestion` once the answer has somewhere to arrive. Undefined if none has come by `until`. */
@@ -50,6 +51,19 @@ export class Mailbox {
 
   async logLevel(): Promise<string | undefined> {
     return this.#relay().logLevel();
+  }
+
+  async subscribe(scope: string, uri: string): Promise<Subscribing> {
+    return this.#relay().subscribe(scope, uri);
+  }
+
+  async unsubscribe(scope: string, uri: string): Promise<void> {
+    await this.#relay().unsubscribe(scope, uri);
+  }
+
+  /** Settles when the follower has finished, or hears no more. */
+  followSubscriptions(scope: string, follower: Follower): Promise<void> {
+    return this.#inBackground(this.#relay().followSubscriptions(scope, follower));
   }
 
   #relay(): DurableObjectStub<CallRelay> {

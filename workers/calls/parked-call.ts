@@ -24,6 +24,9 @@ export type Step = { outcome: Outcome<Reply> } | { questions: Record<string, Inv
 /** The caller's request that waits for the next step. */
 type Listener = Pick<Caller, "notify" | "siphon">;
 
+/** Questions that a server asks together arrive one by one, and should cost the caller one round. */
+const GATHER_MS = 50;
+
 /** A call to a legacy server that stays open while a modern caller goes away to get an answer. */
 export class ParkedCall {
   readonly #controller = new AbortController();
@@ -63,7 +66,7 @@ export class ParkedCall {
     if (this.#questions.size === 0) this.#asked = Promise.withResolvers();
 
     this.#listener = listener;
-    await Promise.race([this.#outcome, this.#asked.promise]);
+    await Promise.race([this.#outcome, this.#asked.promise.then(() => scheduler.wait(GATHER_MS))]);
     this.#listener = undefined;
     if (this.#hasEnded) return { outcome: await this.#outcome };
     return { questions: Object.fromEntries([...this.#questions].map(([key, { question }]) => [key, question])) };

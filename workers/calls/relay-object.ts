@@ -4,11 +4,12 @@ import { asObject, parseJson } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
 import { type Attendance, type Caller, type Connection, sessionOf, type UpstreamRequest } from "../upstream/index.ts";
 import { ParkedCall } from "./parked-call.ts";
+import { type Follower, StoredSubscriptions, type Subscribing } from "./stored-subscriptions.ts";
 
 /** A call listens for its cancellation once it has been open this long. */
 export const REGISTER_AFTER_MS = 1000;
 const REGISTRATION_SLACK_MS = 500;
-const LOG_LEVEL_KEPT_MS = 7 * 24 * 60 * 60 * 1000;
+const SETTINGS_KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 
 /** One request of a modern caller, for as long as it waits for a step. */
 export type Round = Attendance & Pick<Caller, "siphon">;
@@ -22,6 +23,7 @@ type NewCall = { connection: Connection; memberId: string; request: string } & P
 export class CallRelay extends DurableObject<Env> {
   readonly #runtime = runtimeOf({ env: this.env, executionCtx: this.ctx });
   readonly #receivers = new Map<Attendance, string>();
+  readonly #subscriptions = new StoredSubscriptions(this.ctx.storage.kv);
   readonly #parked = new Map<string, { call: ParkedCall; expiry: ReturnType<typeof setTimeout> }>();
 
   /** Delivers what is posted to `address` until the receiver has finished. It is in place when `finished` is called. */
@@ -41,11 +43,26 @@ export class CallRelay extends DurableObject<Env> {
 
   async setLogLevel(level: string): Promise<void> {
     this.ctx.storage.kv.put("logLevel", level);
-    await this.ctx.storage.setAlarm(Date.now() + LOG_LEVEL_KEPT_MS);
+    await this.#keep();
   }
 
   logLevel(): string | undefined {
     return this.ctx.storage.kv.get<string>("logLevel");
+  }
+
+  /** Keeps a listening stream told of what the client has subscribed to, until it has finished. */
+  async followSubscriptions(scope: string, follower: Follower): Promise<void> {
+    if (this.#subscriptions.of(scope).length > 0) await this.#keep();
+    await this.#subscriptions.follow(scope, follower);
+  }
+
+  async subscribe(scope: string, uri: string): Promise<Subscribing> {
+    await this.#keep();
+    return this.#subscriptions.add(scope, uri);
+  }
+
+  unsubscribe(scope: string, uri: string): Promise<void> {
+    return this.#subscriptions.remove(scope, uri);
   }
 
   override async alarm(): Promise<void> {
@@ -66,6 +83,10 @@ export class CallRelay extends DurableObject<Env> {
     this.#parked.delete(id);
     clearTimeout(parked.expiry);
     return this.#step(id, parked.call, answers, round);
+  }
+
+  #keep(): Promise<void> {
+    return this.ctx.storage.setAlarm(Date.now() + SETTINGS_KEPT_MS);
   }
 
   async #step(id: string, call: ParkedCall, answers: string, { deliver, finished, siphon }: Round): Promise<string> {

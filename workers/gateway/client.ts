@@ -29,9 +29,10 @@ export function identifyClient(endpoint: Endpoint, request: Request, message: Rp
   const meta = asObject(message.params._meta);
   const version = meta[Meta.protocolVersion];
   const header = request.headers.get("mcp-protocol-version");
-  if (message.method === "initialize") return legacyClient(endpoint, request);
+  if (version === undefined && message.method === "initialize") return legacyClient(endpoint, request);
   if (version === undefined && header !== MODERN_VERSION) {
-    if (header !== null && !LEGACY_VERSIONS.includes(header)) throw unsupported(header);
+    if (header !== null && !LEGACY_VERSIONS.includes(header))
+      throw unsupported(header, [MODERN_VERSION, ...LEGACY_VERSIONS]);
     return legacyClient(endpoint, request);
   }
 
@@ -39,7 +40,8 @@ export function identifyClient(endpoint: Endpoint, request: Request, message: Rp
   const logLevel = meta[Meta.logLevel];
   if (typeof version !== "string") throw badMeta(Meta.protocolVersion);
   if (header !== version) throw mismatch("mcp-protocol-version");
-  if (version !== MODERN_VERSION) throw unsupported(version);
+  // As in `server/discover`: a legacy version cannot be stated in `_meta`.
+  if (version !== MODERN_VERSION) throw unsupported(version, [MODERN_VERSION]);
   if (!isObject(capabilities)) throw badMeta(Meta.clientCapabilities);
   if (logLevel !== undefined && !isLogLevel(logLevel)) throw badMeta(Meta.logLevel);
   checkMirroredHeaders(request, message);
@@ -79,7 +81,7 @@ function mismatch(header: string): Refusal {
   });
 }
 
-function unsupported(requested: string): Refusal {
-  const data = { supported: [MODERN_VERSION, ...LEGACY_VERSIONS], requested };
+function unsupported(requested: string, supported: string[]): Refusal {
+  const data = { supported, requested };
   return new Refusal(ErrorCode.unsupportedVersion, "Unsupported protocol version.", { status: 400, data });
 }

@@ -6,6 +6,7 @@ import type { JsonObject } from "../platform/json.ts";
 import { product } from "../platform/product.ts";
 import { DEFERRED_INSTRUCTIONS, defers } from "./deferred-list.ts";
 import type { Endpoint } from "./endpoint.ts";
+import { takesSubscriptions } from "./subscribing.ts";
 
 export type Introduction = { serverInfo: JsonObject; capabilities: JsonObject; instructions?: string };
 
@@ -23,9 +24,12 @@ export async function introduce(endpoint: Endpoint): Promise<Introduction> {
   const { runtime, access, only } = endpoint;
   // First, since some clients cut the instructions short.
   const opening = defers(endpoint, await offersTo(runtime.env, access, "tools", only)) ? DEFERRED_INSTRUCTIONS : "";
+  const carried = (await takesSubscriptions(endpoint))
+    ? { ...CARRIED, resources: { ...CARRIED.resources, subscribe: true } }
+    : CARRIED;
   if (only !== undefined) {
     const { overview } = await loadCatalog(runtime.env, only);
-    const offered = Object.entries(CARRIED).filter(
+    const offered = Object.entries(carried).filter(
       ([name]) => name === "tools" || overview === undefined || overview.capabilities[name] !== undefined,
     );
     return {
@@ -42,7 +46,7 @@ export async function introduce(endpoint: Endpoint): Promise<Introduction> {
       ? [`# Server "${server.name}", whose tools start with ${server.name}__\n\n${instructions}`]
       : [];
   });
-  return { serverInfo: product, capabilities: CARRIED, instructions: inParagraphs([opening, ...sections]) };
+  return { serverInfo: product, capabilities: carried, instructions: inParagraphs([opening, ...sections]) };
 }
 
 function inParagraphs(texts: (string | undefined)[]): string | undefined {

@@ -1,10 +1,12 @@
 import { sessionWith } from "../calls/index.ts";
 import { ApiError, logFault } from "../platform/errors.ts";
 import { asObject } from "../platform/json.ts";
+import { lastCommittedHere } from "../platform/revisions.ts";
 import {
   CHANGING_LISTS,
   capture,
   type Invocation,
+  LISTEN_ACKNOWLEDGED,
   Meta,
   NEWEST_LEGACY_VERSION,
   type RpcRequest,
@@ -15,16 +17,23 @@ import { isAtLeast } from "./conversation.ts";
 import { type Endpoint, openEndpoint } from "./endpoint.ts";
 import { EventStream } from "./event-stream.ts";
 import { type ChangingList, changedLists, fingerprint } from "./list-watch.ts";
+import { readUris, takesSubscriptions } from "./subscribing.ts";
+import { connectionOf, Subscriptions } from "./subscriptions.ts";
 
 /** Each look may cost a database query, and an invocation gets a thousand. */
 const LOOK_EVERY_MS = 1500;
 const LOOKS_PER_STREAM = 400;
 /** A change also costs the snapshot, and the catalogs of each list. */
 const LOOKS_PER_CHANGE = 4;
+/** A change that this isolate has written is known without a query, and need not wait for the next look. */
+const GLANCES_PER_LOOK = 6;
 
 type Listener = {
   /** The lists as the client last knew them, if it has listened before. */
   since?: string | null;
+  subscriptions: Subscriptions;
+  /** Runs before the stream opens, and whenever the endpoint has changed. */
+  prepare?(endpoint: Endpoint, end: () => void): Promise<void>;
   onStart(stream: EventStream, fingerprint: string): void;
   onChange(stream: EventStream, lists: ChangingList[], fingerprint: string): void;
   onServerNotification?(stream: EventStream, notification: Invocation): void;
@@ -33,11 +42,18 @@ type Listener = {
 
 /** A legacy client's GET stream. Its event id is the fingerprint, so a change between two streams is not missed. */
 export function listenLegacy(endpoint: Endpoint, { request, mailbox }: Client & { era: "legacy" }): Promise<Response> {
+  const subscriptions = new Subscriptions(endpoint, {});
   return listen(endpoint, request, {
     since: request.headers.get("last-event-id"),
+    subscriptions,
+    prepare: async (current, end) => {
+      if (mailbox.hasSession && (await takesSubscriptions(current))) await subscriptions.follow(mailbox, end);
+    },
     onStart: (stream, id) => {
       // Earlier clients take an event without data for a broken message.
       if (request.headers.get("mcp-protocol-version") === NEWEST_LEGACY_VERSION) stream.write(`id: ${id}\ndata: \n\n`);
+      // They were made before this stream, and what changed meanwhile is unknown.
+      subscriptions.announceAll();
     },
     onChange: (stream, lists, id) => {
       stream.write(`id: ${id}\n`);
@@ -53,11 +69,17 @@ export function listenLegacy(endpoint: Endpoint, { request, mailbox }: Client & 
 
 export function listenModern(endpoint: Endpoint, { request }: Client, { id, params }: RpcRequest): Promise<Response> {
   const wanted = CHANGING_LISTS.filter((list) => asObject(params.notifications)[`${list}ListChanged`] === true);
-  const notifications = Object.fromEntries(wanted.map((list) => [`${list}ListChanged`, true]));
+  const uris = readUris(asObject(params.notifications).resourceSubscriptions);
   const _meta = { [Meta.subscriptionId]: id };
+  const subscriptions = new Subscriptions(endpoint, { _meta }, uris);
   return listen(endpoint, request, {
+    subscriptions,
     onStart: (stream) => {
-      stream.send(serialize({ method: "notifications/subscriptions/acknowledged", params: { notifications, _meta } }));
+      const notifications = {
+        ...Object.fromEntries(wanted.map((list) => [`${list}ListChanged`, true])),
+        resourceSubscriptions: uris.length > 0 ? subscriptions.honoured : undefined,
+      };
+      stream.send(serialize({ method: LISTEN_ACKNOWLEDGED, params: { notifications, _meta } }));
     },
     onChange: (stream, lists) => {
       for (const list of lists.filter((each) => wanted.includes(each))) {
@@ -73,26 +95,35 @@ async function listen(first: Endpoint, request: Request, listener: Listener): Pr
   const { runtime } = first;
   const { pathname } = new URL(request.url);
   let isGone = false;
-  let known = await fingerprint(first);
-  const stream = new EventStream(() => {
+  const end = (): void => {
     isGone = true;
-  });
+  };
+  const { subscriptions } = listener;
+  const adopt = async (endpoint: Endpoint): Promise<void> => {
+    await subscriptions.moveTo(endpoint);
+    await listener.prepare?.(endpoint, end);
+  };
+  let known = await fingerprint(first);
+  await adopt(first);
+  const stream = new EventStream(end);
   if (listener.since && listener.since !== known) listener.onChange(stream, changedLists(listener.since, known), known);
   listener.onStart(stream, known);
+  subscriptions.sendTo(stream);
 
   const watch = async (): Promise<void> => {
     let { revision } = first.access.snapshot;
     for (let look = 0; look < LOOKS_PER_STREAM && !isGone && !request.signal.aborted; look++) {
-      await scheduler.wait(LOOK_EVERY_MS);
+      await pause(first.access.member.organizationId, revision);
       const endpoint = await openEndpoint(runtime, request, pathname);
       if (endpoint.access.snapshot.revision === revision) continue;
       look += LOOKS_PER_CHANGE;
       // The stream of a server that has been replaced or moved is of no more use. The client will open another.
-      if (connectionOf(endpoint) !== connectionOf(first)) isGone = true;
+      if (connectionOf(endpoint.only) !== connectionOf(first.only)) isGone = true;
       revision = endpoint.access.snapshot.revision;
       const current = await fingerprint(endpoint);
       if (current !== known) listener.onChange(stream, changedLists(known, current), current);
       known = current;
+      if (!isGone) await adopt(endpoint);
     }
   };
   const leave = await attendServer(first, (notification) => listener.onServerNotification?.(stream, notification));
@@ -100,11 +131,19 @@ async function listen(first: Endpoint, request: Request, listener: Listener): Pr
     .catch((error) => error instanceof ApiError || logFault("watching for list changes", error))
     .finally(() => {
       leave?.();
+      subscriptions.close();
       listener.onEnd?.(stream);
       stream.close();
     });
   runtime.waitUntil(watching);
   return stream.response;
+}
+
+async function pause(organizationId: string, revision: number): Promise<void> {
+  for (let glance = 0; glance < GLANCES_PER_LOOK; glance++) {
+    await scheduler.wait(LOOK_EVERY_MS / GLANCES_PER_LOOK);
+    if (lastCommittedHere(organizationId) > revision) return;
+  }
 }
 
 /** One server's endpoint keeps that server's own stream open. Doing so for all of /mcp would never let them rest. */
@@ -114,8 +153,4 @@ async function attendServer(
 ): Promise<(() => void) | undefined> {
   const session = only && (await capture(sessionWith(runtime, access, only)));
   return session && "value" in session ? session.value.attend(undefined, onNotification) : undefined;
-}
-
-function connectionOf({ only }: Endpoint): string {
-  return `${only?.id} ${only?.row.connectionVersion} ${only?.login?.id}`;
 }

@@ -20,6 +20,7 @@ import { introduce } from "./introduction.ts";
 import { serializedList } from "./lists.ts";
 import { type Answer, invalidParams, Refusal } from "./refusal.ts";
 import { writeSessionNote } from "./session-note.ts";
+import { subscribe, unsubscribe } from "./subscribing.ts";
 
 /** Lists depend on who asks, and a switch in the dashboard should count at once. */
 const UNCACHED_RESULT = { resultType: "complete", ttlMs: 0, cacheScope: "private" };
@@ -39,6 +40,9 @@ export async function answerItself(endpoint: Endpoint, client: Client, message: 
   } else if (method === "logging/setLevel") {
     if (!isLogLevel(params.level)) throw invalidParams(`params.level must be one of ${LOG_LEVELS.join(", ")}.`);
     await client.mailbox.setLogLevel(params.level);
+    return { text: serialize({ id, result: {} }) };
+  } else if (method === "resources/subscribe" || method === "resources/unsubscribe") {
+    await (method === "resources/subscribe" ? subscribe : unsubscribe)(endpoint, client.mailbox, params.uri);
     return { text: serialize({ id, result: {} }) };
   }
   // To a legacy client, 404 would mean that its session has ended.

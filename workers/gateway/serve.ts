@@ -18,13 +18,12 @@ export async function serveMcp(runtime: Runtime, request: Request, pathname: str
     const endpoint = await openEndpoint(runtime, request, pathname);
     countRequest(runtime.env, endpoint.access.keyId);
     if (request.method === "POST") return await handlePost(endpoint, request);
-    // No session is stored, so there is nothing to end.
-    if (request.method === "DELETE") return new Response(null, { status: 204 });
 
     const client = legacyClient(endpoint, request);
     if (request.method === "GET" && client.canStream) return await listenLegacy(endpoint, client);
+    // Also for DELETE: a session id is a signed note, which cannot be ended.
     const refusal = new ApiError(405, "method_not_allowed", "This is an MCP endpoint. POST JSON-RPC to it.");
-    return errorResponse(refusal.withHeader("allow", "GET, POST, DELETE"));
+    return errorResponse(refusal.withHeader("allow", "GET, POST"));
   } catch (error) {
     if (error instanceof ApiError && error.status === 401) {
       const wasRefused = error.code !== "unauthenticated";

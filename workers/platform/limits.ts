@@ -83,6 +83,11 @@ export const limits = {
   /** How long a server's question waits for a person. */
   answerSeconds: 600,
   inputRounds: 10,
+  /** Of one legacy session, or in one `subscriptions/listen`. */
+  subscriptionsPerClient: 100,
+  /** Different URIs, over all who share a legacy server's session or process. */
+  subscriptionsPerSession: 1000,
+  subscribedUriLength: 2048,
   /** How long a call can be approved, and then how long the approval can be used. */
   approvalSeconds: 60 * 60,
   /** The same for a call that an execution has paused on. */

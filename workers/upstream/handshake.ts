@@ -7,7 +7,16 @@ import type { Connection } from "./connection.ts";
 import { breaksProtocol, hasCode, notMcp, UpstreamFailure } from "./failures.ts";
 import { HttpWire } from "./http-wire.ts";
 import { quote } from "./masking.ts";
-import { LEGACY_VERSIONS, Meta, MODERN_VERSION, NEWEST_LEGACY_VERSION, offersModern } from "./protocol.ts";
+import {
+  ErrorCode,
+  LEGACY_VERSIONS,
+  Meta,
+  MODERN_VERSION,
+  NEWEST_LEGACY_VERSION,
+  offersModern,
+  type Reply,
+  type RpcError,
+} from "./protocol.ts";
 import { SseWire } from "./sse-wire.ts";
 import { ownRequest, type ServerMessage, stepSeconds, type Wire } from "./wire.ts";
 
@@ -62,11 +71,20 @@ export async function shakeHands(
 /** Undefined unless the server is modern. Legacy servers meet an unknown method with anything, or hang up. */
 async function discover(runtime: Runtime, connection: Connection): Promise<OpenSession | undefined> {
   const wire = new HttpWire(runtime, connection, { protocolVersion: MODERN_VERSION });
-  const reply = await ownRequest(wire, connection, "server/discover").catch((error) => {
-    if (!hasCode(error, "not_mcp", "session_lost", "server_error", "connection_lost")) throw error;
-  });
-  const result = reply?.result;
+  const probe = (): Promise<Reply | undefined> =>
+    ownRequest(wire, connection, "server/discover").catch((error) => {
+      if (!hasCode(error, "not_mcp", "session_lost", "server_error", "connection_lost")) throw error;
+      return undefined;
+    });
+  const first = await probe();
+  const result = (invitesRetry(first?.error) ? await probe() : first)?.result;
   return offersModern(result) ? { wire, overview: modernOverview(result) } : undefined;
+}
+
+/** A server that is being upgraded may refuse the very version that it names. That is no sign of the legacy era. */
+function invitesRetry(error: RpcError | undefined): boolean {
+  const { supported } = asObject(error?.data);
+  return error?.code === ErrorCode.unsupportedVersion && offersModern({ supportedVersions: supported });
 }
 
 async function initialize(wire: OpenSession["wire"], connection: Connection): Promise<OpenSession> {

@@ -1,4 +1,4 @@
-export { type Ability, abilitiesIn, canAnswer } from "./abilities.ts";
+export { type Ability, abilitiesIn, canAnswer, carriedToLegacy } from "./abilities.ts";
 export { type Connection, connectionTo, isStdio } from "./connection.ts";
 export { SLOW_AFTER_MS, withDeadline } from "./deadline.ts";
 export {
@@ -21,6 +21,7 @@ export type { Piece, Siphon } from "./message-text.ts";
 export { decodeHeaderValue, type MirroredArgument, mirroredArguments, mirroredValues } from "./mirrored-headers.ts";
 export * from "./protocol.ts";
 export { type Caller, requestUpstream, type UpstreamRequest } from "./request.ts";
+export { watchResources } from "./resource-watch.ts";
 export { type Session, sessionOf } from "./session.ts";
 export { type Attendance, UpstreamSession } from "./session-object.ts";
 export { startReporter } from "./start-progress.ts";

@@ -32,9 +32,12 @@ export function encodeHeaderValue(value: string): string {
   return PLAIN.test(value) && !WRAPPED.test(value) ? value : `=?base64?${Buffer.from(value).toString("base64")}?=`;
 }
 
-export function decodeHeaderValue(value: string): string {
+/** Undefined for malformed Base64, which `Buffer` would read leniently and a load balancer perhaps otherwise. */
+export function decodeHeaderValue(value: string): string | undefined {
   const encoded = WRAPPED.exec(value)?.[1];
-  return encoded === undefined ? value : Buffer.from(encoded, "base64").toString();
+  if (encoded === undefined) return value;
+  const bytes = Buffer.from(encoded, "base64");
+  return bytes.toString("base64") === encoded ? bytes.toString() : undefined;
 }
 
 /** The marked arguments of an input schema, or undefined if a mark breaks the protocol's rules. */

@@ -111,6 +111,19 @@ export function announcesChanges(capabilities: JsonObject): boolean {
   return CHANGING_LISTS.some((list) => asObject(capabilities[list]).listChanged === true);
 }
 
+export const LISTEN_ACKNOWLEDGED = "notifications/subscriptions/acknowledged";
+export const RESOURCE_UPDATED = "notifications/resources/updated";
+
+export function offersSubscriptions(capabilities: JsonObject | undefined): boolean {
+  return asObject(capabilities?.resources).subscribe === true;
+}
+
+/** An update may name a part of the resource that was subscribed to. */
+export function coversUri(subscribed: string, updated: string): boolean {
+  if (!updated.startsWith(subscribed)) return false;
+  return subscribed.endsWith("/") || ["", "/", "?", "#"].includes(updated.charAt(subscribed.length));
+}
+
 export function isListChange({ method }: Invocation): boolean {
   return method.endsWith("/list_changed");
 }

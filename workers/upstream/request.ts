@@ -2,14 +2,22 @@ import type { Runtime } from "../platform/env.ts";
 import { asObject, type JsonObject } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
 import { unlessAborted } from "../platform/patience.ts";
-import { type Ability, canAnswer, SESSION_ABILITIES } from "./abilities.ts";
+import { type Ability, abilityFor, canAnswer, carriedToLegacy, namingMissingAbility } from "./abilities.ts";
 import type { Ending } from "./audience.ts";
 import { Deadline, type SlowClock } from "./deadline.ts";
 import { hasCode } from "./failures.ts";
 import { maskReply } from "./masking.ts";
 import type { Siphon } from "./message-text.ts";
 import type { MirroredArgument } from "./mirrored-headers.ts";
-import { ErrorCode, errorReply, type Invocation, isListChange, META_PREFIX, type Reply } from "./protocol.ts";
+import {
+  ErrorCode,
+  errorReply,
+  type Invocation,
+  isListChange,
+  META_PREFIX,
+  RESOURCE_UPDATED,
+  type Reply,
+} from "./protocol.ts";
 import { labelQuestion, labelQuestionsIn } from "./question-labels.ts";
 import type { Session } from "./session.ts";
 import type { Handshake } from "./session-store.ts";
@@ -30,7 +38,7 @@ export type Caller = SlowClock & {
   siphon?: Siphon;
 };
 
-export type UpstreamRequest = Invocation & { mirrored?: MirroredArgument[] };
+export type UpstreamRequest = Invocation & { mirrored?: MirroredArgument[]; isFromModernCaller?: boolean };
 
 /** Sends a caller's request, once, and relays what the server says meanwhile. Throws `UpstreamFailure`. */
 export async function requestUpstream(
@@ -43,6 +51,7 @@ export async function requestUpstream(
   let reply: Reply | undefined;
   try {
     reply = await call.run();
+    if (request.isFromModernCaller) reply = namingMissingAbility(reply, call.missingAbility);
     return labelQuestionsIn(session.connection.serverName, maskReply(session.connection, reply));
   } finally {
     call.end(reply === undefined ? "abandoned" : "answered");
@@ -50,6 +59,8 @@ export async function requestUpstream(
 }
 
 class OpenCall {
+  /** What a question needed and the caller did not declare. */
+  missingAbility: Ability | undefined;
   /** Doubles as the progress token. */
   readonly #id = crypto.randomUUID();
   readonly #runtime: Runtime;
@@ -153,6 +164,8 @@ class OpenCall {
       if (progressToken !== undefined) this.#caller.notify({ method, params: { ...params, progressToken } });
     } else if (method === "notifications/message" || method === "notifications/elicitation/complete") {
       this.#caller.notify({ method, params });
+    } else if (method === RESOURCE_UPDATED) {
+      this.#session.reportUpdate?.(String(params.uri));
     } else if (isListChange(message)) {
       this.#session.refreshCatalog();
     }
@@ -160,7 +173,9 @@ class OpenCall {
 
   async #answer(question: Invocation): Promise<Reply> {
     if (question.method === "ping") return { result: {} };
-    if (canAnswer(SESSION_ABILITIES, question) && canAnswer(this.#caller.abilities, question)) {
+    const { abilities } = this.#caller;
+    if (!canAnswer(abilities, question)) this.missingAbility = abilityFor(question);
+    else if (canAnswer(carriedToLegacy(this.#session.connection, abilities), question)) {
       return this.#deadline.pausedFor(this.#caller.ask(labelQuestion(this.#session.connection.serverName, question)));
     }
     return errorReply(ErrorCode.methodNotFound, `The client that made this call does not support ${question.method}.`);

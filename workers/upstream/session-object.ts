@@ -4,22 +4,24 @@ import { logFault } from "../platform/errors.ts";
 import { type JsonObject, parseJson } from "../platform/json.ts";
 import { Audience, type Ending } from "./audience.ts";
 import type { Connection } from "./connection.ts";
-import { cancelled, capture, type Outcome, UpstreamFailure } from "./failures.ts";
+import { cancelled, capture, connectionLost, hasCode, type Outcome, UpstreamFailure } from "./failures.ts";
 import { type OpenSession, shakeHands } from "./handshake.ts";
 import { upstreamHooks } from "./hooks.ts";
 import { HttpWire } from "./http-wire.ts";
+import { LegacySubscriptions } from "./legacy-subscriptions.ts";
 import { readListing } from "./listing.ts";
-import { announcesChanges, isListChange } from "./protocol.ts";
+import { announcesChanges, isListChange, offersSubscriptions, RESOURCE_UPDATED } from "./protocol.ts";
 import { type Handshake, SessionStore } from "./session-store.ts";
 import { SideStream } from "./side-stream.ts";
 import { SseWire } from "./sse-wire.ts";
+import { subscriberStream } from "./subscriber-stream.ts";
 import { type Outgoing, ownRequest, type ServerMessage, sendQuietly } from "./wire.ts";
 
 /** How long the server's shared stream stays open after the last use. */
 export const LINGER_MS = 60_000;
 const REFRESH_PAUSE_MS = 1000;
 
-type Live = OpenSession & { handshake: Handshake; sideStream?: SideStream };
+type Live = OpenSession & { handshake: Handshake; sideStream?: SideStream; subscriptions?: LegacySubscriptions };
 
 /**
  * The caller's side of a long call. Messages cross as text, which keeps exact numbers. The object waits on `finished`,
@@ -59,6 +61,15 @@ export class UpstreamSession extends DurableObject<Env> {
   /** For HTTP calls that were over too soon to attend. */
   noteEnding(ending: Ending): void {
     this.#audience.noteEnding(ending);
+  }
+
+  /** A legacy server's updates, as a modern one would stream them. The stream ends if the session does. */
+  subscribe(connection: Connection, uris: string[]): ReadableStream<Uint8Array> {
+    return subscriberStream(uris, capture(this.#subscriptions(connection)));
+  }
+
+  noteUpdate(uri: string): void {
+    this.#live?.subscriptions?.announce(uri);
   }
 
   /** Makes a request over SSE, whose reply arrives on the stream that only this object holds. */
@@ -109,19 +120,44 @@ export class UpstreamSession extends DurableObject<Env> {
     return JSON.stringify(reply);
   }
 
+  async #subscriptions(connection: Connection): Promise<LegacySubscriptions> {
+    const live = await this.#use(connection);
+    if (live !== this.#live) throw connectionLost();
+    if (live.subscriptions !== undefined) return live.subscriptions;
+    const subscriptions = new LegacySubscriptions((method, params) =>
+      ownRequest(live.wire, connection, method, params).catch(async (error) => {
+        if (hasCode(error, "session_lost")) await this.#use(connection, live.handshake.id);
+        throw error;
+      }),
+    );
+    if (live.wire instanceof SseWire) live.wire.onClose(() => subscriptions.end());
+    live.subscriptions = subscriptions;
+    return subscriptions;
+  }
+
+  get #isUnattended(): boolean {
+    return this.#audience.isEmpty && (this.#live?.subscriptions?.isEmpty ?? true);
+  }
+
   /** The session, with its shared stream open for another while. */
   async #use(connection: Connection, lostId?: string): Promise<Live> {
     const live = await this.#session(connection, lostId);
     const { wire, overview, handshake } = live;
-    if (wire instanceof HttpWire && (handshake.sessionId !== undefined || announcesChanges(overview.capabilities))) {
+    const sendsUpdates = wire.era === "legacy" && offersSubscriptions(overview.capabilities);
+    if (
+      wire instanceof HttpWire &&
+      (handshake.sessionId !== undefined || sendsUpdates || announcesChanges(overview.capabilities))
+    ) {
       live.sideStream ??= new SideStream(wire, {
         onMessage: (message) => {
           if (isListChange(message)) void this.refreshCatalog(connection);
+          else if (message.method === RESOURCE_UPDATED) this.noteUpdate(String(message.params.uri));
           else if (wire.era === "legacy") void this.#audience.routeAfterHold(message, wire);
         },
-        onResumed: () => void this.refreshCatalog(connection),
+        onResumed: () =>
+          wire.era === "modern" ? void this.refreshCatalog(connection) : live.subscriptions?.announceAll(),
         // With nobody listening, the next call finds out.
-        onSessionLost: () => void (this.#audience.isEmpty || capture(this.#use(connection, handshake.id))),
+        onSessionLost: () => void (this.#isUnattended || capture(this.#use(connection, handshake.id))),
       });
     }
     this.#lingerOn();
@@ -158,6 +194,7 @@ export class UpstreamSession extends DurableObject<Env> {
 
     const { wire, overview } = await shakeHands(this.#runtime, connection, (message, sseWire) => {
       if (isListChange(message)) void this.refreshCatalog(connection);
+      else if (message.method === RESOURCE_UPDATED) this.noteUpdate(String(message.params.uri));
       else this.#audience.route(message, sseWire);
     });
     if (wire.era === "legacy" && overview.capabilities.logging !== undefined) {
@@ -172,12 +209,13 @@ export class UpstreamSession extends DurableObject<Env> {
 
   #lingerOn(): void {
     clearTimeout(this.#linger);
-    this.#linger = setTimeout(() => (this.#audience.isEmpty ? this.#hangUp() : this.#lingerOn()), LINGER_MS);
+    this.#linger = setTimeout(() => (this.#isUnattended ? this.#hangUp() : this.#lingerOn()), LINGER_MS);
   }
 
   /** Closes the streams. An HTTP session lives on in storage; an SSE session ends with its stream. */
   #hangUp(): void {
     this.#live?.sideStream?.close();
+    this.#live?.subscriptions?.end();
     if (this.#live?.wire instanceof SseWire) void this.#live.wire.close();
     this.#live = undefined;
     // A server that answers every listing with a change notice would otherwise keep the object awake for good.

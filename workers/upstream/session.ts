@@ -1,10 +1,11 @@
 import type { Runtime } from "../platform/env.ts";
 import type { Ending } from "./audience.ts";
 import { type Connection, isStdio } from "./connection.ts";
+import type { Reply } from "./protocol.ts";
 import type { Handshake } from "./session-store.ts";
 import { SharedSession } from "./shared-session.ts";
 import { StdioSession } from "./stdio-session.ts";
-import type { ServerMessage, Wire } from "./wire.ts";
+import type { Exchange, ServerMessage, Wire } from "./wire.ts";
 
 /** One member's way to one server, whatever the transport. */
 export type Session = {
@@ -16,6 +17,10 @@ export type Session = {
   attend(callId: string | undefined, onMessage: (message: ServerMessage) => void): (ending?: Ending) => void;
   /** For a call that never attended, so that what was said for it goes to no other. */
   reportEnding?(ending: Ending): void;
+  /** A `subscriptions/listen` for the server's own URIs, whatever its era. It lasts until it breaks or is aborted. */
+  subscribe(handshake: Handshake, uris: string[], exchange: Exchange): Promise<Reply>;
+  /** For an update that came on a call's own reply, where no subscriber hears it. */
+  reportUpdate?(uri: string): void;
   refreshCatalog(): void;
 };
 

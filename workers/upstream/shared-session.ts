@@ -11,7 +11,8 @@ import type { Reply } from "./protocol.ts";
 import type { Session } from "./session.ts";
 import { type Attendance, LINGER_MS, type UpstreamSession } from "./session-object.ts";
 import type { Handshake } from "./session-store.ts";
-import type { Exchange, Outgoing, ServerMessage, Wire } from "./wire.ts";
+import { readStream } from "./stdio-wire.ts";
+import { type Exchange, listenRequest, type Outgoing, type ServerMessage, type Wire } from "./wire.ts";
 
 const handshakes = new LRUCache<string, { handshake: Handshake; confirmedAt: number; reportedAt?: number }>({
   max: 10_000,
@@ -69,6 +70,23 @@ export class SharedSession implements Session {
     }
     const reporting = this.#stub().noteEnding(ending);
     this.#runtime.waitUntil(reporting.catch((error) => logFault("reporting the end of a call", error)));
+  }
+
+  /** A modern server keeps each listener's subscriptions apart by itself. A legacy one has one set for the session. */
+  async subscribe(handshake: Handshake, uris: string[], exchange: Exchange): Promise<Reply> {
+    const wire = this.wire(handshake);
+    const request = listenRequest({ resourceSubscriptions: uris });
+    if (wire.era === "modern") return wire.request(request, exchange);
+    const stream = await this.#stub()
+      .subscribe(this.connection, uris)
+      .catch(() => Promise.reject(connectionLost()));
+    const abortable = stream.pipeThrough(new IdentityTransformStream(), { signal: exchange.signal });
+    return readStream(new Response(abortable), request.id, exchange);
+  }
+
+  reportUpdate(uri: string): void {
+    const reporting = this.#stub().noteUpdate(uri);
+    this.#runtime.waitUntil(reporting.catch((error) => logFault("reporting an updated resource", error)));
   }
 
   refreshCatalog(): void {

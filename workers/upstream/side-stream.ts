@@ -2,8 +2,8 @@ import { unlessAborted } from "../platform/patience.ts";
 import { carriesMessage, parseServerMessage } from "./events.ts";
 import { connectionLost } from "./failures.ts";
 import type { HttpWire } from "./http-wire.ts";
-import { EVERY_LIST_CHANGE } from "./protocol.ts";
-import { modernMeta, type ServerMessage } from "./wire.ts";
+import { EVERY_LIST_CHANGE, LISTEN_ACKNOWLEDGED } from "./protocol.ts";
+import { listenRequest, type ServerMessage } from "./wire.ts";
 
 /** Some servers hold back a stream's headers until they have something to say. */
 const OPENING_WAIT_MS = 1000;
@@ -12,7 +12,7 @@ const LONGEST_RETRY_MS = 30_000;
 
 type Listener = {
   onMessage(message: ServerMessage): void;
-  /** A modern server's stream is back after a break, in which notices may have been missed. */
+  /** The stream is back after a break, in which notices may have been missed. */
   onResumed(): void;
   /** A legacy server refuses the stream that it offered before. */
   onSessionLost(): void;
@@ -60,6 +60,7 @@ export class SideStream {
       if (this.#wasOpen) this.#listener.onSessionLost();
       return false;
     }
+    if (this.#wasOpen) this.#listener.onResumed();
     this.#wasOpen = true;
     try {
       for (let event = await events.next(); event !== undefined; event = await events.next()) {
@@ -73,14 +74,12 @@ export class SideStream {
   }
 
   async #subscribe(signal: AbortSignal): Promise<boolean> {
-    const params = { notifications: EVERY_LIST_CHANGE, _meta: modernMeta([]) };
     const onMessage = (message: ServerMessage): void => {
       this.#opened.resolve();
-      if (message.method === "notifications/subscriptions/acknowledged" && this.#wasOpen) this.#listener.onResumed();
+      if (message.method === LISTEN_ACKNOWLEDGED && this.#wasOpen) this.#listener.onResumed();
       this.#wasOpen = true;
       this.#listener.onMessage(message);
     };
-    const request = { id: crypto.randomUUID(), method: "subscriptions/listen", params };
-    return (await this.#wire.request(request, { signal, onMessage })).error === undefined;
+    return (await this.#wire.request(listenRequest(EVERY_LIST_CHANGE), { signal, onMessage })).error === undefined;
   }
 }

@@ -32,6 +32,10 @@ export class SseWire implements Wire {
     return this.#lifetime.signal.aborted;
   }
 
+  onClose(callback: () => void): void {
+    this.#lifetime.signal.addEventListener("abort", callback);
+  }
+
   /** `onMessage` gets everything but replies: on this transport nothing says which request a message belongs to. */
   async open(onMessage: (message: ServerMessage) => void): Promise<void> {
     const deadline = new Deadline(this.#lifetime, stepSeconds(this.#connection));

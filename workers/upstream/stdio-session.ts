@@ -7,12 +7,12 @@ import { RunnerError, runnerFetch } from "../runner/index.ts";
 import type { StdioConnection } from "./connection.ts";
 import { EventReader, parseServerMessage } from "./events.ts";
 import { cancelled, UpstreamFailure } from "./failures.ts";
-import { eraOf, isListChange } from "./protocol.ts";
+import { eraOf, isListChange, type Reply } from "./protocol.ts";
 import type { Session } from "./session.ts";
 import type { Handshake } from "./session-store.ts";
 import { startAndList, startProcess } from "./stdio-start.ts";
-import { StdioWire } from "./stdio-wire.ts";
-import type { ServerMessage, Wire } from "./wire.ts";
+import { asFailure, readStream, StdioWire } from "./stdio-wire.ts";
+import { type Exchange, listenRequest, type ServerMessage, type Wire } from "./wire.ts";
 
 /** After a call, changed lists are watched for. It must end well within the 30 s that work may outlast a reply. */
 const WATCH_FOR_MS = 15_000;
@@ -68,6 +68,18 @@ export class StdioSession implements Session {
     };
     this.#runtime.waitUntil(keepWatching(leaving));
     return () => leaving.abort(cancelled());
+  }
+
+  async subscribe({ id, protocolVersion }: Handshake, uris: string[], exchange: Exchange): Promise<Reply> {
+    const path = `/processes/${id}/subscriptions?era=${eraOf(protocolVersion)}`;
+    const request = listenRequest({ resourceSubscriptions: uris });
+    const body = JSON.stringify(request);
+    const response = await runnerFetch(this.#runtime.env, this.connection, path, {
+      method: "POST",
+      body,
+      signal: exchange.signal,
+    }).catch((error) => Promise.reject(asFailure(error)));
+    return readStream(response, request.id, exchange);
   }
 
   refreshCatalog(): void {

@@ -49,7 +49,7 @@ export class StdioWire implements Wire {
   }
 }
 
-async function readStream(response: Response, id: string, { onMessage, siphon }: Exchange): Promise<Reply> {
+export async function readStream(response: Response, id: string, { onMessage, siphon }: Exchange): Promise<Reply> {
   const events = new EventReader(response);
   try {
     for (;;) {

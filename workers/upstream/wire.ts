@@ -51,6 +51,10 @@ export function modernMeta(abilities: Ability[], logLevel?: string): JsonObject 
   };
 }
 
+export function listenRequest(notifications: JsonObject): Outgoing {
+  return { id: crypto.randomUUID(), method: "subscriptions/listen", params: { notifications, _meta: modernMeta([]) } };
+}
+
 /** A request of Patchbay's own, with no caller to pass anything on to. */
 export function ownRequest(
   wire: Wire,

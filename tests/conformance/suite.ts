@@ -1,0 +1,45 @@
+// Runs the official suite, and reads what it requires and what it found.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "yaml";
+import { root } from "../../cli/launcher/paths.ts";
+import type { Json } from "../support/patchbay.ts";
+import { startProcess } from "../support/processes.ts";
+import { temporaryFolder } from "../support/stdio.ts";
+
+export const REVISIONS = { modern: "2026-07-28", legacy: "2025-11-25" };
+
+export type Check = { id: string; status: string; errorMessage?: string; details?: Json };
+
+const PACKAGE = join(root, "node_modules/@modelcontextprotocol/conformance");
+
+const DOCS = readFileSync(join(root, "docs/conformance.md"), "utf8");
+
+/** The cells of the docs' table rows whose first cell matches, without backticks. */
+export function rowsInDocs(first: RegExp): string[][] {
+  const rows = DOCS.split("\n").map((line) => line.split("|").slice(1, -1));
+  return rows
+    .map((cells) => cells.map((cell) => cell.replaceAll("`", "").trim()))
+    .filter(([cell]) => first.test(cell ?? ""));
+}
+
+export function required(revision: string, leg: "server" | "client"): string[] {
+  return parse(readFileSync(join(PACKAGE, `requirements/${revision}.yaml`), "utf8"))[leg];
+}
+
+export function startSuite(args: string[], env: NodeJS.ProcessEnv = {}) {
+  const program = ["--import", "./tests/support/loopback-only.ts", join(PACKAGE, "dist/index.js")];
+  return startProcess(process.execPath, [...program, ...args], { PATH: process.env.PATH, NO_COLOR: "1", ...env });
+}
+
+/** The checks of each scenario that was run. */
+export async function judgeServer(url: string, options: string[]): Promise<Record<string, Check[]>> {
+  const folder = temporaryFolder();
+  await startSuite(["server", "--url", url, "--output-dir", folder, ...options]).exited;
+  return Object.fromEntries(
+    readdirSync(folder).map((name) => [
+      name.replace(/^server-|-\d{4}-\d\d-\d\dT.*$/g, ""),
+      JSON.parse(readFileSync(join(folder, name, "checks.json"), "utf8")),
+    ]),
+  );
+}
