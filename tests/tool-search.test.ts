@@ -196,3 +196,17 @@ test("hidden tools take no place, move no score, and are in nobody else's result
   expect((await found("apple pear")).slice(0, 2)).toEqual(["open__two", "open__three"]);
   expect(await found("apple pear", {}, theirs)).toEqual(before);
 });
+
+test("thousands of tools, which are read in pages and listed in chunks, all reach callers at the same moment", async () => {
+  const tools = numbered(900).map((name) => tool(name, `Über ${name} — ✓`));
+  const servers = ["many-a", "many-b", "many-c"];
+  for (const name of servers) await addRawServer(patchbay, { tools }, { name });
+  const expected = servers.flatMap((server) => tools.map((each) => ({ ...each, name: `${server}__${each.name}` })));
+
+  // The second round is served from the cache, which the first must have left whole.
+  for (const _round of [1, 2]) {
+    const listings = [...ERAS, ...ERAS].map((era) => bareClient(era, withTools(mcp, "all")).tools("many-"));
+    for (const listing of await Promise.all(listings)) expect(listing).toEqual(expected);
+  }
+  expect(await found("899", { max_results: 3 })).toEqual(servers.map((server) => `${server}__tool_899`));
+});

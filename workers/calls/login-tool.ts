@@ -30,6 +30,8 @@ export function loginTool({ name }: KnownServer): Entry {
     name: LOGIN_TOOL,
     wireName: wireName(name, LOGIN_TOOL),
     definition,
+    hash: `${LOGIN_TOOL} ${name}`,
+    length: JSON.stringify(definition).length,
     problem: null,
     isHeld: false,
     mirrored: [],

@@ -8,6 +8,7 @@ import {
   usableEntries,
 } from "../access/index.ts";
 import { type Entry, loadCatalogs } from "../catalog/index.ts";
+import { digest } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
 import type { ListKind } from "../upstream/index.ts";
 import { loadBuiltIns } from "./built-in.ts";
@@ -19,6 +20,13 @@ export type Offer = { source: ToolSource; entries: Entry[] };
 /** Whatever is cached of a caller's offers is kept under this. */
 export function viewKey({ member, agent, run, snapshot }: Access, only?: KnownServer): string {
   return `${member.id} ${agent?.id} ${snapshot.revision} ${only?.id} ${run?.id} ${run?.isPlanning}`;
+}
+
+/** The same for all who are offered the very same definitions, so that they share what is made of those. */
+export function hashOfOffers(offers: Offer[]): string {
+  const hashOf = ({ source, entries }: Offer): string =>
+    digest(JSON.stringify([source.name, entries.map(({ wireName, hash }) => [wireName, hash])]));
+  return digest(offers.map(hashOf).join());
 }
 
 /** With `only`, that server alone. */

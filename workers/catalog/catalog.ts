@@ -1,3 +1,4 @@
+import { digest } from "../platform/digest.ts";
 import { asObject, type JsonObject, parseJson } from "../platform/json.ts";
 import { type ListKind, type MirroredArgument, mirroredArguments, type Overview } from "../upstream/index.ts";
 import { versionOf } from "./fingerprint.ts";
@@ -9,6 +10,10 @@ export type Entry = {
   /** For a resource or a template, the same as `name`. */
   wireName: string;
   definition: JsonObject;
+  /** Differs if anything in the definition does. */
+  hash: string;
+  /** Of the definition as JSON. */
+  length: number;
   /** Why it is withheld from clients. */
   problem: string | null;
   /** A tool that is new or changed, and waits to be accepted. */
@@ -40,16 +45,18 @@ export type Catalog = {
 export function buildCatalog(
   serverName: string,
   overview: Overview | undefined,
-  rows: Definition[],
+  rows: (Definition & { hash?: string })[],
   held?: Set<string | null>,
 ): Catalog {
   const entries: Catalog["entries"] = { tools: [], prompts: [], resources: [], resourceTemplates: [] };
-  for (const { kind, name, json, problem } of rows) {
+  for (const { kind, name, json, problem, hash = digest(json) } of rows) {
     const definition = asObject(parseJson(json));
     entries[kind].push({
       name,
       wireName: kind === "tools" || kind === "prompts" ? wireName(serverName, name) : name,
       definition,
+      hash,
+      length: json.length,
       problem,
       isHeld: kind === "tools" && held !== undefined && held.has(versionOf(name, definition).fingerprint),
       mirrored: mirroredArguments(asObject(definition.inputSchema)) ?? [],

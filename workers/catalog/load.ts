@@ -12,12 +12,17 @@ import type { Change } from "./compare.ts";
 import { catalogs, definitions, OVERTAKEN, toolChanges } from "./tables.ts";
 
 /** A server as one credential sees it. `catalogHash` is null if that has never listed it. */
-export type CatalogRef = Named & { catalogHash: string | null; row: { reviewSerial: number } };
+export type CatalogRef = Named & {
+  catalogHash: string | null;
+  row: { reviewSerial: number; toolCount: number | null };
+};
 type Named = { id: string; name: string; login?: { id: string } };
 
 /** By `keyOf`, so members who see the same share one. Sized by stored text; parsed, it takes a small multiple. */
 const cache = new LRUCache<string, Catalog>({ maxSize: 16 * MEBIBYTE });
 const ENTRY_OVERHEAD = 200;
+/** About a megabyte. Each request that finds the cache cold holds its own copy of what it is reading. */
+const TOOLS_PER_READ = 1000;
 
 export async function loadCatalog(env: Env, server: CatalogRef): Promise<Catalog> {
   return cached(server) ?? (await readCatalog(env, server)) ?? emptyCatalog(server);
@@ -28,15 +33,25 @@ export async function readCatalog(env: Env, server: Named): Promise<Catalog | un
   return (await read(env, [server])).get(server.id);
 }
 
-/** However many are missing from the cache, they cost one round trip. */
+/** Those that are missing from the cache are read together, a page at a time. */
 export async function loadCatalogs<Server extends CatalogRef>(
   env: Env,
   servers: Server[],
 ): Promise<[Server, Catalog][]> {
-  const known = servers.map(cached);
-  const missing = servers.filter((_, at) => known[at] === undefined);
-  const loaded = missing.length > 0 ? await read(env, missing) : undefined;
-  return servers.map((server, at) => [server, known[at] ?? loaded?.get(server.id) ?? emptyCatalog(server)]);
+  const known = new Map(servers.map((server) => [server.id, cached(server)]));
+  for (const page of pagesOf(servers.filter(({ id }) => known.get(id) === undefined))) {
+    for (const [id, catalog] of await read(env, page)) known.set(id, catalog);
+  }
+  return servers.map((server) => [server, known.get(server.id) ?? emptyCatalog(server)]);
+}
+
+function pagesOf(servers: CatalogRef[]): CatalogRef[][] {
+  let tools = 0;
+  const pages = Map.groupBy(servers, ({ row }) => {
+    tools += row.toolCount ?? 0;
+    return Math.max(Math.ceil(tools / TOOLS_PER_READ), 1);
+  });
+  return [...pages.values()];
 }
 
 /** For those who review a server: what any login sees. Resources are left out, since their names are a member's own data. */
@@ -98,14 +113,18 @@ async function read(env: Env, servers: Named[]): Promise<Map<string, Catalog>> {
   const loaded = new Map<string, Catalog>();
   for (const { serverId, hash, overview, entries } of heads) {
     const ordered = (JSON.parse(entries) as string[]).flatMap((entry) => byHash.get(entry) ?? []);
-    const catalog = buildCatalog(
-      names.get(serverId) ?? "",
-      parseJson(overview) as Overview,
-      ordered,
-      fingerprintsOf(held.get(serverId), hash.startsWith(OVERTAKEN)),
-    );
+    const key = keyOf(serverId, hash, serialOf.get(serverId));
+    // Another request may have read the same meanwhile.
+    const catalog =
+      cache.get(key) ??
+      buildCatalog(
+        names.get(serverId) ?? "",
+        parseJson(overview) as Overview,
+        ordered,
+        fingerprintsOf(held.get(serverId), hash.startsWith(OVERTAKEN)),
+      );
     const size = ordered.reduce((sum, { json }) => sum + json.length + ENTRY_OVERHEAD, overview.length);
-    cache.set(keyOf(serverId, hash, serialOf.get(serverId)), catalog, { size });
+    cache.set(key, catalog, { size });
     loaded.set(serverId, catalog);
   }
   return loaded;

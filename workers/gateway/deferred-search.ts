@@ -1,6 +1,6 @@
-import { type Findings, loadToolbox, search } from "../calls/index.ts";
+import { definitionOf, type Findings, loadToolbox, search } from "../calls/index.ts";
 import { inMebibytes } from "../platform/body.ts";
-import { type JsonObject, parseJson } from "../platform/json.ts";
+import type { JsonObject } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
 import { type Reply, toolError } from "../upstream/index.ts";
 import { CALL_READ_ONLY_TOOL, quoteSchema, TOOL_SEARCH } from "./deferred-tools.ts";
@@ -26,8 +26,8 @@ function refuse(fault: string): Reply {
 
 function resultOf({ tools, names, notes }: Findings): Reply {
   let room: number = limits.searchResultBytes;
-  const fitting = tools.filter(({ json }) => {
-    room -= Buffer.byteLength(json);
+  const fitting = tools.filter((tool) => {
+    room -= Buffer.byteLength(JSON.stringify(definitionOf(tool)));
     return room >= 0;
   });
   const readOnly = fitting.filter((tool) => tool.isReadOnly).map((tool) => tool.name);
@@ -39,7 +39,7 @@ function resultOf({ tools, names, notes }: Findings): Reply {
     remarks.push(`Left out to stay within ${limit}, so select them apart: ${leftOut.join(", ")}`);
   }
 
-  const definitions = fitting.map(({ json }) => parseJson(json));
+  const definitions = fitting.map(definitionOf);
   // Clients show the model either the text or the structured content, so each has everything.
   const structuredContent = { tools: definitions, names, notes: remarks.length > 0 ? remarks : undefined };
   return { result: { content: [{ type: "text", text: JSON.stringify(structuredContent) }], structuredContent } };

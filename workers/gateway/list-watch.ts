@@ -13,7 +13,7 @@ export async function fingerprint(endpoint: Endpoint): Promise<string> {
   for (const list of CHANGING_LISTS) {
     let hash = "";
     for (const kind of LIST_KINDS.filter((each) => LISTS[each].capability === list)) {
-      hash = digest(hash + (await serializedList(endpoint, kind, "modern")));
+      hash = digest(hash + (await serializedList(endpoint, kind, "modern")).hash);
     }
     parts.push(hash.slice(0, PART_LENGTH));
   }

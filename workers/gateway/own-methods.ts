@@ -17,7 +17,7 @@ import {
 import { type Client, isLogLevel } from "./client.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { introduce } from "./introduction.ts";
-import { serializedList } from "./lists.ts";
+import { bodyAround, serializedList } from "./lists.ts";
 import { type Answer, invalidParams, Refusal } from "./refusal.ts";
 import { writeSessionNote } from "./session-note.ts";
 import { subscribe, unsubscribe } from "./subscribing.ts";
@@ -26,7 +26,7 @@ import { subscribe, unsubscribe } from "./subscribing.ts";
 const UNCACHED_RESULT = { resultType: "complete", ttlMs: 0, cacheScope: "private" };
 
 /** The requests that the gateway answers without asking any server. */
-export async function answerItself(endpoint: Endpoint, client: Client, message: RpcRequest): Promise<Answer> {
+export async function answerItself(endpoint: Endpoint, client: Client, message: RpcRequest): Promise<Answer<BodyInit>> {
   const { id, method, params } = message;
   const kind = LIST_KINDS.find((each) => LISTS[each].method === method);
   if (kind !== undefined) return list(endpoint, client, message, kind);
@@ -50,12 +50,17 @@ export async function answerItself(endpoint: Endpoint, client: Client, message: 
 }
 
 /** Always one page, since some clients read no other. */
-async function list(endpoint: Endpoint, { era }: Client, { id, params }: RpcRequest, kind: ListKind): Promise<Answer> {
+async function list(
+  endpoint: Endpoint,
+  { era }: Client,
+  { id, params }: RpcRequest,
+  kind: ListKind,
+): Promise<Answer<BodyInit>> {
   if (params.cursor) throw invalidParams("Unknown cursor. Lists come in one page.");
   const hints = { ...UNCACHED_RESULT, _meta: endpoint.only ? undefined : { [Meta.serverInfo]: product } };
   const opening = era === "modern" ? `${JSON.stringify(hints).slice(0, -1)},` : "{";
-  const entries = await serializedList(endpoint, kind, era);
-  return { text: `{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":${opening}"${kind}":${entries}}}` };
+  const before = `{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":${opening}"${kind}":`;
+  return { text: bodyAround(before, await serializedList(endpoint, kind, era), "}}") };
 }
 
 async function discover(endpoint: Endpoint, { id }: RpcRequest): Promise<Answer> {

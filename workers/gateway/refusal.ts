@@ -3,7 +3,7 @@ import { citingRequestId } from "../platform/log.ts";
 import { ErrorCode, type RequestId, serialize } from "../upstream/index.ts";
 
 /** A serialized JSON-RPC response, and what its HTTP response needs if it has one to itself. */
-export type Answer = { text: string; status?: number; headers?: Record<string, string> };
+export type Answer<Text extends BodyInit = string> = { text: Text; status?: number; headers?: Record<string, string> };
 
 /** A JSON-RPC error of the gateway's own. */
 export class Refusal extends Error {
@@ -42,6 +42,6 @@ export function answerToError(id: RequestId | null, error: unknown): Answer {
   return { text: serialize({ id, error: { code: ErrorCode.internal, message: citingRequestId(INTERNAL_FAULT) } }) };
 }
 
-export function jsonResponse({ text, status = 200, headers }: Answer): Response {
+export function jsonResponse({ text, status = 200, headers }: Answer<BodyInit>): Response {
   return new Response(text, { status, headers: { "content-type": "application/json", ...headers } });
 }

@@ -4,8 +4,11 @@ import { wordsOf } from "./words.ts";
 
 export type Document = { name: string; server: string; description: string; parameters: string };
 
-/** For each term, the documents that have it and what it adds to their scores, in turns: position, score, position… */
-export type Index = { documentCount: number; postings: Map<string, number[]> };
+/**
+ * From a term's start, `postings` has the number of documents with that term, and then for each its position and what
+ * the term adds to its score. One array takes a third of the memory that one for each term would.
+ */
+export type Index = { documentCount: number; starts: Map<string, number>; postings: Float32Array };
 
 const FIELD_WEIGHTS: [keyof Document, number][] = [
   ["name", 2],
@@ -24,37 +27,49 @@ const BEGINNING_WEIGHT = 0.5;
 const BEGINNING_LENGTHS = { least: 3, most: 12 };
 
 export function buildIndex(documents: Document[]): Index {
-  const postings = new Map<string, number[]>();
+  // Positions and frequencies, in turns.
+  const occurrences = new Map<string, number[]>();
+  let size = 0;
   const lengths = documents.map((document, at) => {
     const { frequencies, length } = countTerms(document);
-    for (const [term, frequency] of frequencies) {
-      const posting = postings.get(term);
-      if (posting === undefined) postings.set(term, [at, frequency]);
-      else posting.push(at, frequency);
-    }
+    frequencies.forEach((frequency, term) => {
+      const found = occurrences.get(term);
+      if (found === undefined) occurrences.set(term, [at, frequency]);
+      else found.push(at, frequency);
+    });
+    size += 2 * frequencies.size;
     return length;
   });
 
   const meanLength = lengths.reduce((sum, length) => sum + length, 0) / documents.length;
-  for (const [term, posting] of postings) {
-    const holders = posting.length / 2;
+  const starts = new Map<string, number>();
+  const postings = new Float32Array(size + occurrences.size);
+  let end = 0;
+  for (const [term, found] of occurrences) {
+    const holders = found.length / 2;
     const rarity = Math.log(1 + (documents.length - holders + 0.5) / (holders + 0.5));
     const weight = rarity * (term.startsWith(BEGINNING) ? BEGINNING_WEIGHT : 1);
-    for (let at = 0; at < posting.length; at += 2) {
-      const frequency = posting[at + 1] ?? 0;
-      const relativeLength = (lengths[posting[at] ?? 0] ?? 0) / meanLength;
-      posting[at + 1] = (weight * frequency * (K1 + 1)) / (frequency + K1 * (1 - B + B * relativeLength));
+    starts.set(term, end);
+    postings[end++] = holders;
+    for (let at = 0; at < found.length; at += 2) {
+      const position = found[at] ?? 0;
+      const frequency = found[at + 1] ?? 0;
+      const relativeLength = (lengths[position] ?? 0) / meanLength;
+      postings[end++] = position;
+      postings[end++] = (weight * frequency * (K1 + 1)) / (frequency + K1 * (1 - B + B * relativeLength));
     }
   }
-  return { documentCount: documents.length, postings };
+  return { documentCount: documents.length, starts, postings };
 }
 
 /** A score for every document, by position, so that another ranker's can be blended in. Zero is no match. */
-export function score({ documentCount, postings }: Index, query: string): Float64Array {
+export function score({ documentCount, starts, postings }: Index, query: string): Float64Array {
   const scores = new Float64Array(documentCount);
   const terms = wordsOf(query).flatMap((word) => [word, SINGULAR + singularOf(word), BEGINNING + word]);
   for (const term of new Set(terms)) {
-    const posting = postings.get(term) ?? [];
+    const start = starts.get(term);
+    if (start === undefined) continue;
+    const posting = postings.subarray(start + 1, start + 1 + 2 * (postings[start] ?? 0));
     for (let at = 0; at < posting.length; at += 2) {
       const position = posting[at] ?? 0;
       scores[position] = (scores[position] ?? 0) + (posting[at + 1] ?? 0);

@@ -1,11 +1,10 @@
-import { LRUCache } from "lru-cache";
 import { type Access, isReadOnly, type KnownServer } from "../../access/index.ts";
-import { fullName } from "../../catalog/index.ts";
+import { type Entry, fullName } from "../../catalog/index.ts";
 import { digest } from "../../platform/digest.ts";
 import type { Env } from "../../platform/env.ts";
-import { asObject } from "../../platform/json.ts";
-import { MEBIBYTE } from "../../platform/limits.ts";
-import { type Offer, offersTo, viewKey } from "../offers.ts";
+import { asObject, type JsonObject } from "../../platform/json.ts";
+import { ViewCache } from "../../platform/view-cache.ts";
+import { hashOfOffers, type Offer, offersTo, viewKey } from "../offers.ts";
 import { buildIndex, type Document, type Index } from "./ranker.ts";
 
 export type Tool = {
@@ -19,8 +18,7 @@ export type Tool = {
   /** Its title and the start of its description. */
   about: string;
   parameters: string;
-  /** The whole definition, as a search returns it. */
-  json: string;
+  entry: Entry;
 };
 
 /** The tools that a caller may use, and no others: what is hidden cannot take a place or move a score. */
@@ -28,32 +26,34 @@ export type Toolbox = { tools: Tool[]; index: Index; byLowerCaseName: Map<string
 
 const INDEXED_CHARACTERS = 4096;
 /** Estimates of what V8 spends. */
-const BYTES = { perTool: 800, perTerm: 160, perNumber: 10 };
+const BYTES = { perTool: 800, perTerm: 80 };
 
-/** By a hash of all that is in them, so callers share one only if they are offered the very same tools. */
-const toolboxes = new LRUCache<string, Toolbox>({ maxSize: 16 * MEBIBYTE, sizeCalculation: bytesOf });
-const hashByView = new LRUCache<string, string>({ max: 2000 });
+const toolboxes = new ViewCache(bytesOf);
 
 export async function loadToolbox(env: Env, access: Access, only?: KnownServer): Promise<Toolbox> {
   const view = viewKey(access, only);
-  const known = toolboxes.get(hashByView.get(view) ?? "");
+  const known = toolboxes.get(view);
   if (known !== undefined) return known;
 
   const offers = await offersTo(env, access, "tools", only);
-  const tools = offers.flatMap((offer) => toolsOf(offer, only !== undefined));
-  const hash = digest(tools.map((tool) => digest(`${tool.wireName} ${tool.isReadOnly} ${tool.json}`)).join());
-  const toolbox = toolboxes.get(hash) ?? buildToolbox(tools);
-  toolboxes.set(hash, toolbox);
-  hashByView.set(view, hash);
-  return toolbox;
+  const hasOwnNames = only !== undefined;
+  const readOnly = offers.flatMap(({ source, entries }) => entries.map((entry) => Number(isReadOnly(source, entry))));
+  const hash = digest(`${hashOfOffers(offers)} ${hasOwnNames} ${readOnly.join("")}`);
+  return toolboxes.share(view, hash, () => buildToolbox(offers.flatMap((offer) => toolsOf(offer, hasOwnNames))));
+}
+
+/** The whole definition, as a search returns it. */
+export function definitionOf({ name, fullName, entry }: Tool): JsonObject {
+  const names = { name, fullName };
+  return { ...names, description: "", ...entry.definition, ...names };
 }
 
 function toolsOf({ source, entries }: Offer, hasOwnNames: boolean): Tool[] {
   return entries.map((entry) => {
     const { title, description = "", annotations, inputSchema } = entry.definition;
-    const names = { name: hasOwnNames ? entry.name : entry.wireName, fullName: fullName(source.name, entry.name) };
     return {
-      ...names,
+      name: hasOwnNames ? entry.name : entry.wireName,
+      fullName: fullName(source.name, entry.name),
       ownName: entry.name,
       wireName: entry.wireName,
       serverName: source.name,
@@ -62,7 +62,7 @@ function toolsOf({ source, entries }: Offer, hasOwnNames: boolean): Tool[] {
       parameters: Object.keys(asObject(asObject(inputSchema).properties))
         .join(" ")
         .slice(0, INDEXED_CHARACTERS),
-      json: JSON.stringify({ ...names, description, ...entry.definition, ...names }),
+      entry,
     };
   });
 }
@@ -84,11 +84,10 @@ function documentOf({ ownName, serverName, about, parameters }: Tool): Document 
   return { name: ownName, server: serverName, description: about, parameters };
 }
 
+/** The definitions count too, since this may outlive their catalogs. */
 function bytesOf({ tools, index }: Toolbox): number {
-  let bytes = BYTES.perTool;
-  for (const { json, about, parameters } of tools) {
-    bytes += BYTES.perTool + Buffer.byteLength(json) + about.length + parameters.length;
-  }
-  for (const posting of index.postings.values()) bytes += BYTES.perTerm + posting.length * BYTES.perNumber;
+  let bytes = BYTES.perTool + index.starts.size * BYTES.perTerm + index.postings.byteLength;
+  for (const { entry, about, parameters } of tools)
+    bytes += BYTES.perTool + entry.length + about.length + parameters.length;
   return bytes;
 }

@@ -7,6 +7,7 @@ export const STOP_WORDS = new Set(
 
 const UNSPACED = String.raw`\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Script=Thai}`;
 const RUN = new RegExp(String.raw`([${UNSPACED}]+)|[[\p{L}\p{M}\p{N}]--[${UNSPACED}]]+`, "gv");
+const CAPITAL = /\p{Lu}/u;
 const CAMEL_JOINT = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 
 /** Splits at punctuation and camel case. A script without spaces gives overlapping pairs of characters. */
@@ -14,6 +15,7 @@ export function wordsOf(text: string): string[] {
   const words: string[] = [];
   for (const [run, unspaced] of text.normalize("NFKC").matchAll(RUN)) {
     if (unspaced) for (const pair of pairsOf([...run])) words.push(pair);
+    else if (!CAPITAL.test(run)) words.push(run.toLowerCase());
     else for (const part of run.split(CAMEL_JOINT)) words.push(part.toLowerCase());
   }
   return words.filter((word) => !STOP_WORDS.has(word));
