@@ -27,7 +27,9 @@ export async function startInspected(env: Record<string, string> = {}): Promise<
     return usedSize + backingStorageSize;
   }
   async function liveHeapBytes(): Promise<number> {
-    await ask(port, "HeapProfiler.collectGarbage");
+    // V8 collects in a task, and workerd runs those only when the Worker has a request.
+    const nudges = setInterval(() => void fetch(`${patchbay.url}/healthz`, { method: "HEAD" }), 100);
+    await ask(port, "HeapProfiler.collectGarbage").finally(() => clearInterval(nudges));
     return heapBytes();
   }
   return Object.assign(patchbay, { inspectorPort: port, heapBytes, liveHeapBytes });
