@@ -29,9 +29,11 @@ import { openLifecycleRoutes } from "./lifecycle/open-routes.ts";
 import { lifecycleRoutes } from "./lifecycle/routes.ts";
 import { liveRoutes } from "./notifications/live-routes.ts";
 import { notificationRoutes } from "./notifications/routes.ts";
+import { database } from "./platform/database.ts";
 import { errorResponse, notFound } from "./platform/errors.ts";
 import { readJsonBody } from "./platform/json-body.ts";
 import { product } from "./platform/product.ts";
+import { revisions } from "./platform/tables.ts";
 import { providerRoutes } from "./providers/routes.ts";
 import { bundleRoutes, UPLOAD_PATH } from "./repositories/bundle-routes.ts";
 import { repositoryRoutes } from "./repositories/routes.ts";
@@ -48,7 +50,7 @@ app.use(async (c, next) => {
 });
 
 app.get("/healthz", async (c) => {
-  await c.env.DB.prepare("select 1 from revisions limit 1").run();
+  await database(c.env).select().from(revisions).limit(1);
   return c.json({ status: "ok" });
 });
 app.get("/api/docs", (c) => c.redirect("/reference"));

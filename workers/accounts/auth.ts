@@ -2,11 +2,13 @@ import { drizzleAdapter } from "better-auth/adapters/drizzle";
 import { makeSignature } from "better-auth/crypto";
 import { betterAuth } from "better-auth/minimal";
 import type { Auth, BetterAuthOptions } from "better-auth/types";
+import { eq } from "drizzle-orm";
 import { generateCookie } from "hono/cookie";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { limits } from "../platform/limits.ts";
 import { ownOrigins } from "../platform/origin.ts";
+import { repeating } from "../platform/storage-faults.ts";
 import { cookiePrefix } from "./cookie-names.ts";
 import { withHashedSessions } from "./hashed-sessions.ts";
 import type { Credentials } from "./schemas.ts";
@@ -62,6 +64,9 @@ export async function signIn(env: Env, credentials: Credentials): Promise<string
 }
 
 export async function signOut(env: Env, requestHeaders: Headers): Promise<string[]> {
+  // better-auth would pass over a failure to delete the session, and report it as ended.
+  const { sessionId } = await readSession(env, requestHeaders, false);
+  if (sessionId) await repeating(() => database(env).delete(sessions).where(eq(sessions.id, sessionId)).run());
   const { headers } = await (await auth(env)).api.signOut({ headers: requestHeaders, returnHeaders: true });
   return headers.getSetCookie();
 }

@@ -2,6 +2,7 @@ import { asc, eq, inArray, lt, sql } from "drizzle-orm";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
+import { objectNamed } from "../platform/storage-faults.ts";
 import { HOUR_MS } from "./entry.ts";
 import type { ActivityLog } from "./log-object.ts";
 import { activityLogs } from "./tables.ts";
@@ -12,7 +13,7 @@ const LATE_AFTER_MS = 2 * 60_000;
 const NEXT_REVIVAL_MS = 10 * 60_000;
 
 export function activityLogOf(env: Env, organizationId: string): DurableObjectStub<ActivityLog> {
-  return (env.ACTIVITY_LOG as DurableObjectNamespace<ActivityLog>).getByName(organizationId);
+  return objectNamed<ActivityLog>(env.ACTIVITY_LOG, organizationId, ["page", "entry", "sums", "sweep"]);
 }
 
 /** The time before which entries have expired, by the setting as it is now. Undefined once the organization is gone. */

@@ -31,10 +31,13 @@ export class Mailbox {
   async awaitAnswer(id: string, until: Promise<void>, sendQuestion: () => void): Promise<Reply | undefined> {
     const answer = Promise.withResolvers<Reply>();
     const ended = Promise.race([answer.promise, until.then(() => undefined)]);
+    // A relay that is reset is asked again, and the client is not.
+    let isSent = false;
     const receiving = this.#relay().receive(address("answer", id), {
       deliver: (text) => answer.resolve(parseJson(text) as Reply),
       finished: async () => {
-        sendQuestion();
+        if (!isSent) sendQuestion();
+        isSent = true;
         await ended;
       },
     });

@@ -2,6 +2,7 @@ import { DurableObject } from "cloudflare:workers";
 import { type Env, runtimeOf } from "../platform/env.ts";
 import { asObject, parseJson } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
+import { objectNamed } from "../platform/storage-faults.ts";
 import { type Attendance, type Caller, type Connection, sessionOf, type UpstreamRequest } from "../upstream/index.ts";
 import { ParkedCall } from "./parked-call.ts";
 import { type Follower, StoredSubscriptions, type Subscribing } from "./stored-subscriptions.ts";
@@ -115,5 +116,5 @@ export class CallRelay extends DurableObject<Env> {
 }
 
 export function relayNamed(env: Env, name: string): DurableObjectStub<CallRelay> {
-  return (env.CALL_RELAY as DurableObjectNamespace<CallRelay>).getByName(name);
+  return objectNamed<CallRelay>(env.CALL_RELAY, name, ["receive", "post", "setLogLevel", "logLevel"]);
 }

@@ -1,4 +1,4 @@
-import { ApiError, INTERNAL_FAULT, logFault } from "../platform/errors.ts";
+import { ApiError, explainFault } from "../platform/errors.ts";
 import { citingRequestId } from "../platform/log.ts";
 
 /** OAuth's words for the refusals that the rest of Patchbay makes too. */
@@ -12,11 +12,9 @@ const OAUTH_CODES: Record<string, string> = {
 /** An error as OAuth clients read it (RFC 6749, section 5.2). On these routes an `ApiError`'s code is OAuth's. */
 export function oauthErrorResponse(error: unknown): Response {
   if (!(error instanceof ApiError)) {
-    logFault("answering an OAuth request", error);
-    return Response.json(
-      { error: "server_error", error_description: citingRequestId(INTERNAL_FAULT) },
-      { status: 500 },
-    );
+    const { status, message } = explainFault("answering an OAuth request", error);
+    const code = status === 503 ? "temporarily_unavailable" : "server_error";
+    return Response.json({ error: code, error_description: citingRequestId(message) }, { status });
   }
   const { code, message, status, headers } = error;
   return Response.json({ error: OAUTH_CODES[code] ?? code, error_description: message }, { status, headers });

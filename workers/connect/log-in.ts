@@ -17,11 +17,12 @@ import {
 } from "../credentials/index.ts";
 import { type LoginRow, logins } from "../credentials/tables.ts";
 import { settleLoginNotices } from "../notifications/index.ts";
-import { database, type Statement } from "../platform/database.ts";
+import { database, type Statement, violates } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
 import { nudge } from "../platform/live-updates.ts";
 import { commitChange } from "../platform/revisions.ts";
+import { repeating } from "../platform/storage-faults.ts";
 import {
   canSee,
   isOutdated,
@@ -33,7 +34,7 @@ import {
 import { type ServerRow, servers } from "../servers/tables.ts";
 import { readWithCredentials, type ServerWithCredentials } from "./credentials.ts";
 import { connectHooks } from "./hooks.ts";
-import { testWithPatience } from "./startups.ts";
+import { planFirstListing, testWithPatience } from "./startups.ts";
 import { tidyRunner } from "./tidy-runner.ts";
 
 const CHANGED = "The server's settings changed while you were logging in. Log in again.";
@@ -133,12 +134,25 @@ export async function storeLogin(
   const { env } = runtime;
   const event = audit(env, member, { action: "login.created", target: server });
   const settled = settleLoginNotices(env, member.id, server.id);
-  const statements = [requireConnectionVersion(env, server), ...replaceLogin(env, login), event, settled, ...also];
-  await commitChange(env, member.organizationId, statements).catch(explainOutdated);
+  const hold = crypto.randomUUID();
+  const listing = server.enabled ? planFirstListing(env, member, server, hold) : [];
+  const statements = [
+    requireConnectionVersion(env, server),
+    ...replaceLogin(env, login),
+    event,
+    settled,
+    ...listing,
+    ...also,
+  ];
+  // The provider's code works once, so the member could not repeat this.
+  await repeating(() => commitChange(env, member.organizationId, statements)).catch((error) => {
+    const wasStoredAlready = violates(error, "UNIQUE", "logins.");
+    if (!wasStoredAlready) explainOutdated(error);
+  });
   runtime.waitUntil(nudge(env, member.organizationId, "notifications"));
   runtime.waitUntil(emptyRetiredVaults(env));
   if (server.type === "stdio") await tidyRunner(env, member);
-  if (server.enabled) await testWithPatience(runtime, member, server.id);
+  if (server.enabled) await testWithPatience(runtime, member, server.id, hold);
   await connectHooks.onLogin?.(env, member.id);
 }
 

@@ -5,7 +5,8 @@ import { database, isAmong, type Statement } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
 import { waitAtMost } from "../platform/patience.ts";
-import { servers, startups } from "../servers/tables.ts";
+import { objectNamed } from "../platform/storage-faults.ts";
+import { type ServerRow, servers, startups } from "../servers/tables.ts";
 import type { TestOutcome } from "./schemas.ts";
 import type { ServerStartup } from "./startup-object.ts";
 import { storedOutcome, testServer } from "./test-server.ts";
@@ -17,14 +18,16 @@ const FIRST_WAIT_SECONDS = 9;
 /** How long a request for a test or a reinstall waits for the outcome. Cloudflare's edge gives up at 125 s. */
 const LONG_WAIT_MS = 90_000;
 const TAKEN_OVER_AFTER_MS = 30_000;
+/** Taking over too early only lists an HTTP server twice. */
+const LISTED_WITHIN_MS = 2000;
 const LOOK_EVERY_MS = 300;
 const WOKEN_AT_ONCE = 50;
 /** A slow handshake holds two of an invocation's six connections. */
 const TESTS_AT_ONCE = 2;
 
 /** Waits for a test as long as a person will, and lets a slower one finish in the background. */
-export async function testWithPatience(runtime: Runtime, member: Member, id: string): Promise<void> {
-  const test = beginTest(runtime, member, id).catch((error) => logFault("testing a server", error));
+export async function testWithPatience(runtime: Runtime, member: Member, id: string, hold?: string): Promise<void> {
+  const test = beginTest(runtime, member, id, hold).catch((error) => logFault("testing a server", error));
   runtime.waitUntil(test);
   await waitAtMost(PATIENCE_MS, test);
 }
@@ -63,10 +66,14 @@ export async function testAndWait(runtime: Runtime, member: Member, id: string):
  * Undefined if the test goes on in the background, or one was under way already. A stdio server's test is on record
  * before it begins, so that cron finishes it if this request dies.
  */
-async function beginTest(runtime: Runtime, member: Member, serverId: string): Promise<TestOutcome | undefined> {
+async function beginTest(
+  runtime: Runtime,
+  member: Member,
+  serverId: string,
+  hold: string = crypto.randomUUID(),
+): Promise<TestOutcome | undefined> {
   const { env } = runtime;
   const db = database(env);
-  const hold = crypto.randomUUID();
   const underWay = db.select().from(startups).where(testBy(member, serverId));
   const needsRecord = and(eq(servers.id, serverId), eq(servers.type, "stdio"), notExists(underWay));
   const planning = planTests(env, member, needsRecord, { id: hold, dueAt: Date.now() + TAKEN_OVER_AFTER_MS });
@@ -77,6 +84,18 @@ async function beginTest(runtime: Runtime, member: Member, serverId: string): Pr
   if (outcome.status === "starting") return void (await wakeStartup(env, hold));
   if (startup) await db.delete(startups).where(eq(startups.id, hold));
   return outcome;
+}
+
+/**
+ * For the batch that stores a login, so that cron lists its tools if the request does not get to that. A test that is
+ * under way has the earlier login, and does not count.
+ */
+export function planFirstListing(env: Env, member: Member, server: ServerRow, hold: string): Statement[] {
+  const dueAt = Date.now() + (server.type === "stdio" ? TAKEN_OVER_AFTER_MS : LISTED_WITHIN_MS);
+  return [
+    database(env).delete(startups).where(testBy(member, server.id)),
+    planTests(env, member, eq(servers.id, server.id), { id: hold, dueAt }),
+  ];
 }
 
 function testBy(member: Member, serverId: string): SQL | undefined {
@@ -105,7 +124,7 @@ export function dropTests(env: Env, serverId: string): Statement {
 }
 
 export async function wakeStartup(env: Env, id: string): Promise<void> {
-  await (env.SERVER_STARTUP as DurableObjectNamespace<ServerStartup>).getByName(id).wake(id);
+  await objectNamed<ServerStartup>(env.SERVER_STARTUP, id, ["wake"]).wake(id);
 }
 
 export async function wakeDueStartups(env: Env): Promise<void> {

@@ -46,10 +46,13 @@ export function loginsOf(env: Env, member: Member, serverId?: string): Promise<L
     .where(belongsTo(logins, { memberId: member.id, serverId }));
 }
 
-/** The earlier login is not revoked: many providers would end the new one with it. */
+/** The earlier login is not revoked: many providers would end the new one with it. A repeat fails as not unique. */
 export function replaceLogin(env: Env, login: LoginRow): Statement[] {
   const { memberId, serverId } = login;
-  return [...retire(env, { memberId, serverId }, false), database(env).insert(logins).values(login)];
+  return [
+    ...retire(env, { memberId, serverId }, false, ne(logins.id, login.id)),
+    database(env).insert(logins).values(login),
+  ];
 }
 
 /** Ends logins, and attempts under way. After the batch, `emptyRetiredVaults` revokes and deletes their tokens. */
@@ -106,8 +109,9 @@ export function loginContext({ id, organizationId }: LoginRef, field: string): S
   return { purpose: "login", organizationId, recordId: id, field };
 }
 
-function retire(env: Env, whose: Whose, revoke: boolean): Statement[] {
+function retire(env: Env, whose: Whose, revoke: boolean, only?: SQL): Statement[] {
   const db = database(env);
+  const which = and(belongsTo(logins, whose), only);
   const withVaults = db
     .select({
       id: logins.id,
@@ -119,8 +123,8 @@ function retire(env: Env, whose: Whose, revoke: boolean): Statement[] {
       serverSecrets,
       and(eq(serverSecrets.serverId, logins.serverId), eq(serverSecrets.field, CLIENT_SECRET_FIELD)),
     )
-    .where(and(belongsTo(logins, whose), sql`${logins.dueAt} is not null`));
-  return [db.insert(retiredLogins).select(withVaults), db.delete(logins).where(belongsTo(logins, whose))];
+    .where(and(which, sql`${logins.dueAt} is not null`));
+  return [db.insert(retiredLogins).select(withVaults), db.delete(logins).where(which)];
 }
 
 function belongsTo(table: typeof logins | typeof loginAttempts, whose: Whose): SQL | undefined {

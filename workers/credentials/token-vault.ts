@@ -7,6 +7,7 @@ import { withRequestId } from "../platform/log.ts";
 import { waitAtMost } from "../platform/patience.ts";
 import { hasOlderKey, keyIdOf, seal, unseal } from "../platform/sealing.ts";
 import { CLIENT_SECRET_FIELD } from "./fields.ts";
+import { objectNamed } from "../platform/storage-faults.ts";
 import { warnOfEnd } from "./login-notices.ts";
 import { type LoginRef, loginContext, markExpired } from "./logins.ts";
 import { forgetRegistration } from "./oauth/registration.ts";
@@ -220,7 +221,7 @@ function withSecret(terms: Terms, secret: string): Terms {
   return { ...terms, client: { ...terms.client, secret } };
 }
 
-/** A new stub each time: one that has thrown may stay broken. */
+/** A lease that is asked for again joins the refresh in flight, or finds its result. */
 export function vaultOf(env: Env, loginId: string): DurableObjectStub<TokenVault> {
-  return (env.TOKEN_VAULT as DurableObjectNamespace<TokenVault>).getByName(loginId);
+  return objectNamed<TokenVault>(env.TOKEN_VAULT, loginId, ["deposit", "lease", "retire", "keepAlive", "sealedWith"]);
 }

@@ -4,6 +4,7 @@ import { ApiError, logFault } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { withRequestId } from "../platform/log.ts";
 import type { History } from "./agent/conversation.ts";
+import { isStorageFault } from "../platform/storage-faults.ts";
 import { checkAnswer } from "./answers.ts";
 import type { contentOf, Report } from "./content.ts";
 import { type EventPage, eventPage, streamEvents } from "./event-stream.ts";
@@ -16,8 +17,13 @@ import type { Status } from "./tables.ts";
 import { endWaits, setWaits, waitsThatFit } from "./waits.ts";
 import { failure, type Next } from "./work.ts";
 
-/** Of Patchbay's own making, such as a database that does not answer. */
+/** Of Patchbay's own making. */
 const FAULTS_IN_A_ROW = 6;
+/** Storage that does not answer gets about an hour to come back. */
+const STORAGE_FAULTS_IN_A_ROW = 120;
+/** More than a turn has attempts, which has words of its own for this. */
+const INTERRUPTIONS_IN_A_ROW = limits.modelAttempts + 2;
+const INTERRUPTED = "One step was cut off every time that it was taken. It may need more memory than a Worker has.";
 const FROM_BACKUP =
   "Patchbay was restored from a backup that was taken before this ended. It may have done more than is shown here, so check before you run it again.";
 
@@ -120,6 +126,7 @@ export class Execution extends DurableObject<Env> {
       this.#isWoken = false;
       const runtime: Runtime = { env: this.env, waitUntil: (work) => this.ctx.waitUntil(work) };
       const wakeAt = await this.#advance(runtime, setup, controller).catch((error) => this.#afterFault(setup, error));
+      this.ctx.storage.kv.delete("unfinished");
       this.#step = undefined;
       const alarm = this.#isWoken ? Date.now() : wakeAt;
       if (alarm !== undefined) await this.ctx.storage.setAlarm(alarm);
@@ -148,8 +155,12 @@ export class Execution extends DurableObject<Env> {
     const journal = this.#log;
     let next: Next = { waitFor: [] };
     let revision: number | undefined;
+    const unfinished = this.ctx.storage.kv.get<number>("unfinished") ?? 0;
     if (!journal.hasEnded && this.#isFromBackup) next = failure(FROM_BACKUP);
+    else if (unfinished >= INTERRUPTIONS_IN_A_ROW) next = failure(INTERRUPTED);
     else if (!journal.hasEnded) {
+      // Counted beforehand, since a step that takes its isolate down cannot say so. Its first query makes this durable.
+      this.ctx.storage.kv.put("unfinished", unfinished + 1);
       if (journal.fold(PROGRESS).status === "queued") setWaits(journal, []);
       const timer = setTimeout(() => controller.abort(new Error("The step took too long.")), limits.stepSeconds * 1000);
       const { takeStep } = await import("./step.ts");
@@ -181,9 +192,10 @@ export class Execution extends DurableObject<Env> {
     else logFault("taking an execution's step", error);
     const faults = (this.ctx.storage.kv.get<number>("faults") ?? 0) + 1;
     this.ctx.storage.kv.put("faults", faults);
-    if (faults === FAULTS_IN_A_ROW)
-      this.#follow(setup, failure("Patchbay could not go on, because of a fault of its own."));
+    const most = isStorageFault(error) ? STORAGE_FAULTS_IN_A_ROW : FAULTS_IN_A_ROW;
+    const hadEnded = this.#log.hasEnded;
+    if (faults >= most) this.#follow(setup, failure("Patchbay could not go on, because of a fault of its own."));
     // From then on, cron is patient enough.
-    return faults > FAULTS_IN_A_ROW ? undefined : Date.now() + 500 * 2 ** faults;
+    return faults > most && hadEnded ? undefined : Date.now() + 500 * 2 ** Math.min(faults, FAULTS_IN_A_ROW);
   }
 }

@@ -1,4 +1,4 @@
-import { ApiError, INTERNAL_FAULT, logFault } from "../platform/errors.ts";
+import { ApiError, explainFault } from "../platform/errors.ts";
 import { citingRequestId } from "../platform/log.ts";
 import { ErrorCode, type RequestId, serialize } from "../upstream/index.ts";
 
@@ -38,8 +38,8 @@ export function answerToError(id: RequestId | null, error: unknown): Answer {
   // Access is checked again after a wait, and may have ended.
   if (error instanceof ApiError)
     return { text: serialize({ id, error: { code: ErrorCode.invalidRequest, message: error.message } }) };
-  logFault("answering an MCP request", error);
-  return { text: serialize({ id, error: { code: ErrorCode.internal, message: citingRequestId(INTERNAL_FAULT) } }) };
+  const { message } = explainFault("answering an MCP request", error);
+  return { text: serialize({ id, error: { code: ErrorCode.internal, message: citingRequestId(message) } }) };
 }
 
 export function jsonResponse({ text, status = 200, headers }: Answer<BodyInit>): Response {

@@ -4,6 +4,7 @@ import { database } from "../platform/database.ts";
 import { type Env, runtimeOf } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
 import { withRequestId } from "../platform/log.ts";
+import { objectNamed } from "../platform/storage-faults.ts";
 import { servers } from "../servers/tables.ts";
 import { History, type Readings } from "./history.ts";
 import { type Carried, confirmAfterMs, isUnfinished, type Prompt, runRound } from "./round.ts";
@@ -106,5 +107,5 @@ export class HealthMonitor extends DurableObject<Env> {
 }
 
 export function monitorOf(env: Env, serverId: string): DurableObjectStub<HealthMonitor> {
-  return (env.HEALTH_MONITOR as DurableObjectNamespace<HealthMonitor>).getByName(serverId);
+  return objectNamed<HealthMonitor>(env.HEALTH_MONITOR, serverId, ["wake", "noteGoodCall", "prompt", "readings"]);
 }

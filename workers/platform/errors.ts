@@ -1,6 +1,19 @@
 import { currentRequestId, log } from "./log.ts";
+import { isStorageFault } from "./storage-faults.ts";
 
 export type ErrorStatus = 400 | 401 | 403 | 404 | 405 | 409 | 413 | 415 | 429 | 503;
+
+const INTERNAL = {
+  status: 500,
+  code: "internal",
+  message: "Patchbay could not complete the request. Try again.",
+} as const;
+const STORAGE_UNAVAILABLE = {
+  status: 503,
+  code: "storage_unavailable",
+  message:
+    "Patchbay's storage did not answer. Try again in a moment, but if the request changes something, check first whether it has taken effect.",
+} as const;
 
 /** A refusal that the caller can act on: a sentence for people and a stable `code` for programs. */
 export class ApiError extends Error {
@@ -43,14 +56,18 @@ export function notFound(what: string): ApiError {
   return new ApiError(404, "not_found", `There is no such ${what}.`);
 }
 
-export const INTERNAL_FAULT = "Patchbay could not complete the request. Try again.";
+/** Logs an error that is not the caller's doing, and returns what they are told, which says nothing of the error itself. */
+export function explainFault(during: string, error: unknown): { status: 500 | 503; code: string; message: string } {
+  logFault(during, error);
+  return isStorageFault(error) ? STORAGE_UNAVAILABLE : INTERNAL;
+}
 
-/** The one shape of an error. An unexpected one is logged, and says nothing of itself to the caller. */
+/** The one shape of an error. */
 export function errorResponse(error: unknown): Response {
   const requestId = currentRequestId();
   if (!(error instanceof ApiError)) {
-    logFault("answering a request", error);
-    return Response.json({ error: INTERNAL_FAULT, code: "internal", requestId }, { status: 500 });
+    const { status, code, message } = explainFault("answering a request", error);
+    return Response.json({ error: message, code, requestId }, { status });
   }
   const { message, code, field, status } = error;
   const headers = { ...(status === 401 && { "www-authenticate": 'Bearer realm="patchbay"' }), ...error.headers };

@@ -2,6 +2,7 @@ import { DurableObject } from "cloudflare:workers";
 import type { Env } from "./env.ts";
 import { logFault, tooFast } from "./errors.ts";
 import { limits } from "./limits.ts";
+import { objectNamed } from "./storage-faults.ts";
 
 export type Topic = "notifications" | "servers" | "activity" | "webhooks" | "approvals" | "executions";
 
@@ -70,7 +71,7 @@ export class LiveUpdates extends DurableObject<Env> {
 }
 
 function liveUpdatesOf(env: Env, organizationId: string): DurableObjectStub<LiveUpdates> {
-  return (env.LIVE_UPDATES as DurableObjectNamespace<LiveUpdates>).getByName(organizationId);
+  return objectNamed<LiveUpdates>(env.LIVE_UPDATES, organizationId, ["announce", "dismiss"]);
 }
 
 export async function openLiveSocket(env: Env, organizationId: string, memberId: string): Promise<Response> {

@@ -42,7 +42,7 @@ export const errors = {
   413: json(ErrorBody, "Too large"),
   415: json(ErrorBody, "Not sent as JSON"),
   429: json(ErrorBody, "Too fast"),
-  503: json(ErrorBody, "The runner cannot be reached"),
+  503: json(ErrorBody, "Storage or the runner cannot be reached"),
 };
 
 export const IdParam = z.object({ id: z.string() });

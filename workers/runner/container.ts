@@ -1,6 +1,7 @@
 import { DurableObject } from "cloudflare:workers";
 import { digest } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
+import { objectNamed } from "../platform/storage-faults.ts";
 import { Permit } from "./permit.ts";
 import { API_ROOT, NO_WAKE_HEADER, type Refusal } from "./protocol.ts";
 import { runnerPublicKey } from "./signing-key.ts";
@@ -37,7 +38,7 @@ export class Runner extends DurableObject<Env> {
 
 /** After the organization has lost its runner, or been suspended. */
 export async function stopContainer(env: Env, organizationId: string): Promise<void> {
-  if (!env.RUNNER_URL) await (env.RUNNER as DurableObjectNamespace<Runner>).getByName(organizationId).stop();
+  if (!env.RUNNER_URL) await objectNamed<Runner>(env.RUNNER, organizationId, ["stop"]).stop();
 }
 
 export class ContainerDoor {

@@ -1,8 +1,9 @@
 import { LRUCache } from "lru-cache";
-import type { Env, Runtime } from "../platform/env.ts";
+import type { Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
 import { parseJson } from "../platform/json.ts";
 import { unlessAborted } from "../platform/patience.ts";
+import { objectNamed } from "../platform/storage-faults.ts";
 import { type Ending, REPORT_EVERY_MS } from "./audience.ts";
 import type { Connection } from "./connection.ts";
 import { connectionLost, type Outcome, UpstreamFailure, unwrap } from "./failures.ts";
@@ -112,14 +113,13 @@ export class SharedSession implements Session {
     }
   }
 
-  /** A new stub each time: one that has thrown may stay broken. */
   #stub(): DurableObjectStub<UpstreamSession> {
-    return namespaceIn(this.#runtime.env).getByName(this.#name);
+    return objectNamed<UpstreamSession>(this.#runtime.env.UPSTREAM_SESSION, this.#name, [
+      "handshake",
+      "attend",
+      "refreshCatalog",
+    ]);
   }
-}
-
-function namespaceIn(env: Env): DurableObjectNamespace<UpstreamSession> {
-  return env.UPSTREAM_SESSION as DurableObjectNamespace<UpstreamSession>;
 }
 
 function attendance<End>(onMessage: (message: ServerMessage) => void, finished: Promise<End>): Attendance<End> {

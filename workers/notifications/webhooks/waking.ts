@@ -4,6 +4,7 @@ import { healthIntervalSeconds, tickSeconds } from "../../platform/cadence.ts";
 import { database } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { inPool } from "../../platform/pool.ts";
+import { objectNamed } from "../../platform/storage-faults.ts";
 import { webhookDeliveries, webhooks } from "../tables.ts";
 import { pendingOf } from "./queue.ts";
 import type { WebhookSender } from "./sender.ts";
@@ -39,6 +40,7 @@ export function resumeSender(env: Env, id: string): Promise<void> {
 }
 
 function wake(env: Env, which: { id: string }[], resume = false): Promise<void> {
-  const senders = env.WEBHOOK_SENDER as DurableObjectNamespace<WebhookSender>;
-  return inPool(which, "waking a webhook's sender", ({ id }) => senders.getByName(id).wake(id, resume));
+  return inPool(which, "waking a webhook's sender", ({ id }) =>
+    objectNamed<WebhookSender>(env.WEBHOOK_SENDER, id, ["wake"]).wake(id, resume),
+  );
 }

@@ -2,7 +2,7 @@ import { and, eq } from "drizzle-orm";
 import type { Member } from "../../accounts/index.ts";
 import { database } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
-import { ApiError, INTERNAL_FAULT, logFault } from "../../platform/errors.ts";
+import { ApiError, explainFault } from "../../platform/errors.ts";
 import {
   askRunner,
   type ChangesRequest,
@@ -97,8 +97,7 @@ async function moveOn(env: Env, from: ReadyWorkspace, to: { snapshot: string; ch
 function whyUnsaved(error: unknown): string {
   if (isNotRestored(error)) return LOST;
   if (error instanceof ApiError) return error.message;
-  logFault("saving a workspace", error);
-  return INTERNAL_FAULT;
+  return explainFault("saving a workspace", error).message;
 }
 
 function isNotRestored(error: unknown): boolean {
