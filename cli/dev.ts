@@ -1,6 +1,7 @@
 // `npm run dev`: Vite serves the dashboard on the public port, and hands the Worker's routes to a private one.
 import { join } from "node:path";
 import { createServer, type ViteDevServer } from "vite";
+import { watchOverWorkerd } from "./workerd-watchdog.ts";
 import { announce } from "./launcher/announce.ts";
 import { stageBuild } from "./launcher/build.ts";
 import { claimInstance } from "./launcher/instance.ts";
@@ -28,6 +29,7 @@ async function serveDashboard(settings: Settings, worker: Runtime): Promise<Vite
   return vite.listen();
 }
 
+watchOverWorkerd();
 await runUntilStopped(async (cleanUp, stopping) => {
   const instance = await claimInstance(cleanUp);
   const address: Address = { host: "127.0.0.1", port: await freePort() };

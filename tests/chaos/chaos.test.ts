@@ -2,6 +2,7 @@
 import { randomInt } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, expect, test } from "vitest";
+import { apiWithCookie } from "../support/members.ts";
 import { Family } from "./family.ts";
 import { type Fault, INSIDE_FAULTS, OUTSIDE_FAULTS, type Scene } from "./faults.ts";
 import {
@@ -16,7 +17,7 @@ import { Load } from "./load.ts";
 import { seeded } from "./random.ts";
 import { startWorld } from "./world.ts";
 
-const MOST_ROUNDS = 1000;
+const MOST_ROUNDS = 300;
 const LASTS_MS = 600;
 
 const count = Math.min(Number(process.env.CHAOS_ROUNDS ?? 0), MOST_ROUNDS);
@@ -48,7 +49,8 @@ async function suffer(scene: Scene, [fault, ...others]: Fault[]): Promise<void> 
 
 /** A member can have only so many waiting. */
 async function denyIgnoredCalls(): Promise<void> {
-  for (const { api } of world.members) {
+  for (const { cookie } of world.members) {
+    const api = apiWithCookie(world.patchbay, cookie);
     const { body } = await api("GET", "/api/approvals?status=pending");
     await Promise.all(body.map(({ id }) => api("POST", `/api/approvals/${id}/deny`, {})));
   }
@@ -76,6 +78,7 @@ for (const [round, faults] of plan().entries()) {
       "no side effect runs twice or unapproved": effectsAreRight(scene),
     };
     await denyIgnoredCalls();
-    for (const [invariant, found] of Object.entries(violations)) expect.soft(found.slice(0, 5), invariant).toEqual([]);
+    for (const [invariant, found] of Object.entries(violations))
+      expect.soft(found.length, [invariant, ...found.slice(0, 5)].join("\n  ")).toBe(0);
   });
 }

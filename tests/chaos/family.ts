@@ -35,16 +35,11 @@ export class Family {
 
   /** Those that live on outside the launcher's tree. */
   orphans(): Listed[] {
-    const all = processes();
     const current = new Set(this.current().map(({ pid }) => pid));
-    return all.filter(({ pid, command }) => this.#seen.get(pid) === command && !current.has(pid) && isAlive(pid));
+    return processes().filter(({ pid, command }) => this.#seen.get(pid) === command && !current.has(pid));
   }
 
   endOrphans(): void {
     for (const { pid } of this.orphans()) process.kill(pid, "SIGKILL");
   }
-}
-
-function isAlive(pid: number): boolean {
-  return processes().some((each) => each.pid === pid && !each.isZombie);
 }

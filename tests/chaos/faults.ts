@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { sendJson } from "../fixtures/http.ts";
@@ -44,7 +45,7 @@ async function holdCalls({ world, load }: Scene, ...lanes: Lane[]): Promise<() =
 }
 
 /** Hits count once every one of the ways has been taken. */
-function misbehaving(name: string, ways: ((exchange: Exchange, scene: Scene) => unknown)[], isHarmless = false): Fault {
+function misbehaving(name: string, ways: ((exchange: Exchange) => unknown)[], isHarmless = false): Fault {
   return {
     name,
     hurts: isHarmless ? [] : [...OF_FAULTY_SERVERS, "oauth"],
@@ -53,7 +54,7 @@ function misbehaving(name: string, ways: ((exchange: Exchange, scene: Scene) => 
       const servers = [http.modern, http.legacy, http.guarded, oauth];
       const order = scene.random.shuffled(ways);
       let hits = 0;
-      for (const server of servers) server.misbehave = (exchange) => order[hits++ % order.length](exchange, scene);
+      for (const server of servers) server.misbehave = (exchange) => order[hits++ % order.length](exchange);
       return {
         hits: () => (hits < ways.length ? 0 : hits),
         mend: () => servers.map((server) => (server.misbehave = undefined)),
@@ -62,7 +63,7 @@ function misbehaving(name: string, ways: ((exchange: Exchange, scene: Scene) => 
   };
 }
 
-function answerTo({ id, params }: Exchange): string {
+function answerTo({ id, params }: Pick<Exchange, "id" | "params">): string {
   const result = { resultType: "complete", ...text(receiptFor(params.arguments.ticket)) };
   return JSON.stringify({ jsonrpc: "2.0", id, result });
 }
@@ -140,7 +141,7 @@ export const OUTSIDE_FAULTS: Fault[] = [
     ({ response, headers, id }) =>
       sendJson(response, 200, { jsonrpc: "2.0", id, error: { code: -32603, message: JSON.stringify(headers) } }),
     // The answer to somebody else's call.
-    ({ response }, { world }) => sendJson(response, 200, answerTo(world.http.steady.handled("tools/call").at(-1))),
+    ({ response }) => sendJson(response, 200, answerTo({ id: randomUUID(), params: { arguments: { ticket: "ticket-other-0" } } })),
   ]),
   misbehaving("servers end replies half-way", [
     ({ response }) => response.socket?.resetAndDestroy(),
@@ -194,7 +195,8 @@ function killingPatchbay(name: string, kill: (scene: Scene) => unknown): Fault {
 
 /** What a service manager does. Whatever is left by then would hold the port and the data. */
 async function startAgain({ world, family }: Scene): Promise<void> {
-  await expect.poll(() => family.orphans(), { ...PATIENTLY, message: "Processes are left over" }).toEqual([]);
+  await world.patchbay.halt();
+  await expect.poll(() => family.orphans(), { message: "Processes are left over" }).toEqual([]);
   await world.patchbay.restart();
 }
 
@@ -229,7 +231,12 @@ export const INSIDE_FAULTS: Fault[] = [
     process.kill(scene.world.patchbay.pid(), "SIGKILL");
     return startAgain(scene);
   }),
-  killingPatchbay("workerd alone is killed", ({ family }) => process.kill(family.byPart().workerd[0], "SIGKILL")),
+  killingPatchbay("workerd alone is killed", async ({ world, family }) => {
+    const [killed] = family.byPart().workerd;
+    process.kill(killed, "SIGKILL");
+    const isBack = async () => !family.byPart().workerd.includes(killed) && (await world.patchbay.api("GET", "/healthz")).status === 200;
+    await expect.poll(isBack, PATIENTLY).toBe(true);
+  }),
   storage("D1 fails before it acts", { target: "d1", how: "before", share: 0.3 }, ["guarded"]),
   storage("D1 fails after it has acted", { target: "d1", how: "after", share: 0.3 }, ["guarded"]),
   storage("D1 is overloaded", { target: "d1", how: "overloaded", share: 1 }, LANES),

@@ -6,7 +6,7 @@ import type { Fault, Scene } from "./faults.ts";
 import { LANES } from "./load.ts";
 import { receiptFor } from "./servers.ts";
 
-const COMES_BACK_MS = 30_000;
+const COMES_BACK_MS = 20_000;
 const TICKET = /ticket-[a-z]+-\d+/g;
 
 const ownerOf = (ticket: string) => ticket.split("-")[1];
@@ -37,7 +37,7 @@ export async function nothingWentAstray({ world, load }: Scene): Promise<string[
   const leaks = (where: string, text: string, own: string[] = []) =>
     secrets.filter((secret) => text.includes(secret) && !own.includes(secret)).map(() => `A secret is in ${where}`);
   const sentTo = ({ requests }: Json) =>
-    requests.map(({ headers, raw, text }) => JSON.stringify(headers) + (raw ?? text)).join();
+    requests.splice(0).map(({ headers, raw, text }) => JSON.stringify(headers) + (raw ?? text)).join();
   const effects = ledger.read();
   const sessions = Map.groupBy(effects, ({ session }) => session);
   sessions.delete(undefined);

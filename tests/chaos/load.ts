@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { authorizeAs } from "../fixtures/authorization-server.ts";
 import { endpointOf, visit } from "../support/logins.ts";
-import type { TestMember } from "../support/members.ts";
+import { apiWithCookie, type TestMember } from "../support/members.ts";
 import type { Reply } from "../support/patchbay.ts";
 import { bareClient, ERAS, textOf } from "../support/rpc.ts";
 import { type Random, seeded } from "./random.ts";
@@ -99,7 +99,8 @@ export class Load {
     if (action && id) {
       const verdict = { action, member, id, sentAt: Date.now(), isAcknowledged: false };
       this.verdicts.set(ticket, verdict);
-      verdict.isAcknowledged = (await this.api(member, "POST", `/api/approvals/${id}/${action}`, {})).status === 200;
+      const browser = { api: apiWithCookie(this.#world.patchbay, member.cookie) };
+      verdict.isAcknowledged = (await this.api(browser, "POST", `/api/approvals/${id}/${action}`, {})).status === 200;
     }
     const calls = await first;
     const isRepeated = action === "approve" && !calls.some(({ isAnswered }) => isAnswered);

@@ -11,6 +11,8 @@ export type StoragePlan = {
   /** Of all operations. */
   share: number;
   seed: string;
+  /** A piece of SQL, or the name of a method, that an operation must have. */
+  only?: string;
 };
 
 /** A Patchbay under fixtures/storage-faults.mjs, and the limit meter too. */
