@@ -1,7 +1,6 @@
 // `npm run dev`: Vite serves the dashboard on the public port, and hands the Worker's routes to a private one.
 import { join } from "node:path";
 import { createServer, type ViteDevServer } from "vite";
-import { watchOverWorkerd } from "./workerd-watchdog.ts";
 import { announce } from "./launcher/announce.ts";
 import { stageBuild } from "./launcher/build.ts";
 import { claimInstance } from "./launcher/instance.ts";
@@ -11,6 +10,7 @@ import { type Address, freePort } from "./launcher/ports.ts";
 import { type Runtime, startRuntime } from "./launcher/runtime.ts";
 import type { Settings } from "./launcher/settings.ts";
 import { watchSources } from "./launcher/watch.ts";
+import { watchOverWorkerd } from "./workerd-watchdog.ts";
 
 async function serveDashboard(settings: Settings, worker: Runtime): Promise<ViteDevServer> {
   const vite = await createServer({

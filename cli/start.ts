@@ -1,9 +1,9 @@
-import { watchOverWorkerd } from "./workerd-watchdog.ts";
 import { announce } from "./launcher/announce.ts";
 import { stageBuild } from "./launcher/build.ts";
 import { claimInstance } from "./launcher/instance.ts";
 import { runUntilStopped } from "./launcher/lifetime.ts";
 import { startRuntime } from "./launcher/runtime.ts";
+import { watchOverWorkerd } from "./workerd-watchdog.ts";
 
 watchOverWorkerd();
 await runUntilStopped(async (cleanUp, stopping) => {

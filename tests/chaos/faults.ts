@@ -141,7 +141,8 @@ export const OUTSIDE_FAULTS: Fault[] = [
     ({ response, headers, id }) =>
       sendJson(response, 200, { jsonrpc: "2.0", id, error: { code: -32603, message: JSON.stringify(headers) } }),
     // The answer to somebody else's call.
-    ({ response }) => sendJson(response, 200, answerTo({ id: randomUUID(), params: { arguments: { ticket: "ticket-other-0" } } })),
+    ({ response }) =>
+      sendJson(response, 200, answerTo({ id: randomUUID(), params: { arguments: { ticket: "ticket-other-0" } } })),
   ]),
   misbehaving("servers end replies half-way", [
     ({ response }) => response.socket?.resetAndDestroy(),
@@ -234,7 +235,8 @@ export const INSIDE_FAULTS: Fault[] = [
   killingPatchbay("workerd alone is killed", async ({ world, family }) => {
     const [killed] = family.byPart().workerd;
     process.kill(killed, "SIGKILL");
-    const isBack = async () => !family.byPart().workerd.includes(killed) && (await world.patchbay.api("GET", "/healthz")).status === 200;
+    const isBack = async () =>
+      !family.byPart().workerd.includes(killed) && (await world.patchbay.api("GET", "/healthz")).status === 200;
     await expect.poll(isBack, PATIENTLY).toBe(true);
   }),
   storage("D1 fails before it acts", { target: "d1", how: "before", share: 0.3 }, ["guarded"]),

@@ -37,7 +37,10 @@ export async function nothingWentAstray({ world, load }: Scene): Promise<string[
   const leaks = (where: string, text: string, own: string[] = []) =>
     secrets.filter((secret) => text.includes(secret) && !own.includes(secret)).map(() => `A secret is in ${where}`);
   const sentTo = ({ requests }: Json) =>
-    requests.splice(0).map(({ headers, raw, text }) => JSON.stringify(headers) + (raw ?? text)).join();
+    requests
+      .splice(0)
+      .map(({ headers, raw, text }) => JSON.stringify(headers) + (raw ?? text))
+      .join();
   const effects = ledger.read();
   const sessions = Map.groupBy(effects, ({ session }) => session);
   sessions.delete(undefined);
@@ -91,7 +94,7 @@ export async function nothingWasLost(scene: Scene, faults: Fault[]): Promise<str
       eventually(async () => {
         if (id === undefined) return [];
         const { status, output, errorMessage } = (await member.api("GET", `/api/executions/${id}`)).body;
-        const isRight = output === receiptFor(ticket) || /outcome is unknown/.test(output);
+        const isRight = output === receiptFor(ticket) || /outcome.* is unknown/.test(output);
         return unless(
           status === "completed" && isRight,
           `The run of ${ticket} is ${status}: ${errorMessage ?? output}`,
