@@ -10,7 +10,7 @@ import { startSdkServer } from "../fixtures/sdk-servers.ts";
 import type { Json } from "../support/patchbay.ts";
 import { STDIO_SOURCE } from "../support/stdio.ts";
 
-export type Effect = { ticket: string; at: number; session?: string; account?: string };
+type Effect = { ticket: string; at: number; session?: string; account?: string };
 
 /** A file, so that a stdio server can write to it too. */
 export class Ledger {
@@ -43,8 +43,6 @@ export const STDIO_LEDGER_SOURCE = STDIO_SOURCE.replace(
       return sleep(takesMs, "recorded " + ticket);
     },`,
 );
-
-export type LedgerServer = Awaited<ReturnType<typeof startLedgerServer>>;
 
 export async function startLedgerServer(
   ledger: Ledger,

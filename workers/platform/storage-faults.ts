@@ -11,7 +11,7 @@ const OVERLOADED = /is overloaded|exceeded timeout|exceeded its .* limit and was
 type Flagged = Error & { retryable?: boolean; overloaded?: boolean; durableObjectReset?: boolean };
 
 /** Storage did not answer. A write that ends in this may have taken effect, or not. */
-export class StorageFault extends Error {
+class StorageFault extends Error {
   override name = NAME;
 
   constructor(cause: unknown) {
