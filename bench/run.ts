@@ -2,6 +2,7 @@
 import { parseArgs } from "node:util";
 import { z } from "zod";
 import { measureCalls } from "./calls.ts";
+import { measureColdStart } from "./cold-start.ts";
 import { PACE_OPTIONS, Pace } from "./compare.ts";
 import { measureListing } from "./listing.ts";
 import { measureLog } from "./log.ts";
@@ -9,6 +10,7 @@ import { measureManyServers } from "./many-servers.ts";
 import { measureMemory } from "./memory.ts";
 import { measureOAuth } from "./oauth.ts";
 import { printMachine, printVerdicts, type Verdict } from "./report.ts";
+import { measureScale } from "./scale.ts";
 import { measureStdio } from "./stdio.ts";
 import { measureSweep } from "./sweep.ts";
 
@@ -21,6 +23,8 @@ const PARTS: Record<string, (pace: Pace) => Promise<Verdict[]>> = {
   memory: measureMemory,
   log: measureLog,
   sweep: measureSweep,
+  scale: measureScale,
+  cold: measureColdStart,
 };
 
 /** They would add three minutes, mostly of waiting. */

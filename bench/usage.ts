@@ -40,3 +40,9 @@ export function memoryOf(pids: number[]): number {
 export function cpuOf(pids: number[]): number {
   return pids.reduce((sum, pid) => sum + statOf(pid).ticks * 10_000, 0);
 }
+
+/** The same to the microsecond, but of running threads only. workerd keeps its threads. */
+export function exactCpuOf(pids: number[]): number {
+  const threads = pids.flatMap((pid) => readdirSync(`/proc/${pid}/task`).map((thread) => `${pid}/task/${thread}`));
+  return threads.reduce((sum, thread) => sum + Number(read(`${thread}/schedstat`).split(" ")[0]) / 1000, 0);
+}
