@@ -237,6 +237,15 @@ test("both copies find a rotating token refused or expired at the same time, and
   expect([refreshes(), provider.refused]).toEqual([7, []]);
 });
 
+test("a copy whose session is two behind a server that has restarted twice gets a new one", async () => {
+  const server = await addRawServer(patchbay, { era: "legacy" });
+  for (const copy of ["b", "a", "b"] as const) {
+    expect((await clientOn(copy).call(`${server.name}__echo`)).result.isError).toBeUndefined();
+    server.forgetSessions();
+  }
+  expect(server.handled("tools/call")).toHaveLength(3);
+});
+
 /** Sends a call, and cancels it once `hasArrived`. */
 async function cancelCall(era: Era, name: string, args: object, hasArrived: () => Promise<unknown>): Promise<void> {
   const client = await connect(era, across());

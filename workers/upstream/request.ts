@@ -90,10 +90,18 @@ class OpenCall {
     try {
       return await this.#send(first);
     } catch (error) {
-      // The server turned the request away at the door, so it has not run.
-      if (!hasCode(error, "session_lost")) throw error;
-      return this.#send(await this.#shakeHands(first));
+      const lostAt = Date.now();
+      const second = await this.#replace(first, error);
+      // One that another isolate opened earlier may have been lost as well, and says nothing against a new one.
+      if ((second.openedAt ?? lostAt) >= lostAt) return this.#send(second);
+      return this.#send(second).catch(async (again) => this.#send(await this.#replace(second, again)));
     }
+  }
+
+  /** With a lost session the server has turned the request away at the door, so it has not run. */
+  #replace(lost: Handshake, error: unknown): Handshake | Promise<Handshake> {
+    if (!hasCode(error, "session_lost")) throw error;
+    return this.#shakeHands(lost);
   }
 
   end(ending: Ending): void {

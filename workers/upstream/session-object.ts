@@ -202,7 +202,8 @@ export class UpstreamSession extends DurableObject<Env> {
       await capture(ownRequest(wire, connection, "logging/setLevel", { level: "debug" }));
     }
     const sessionId = wire instanceof HttpWire ? wire.sessionId : undefined;
-    const handshake = { id: crypto.randomUUID(), protocolVersion: overview.protocolVersion, sessionId };
+    const { protocolVersion } = overview;
+    const handshake = { id: crypto.randomUUID(), protocolVersion, sessionId, openedAt: Date.now() };
     if (wire instanceof HttpWire) await this.#store.save(connection, { handshake, overview });
     return { wire, overview, handshake };
   }

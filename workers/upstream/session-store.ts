@@ -4,7 +4,7 @@ import type { Connection } from "./connection.ts";
 import type { Overview } from "./handshake.ts";
 
 /** A finished handshake. `id` tells it from the next one, when several callers report the same loss. */
-export type Handshake = { id: string; protocolVersion: string; sessionId?: string };
+export type Handshake = { id: string; protocolVersion: string; sessionId?: string; openedAt?: number };
 type StoredSession = { handshake: Handshake; overview: Overview };
 
 const KEY = "session";
