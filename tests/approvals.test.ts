@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { loggedCalls } from "./support/activity.ts";
 import { addCaller, addGuardedServer, approvalIdIn, pendingFor } from "./support/approvals.ts";
 
-import { created, type Json } from "./support/patchbay.ts";
+import { created, goneEverywhere, type Json } from "./support/patchbay.ts";
 import { bareClient, ERAS, failureText, post, textOf } from "./support/rpc.ts";
 import { patchbayForThisFile } from "./support/setup.ts";
 import { storedRows, writeStored } from "./support/stored.ts";
@@ -258,6 +258,7 @@ describe("always allow", () => {
     const path = `/api/approvals/always/${standing[0].id}`;
     expect((await patchbay.api("DELETE", path)).status).toBe(404);
     expect((await ann.api("DELETE", path)).status).toBe(204);
+    await goneEverywhere();
     approvalIdIn((await call()).result);
     expect(server.runs()).toHaveLength(2);
   });
@@ -277,6 +278,7 @@ describe("always allow", () => {
     const { server, call, decide } = await waitingCall();
     await decide("approve", { always: true });
     await change(server);
+    await goneEverywhere();
     approvalIdIn((await call({ text: "later" })).result);
   });
 
@@ -286,6 +288,7 @@ describe("always allow", () => {
     await call();
     await expect.poll(async () => (await ann.api("GET", `/api/approvals/${id}`)).body.usedAt).not.toBeNull();
     await patchbay.api("PUT", server.path, { mayAlwaysAllow: false });
+    await goneEverywhere();
     expect(approvalIdIn((await call()).result)).not.toBe(id);
     expect(server.runs()).toHaveLength(1);
   });
@@ -296,6 +299,7 @@ describe("always allow", () => {
     await decide("approve", { always: true });
     await call();
     await demandBrowser();
+    await goneEverywhere();
     expect((await ann.api("GET", "/api/approvals/always")).body).toEqual([]);
     const again = approvalIdIn((await call()).result);
     expect(server.runs()).toHaveLength(1);

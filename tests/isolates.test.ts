@@ -100,6 +100,14 @@ describe("what one copy takes away", () => {
     expect(await workingIn("b")).toEqual([]);
   });
 
+  test("is gone at once from the other's lists, with the status that makes a client sign in again", async () => {
+    const { id, key } = await newKey();
+    await clientOn("b", key).tools();
+    await patchbay.api("DELETE", `/api/keys/${id}`);
+    const { status, headers } = await clientOn("b", key).request("tools/list");
+    expect([status, headers.has("www-authenticate")]).toEqual([401, true]);
+  });
+
   test("is gone at once from the other's API", async () => {
     const admin = await addMember(patchbay, { role: "admin" });
     const invite = async () => (await apiOn("b", admin.apiKey)("GET", "/api/invitations")).status;

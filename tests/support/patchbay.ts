@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { freePort } from "../../cli/launcher/ports.ts";
 import { type Started, startProcess } from "./processes.ts";
 
@@ -37,6 +38,11 @@ export const LIMIT_METER = join(import.meta.dirname, "../fixtures/limit-meter.mj
 
 /** The value of `WORKER_LAYOUT` for two copies of the Worker. `TWO_COPIES=1` sets it for every test. */
 export const TWO_COPIES = join(import.meta.dirname, "two-copies.ts");
+
+/** What one isolate takes away is gone there at once, and from a second one 2 s later. */
+export function goneEverywhere(): Promise<void> {
+  return sleep(process.env.TWO_COPIES ? 2000 : 0);
+}
 
 /** What the meter has reported in a launcher's output. */
 export function breachesIn(output: string): string[] {

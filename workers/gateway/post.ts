@@ -52,6 +52,8 @@ async function handleOne(
     if (client.era === "modern" || message.method === "initialize") throw invalidRequest("This cannot be in a batch.");
     return await answer(endpoint, { ...client, canStream: false, abilities: [], isInBatch: true }, message, bytes);
   } catch (error) {
+    // Access has turned out to be over. The status is what makes a client sign in again.
+    if (error instanceof ApiError && error.status < 500 && !inBatch) throw error;
     return refuse(body, error);
   }
 }
