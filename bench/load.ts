@@ -20,7 +20,7 @@ export type Workload = {
 };
 
 /** Resolves with the text of the answer. */
-export type Send = (body: string, id: number, connection: number) => Promise<string>;
+type Send = (body: string, id: number, connection: number) => Promise<string>;
 
 export type Measurement = { perSecond: number; medianMs: number; p99Ms: number; cpuMicroseconds: number };
 

@@ -22,7 +22,7 @@ export type Peer = {
   start(installedIn: string, site: Site, backend: Backend): Promise<Running>;
 };
 
-export type Running = {
+type Running = {
   endpoint: Endpoint;
   /** The echo tool's name there. */
   tool: string;
