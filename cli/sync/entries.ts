@@ -28,10 +28,11 @@ function isOwn(url: string, key: string, entry: unknown): boolean {
 /** A file with only the commands of our entries. The user's own text may hold secrets, even on the same line. */
 export function ownPart(format: Format, text: string, url: string): string {
   const own = Object.entries(asObject(format.parse(text)[format.section])).filter((each) => isOwn(url, ...each));
-  return own.reduce((part, [key, entry]) => {
+  const entries = own.map(([key, entry]) => {
     const { command, args } = entry as Launch;
-    return format.add(part, key, format.entryFor({ command, args }));
-  }, "");
+    return [key, format.entryFor({ command, args })] as const;
+  });
+  return entries.length === 0 ? "" : format.add("", new Map(entries));
 }
 
 /** What a document means, whatever the prototypes that its parser gave it. */
@@ -48,11 +49,11 @@ export function reconcile(format: Format, original: string, wanted: Wanted): { t
   }
   const entries = { ...asObject(document[section]) };
   const outcome: SyncOutcome = { added: [], updated: [], removed: [], unchanged: [], clashes: [] };
-  let text = original;
+  const servers = new Set(wanted.servers);
+  const [added, updated] = [new Map<string, JsonObject>(), new Map<string, Launch>()];
 
   for (const [key, entry] of Object.entries(entries)) {
-    if (!isOwn(wanted.url, key, entry) || wanted.servers.includes(key.slice(PREFIX.length))) continue;
-    text = format.remove(text, key);
+    if (!isOwn(wanted.url, key, entry) || servers.has(key.slice(PREFIX.length))) continue;
     delete entries[key];
     outcome.removed.push(key);
   }
@@ -61,16 +62,21 @@ export function reconcile(format: Format, original: string, wanted: Wanted): { t
     const entry = asObject(entries[key]);
     if (!(key in entries)) {
       entries[key] = format.entryFor(launch);
-      text = format.add(text, key, format.entryFor(launch));
+      added.set(key, format.entryFor(launch));
       outcome.added.push(key);
     } else if (!isOwn(wanted.url, key, entry)) outcome.clashes.push(key);
     else if (isDeepStrictEqual({ command: entry.command, args: entry.args }, launch)) outcome.unchanged.push(key);
     else {
       entries[key] = { ...entry, ...launch };
-      text = format.update(text, key, launch);
+      updated.set(key, launch);
       outcome.updated.push(key);
     }
   }
+
+  let text = original;
+  if (outcome.removed.length > 0) text = format.remove(text, new Set(outcome.removed));
+  if (updated.size > 0) text = format.update(text, updated);
+  if (added.size > 0) text = format.add(text, added);
 
   // The file is the user's: no edit is trusted until the result has been read back.
   const edited = format.parse(text);

@@ -10,10 +10,11 @@ export type Format = {
   parse(text: string): JsonObject;
   /** What a new entry holds. */
   entryFor(launch: Launch): JsonObject;
-  add(text: string, key: string, entry: JsonObject): string;
-  /** Sets fields that the entry has. Any others, which the user or the client added, stay. */
-  update(text: string, key: string, launch: Launch): string;
-  remove(text: string, key: string): string;
+  /** These three take all their entries at once, since each reads the whole text. */
+  add(text: string, entries: Map<string, JsonObject>): string;
+  /** Sets fields that the entries have. Any others, which the user or the client added, stay. */
+  update(text: string, launches: Map<string, Launch>): string;
+  remove(text: string, keys: Set<string>): string;
 };
 
 /** Why a file is left alone. The message continues a sentence that starts with its path, and quotes none of it. */
@@ -23,8 +24,16 @@ export function lineEndOf(text: string): string {
   return /\r?\n/.exec(text)?.[0] ?? "\n";
 }
 
-export function splice(text: string, start: number, end: number, inserted = ""): string {
-  return text.slice(0, start) + inserted + text.slice(end);
+export type Edit = [start: number, end: number, inserted?: string];
+
+/** The places are those of the text as it is given. */
+export function applyEdits(text: string, edits: Edit[]): string {
+  let [edited, at] = ["", 0];
+  for (const [start, end, inserted = ""] of edits.toSorted(([a], [b]) => a - b)) {
+    edited += text.slice(at, start) + inserted;
+    at = end;
+  }
+  return edited + text.slice(at);
 }
 
 /** A string or a list of them, as both JSON and TOML write it. */

@@ -1,6 +1,6 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import { isObject, type JsonObject } from "../../workers/platform/json.ts";
-import { type Format, lineEndOf, literal, splice, Unusable } from "./format.ts";
+import { applyEdits, type Edit, type Format, lineEndOf, literal, Unusable } from "./format.ts";
 
 // The library's own `modify` reformats the lines around an edit, and drops comments beside what it removes.
 
@@ -14,12 +14,9 @@ function treeOf(text: string): Node | undefined {
   throw new Unusable(`is not valid JSON, at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}.`);
 }
 
-/** Of two properties with one name, the last counts. */
-function valueAt(tree: Node | undefined, ...path: string[]): Node | undefined {
-  return path.reduce(
-    (object, name) => object?.children?.findLast(({ children }) => children?.[0]?.value === name)?.children?.[1],
-    tree,
-  );
+/** An object's values. Of two properties with one name, the last counts. */
+function valuesOf(object: Node | undefined): Map<string, Node | undefined> {
+  return new Map(object?.children?.map(({ children }) => [children?.[0]?.value, children?.[1]]));
 }
 
 function commaAfter(text: string, node: Node): number | undefined {
@@ -40,38 +37,48 @@ function render(value: unknown, lineStart: string, step: string): string {
   return `{${members.join(",")}${lineStart}}`;
 }
 
-/** Adds a last property, in the manner of the others: on a line of its own or not, with a trailing comma or not. */
-function append(text: string, object: Node, name: string, value: JsonObject): string {
+/** Adds last properties, in the manner of the others: on lines of their own or not, with a trailing comma or not. */
+function append(text: string, object: Node, values: Map<string, JsonObject>): string {
   const last = object.children?.at(-1);
   const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const at = text.slice(0, endOf(object) - 1).trimEnd().length;
   const isOneLine = !text.slice(object.offset, endOf(object)).includes("\n");
   const outerStart = lineEndOf(text) + indentAt(text, object.offset);
   const lineStart = last ? lineEndOf(text) + indentAt(text, last.offset) : outerStart + step;
-  const property =
+  const properties = Array.from(values, ([name, value]) =>
     last && isOneLine
       ? ` ${literal(name)}: ${JSON.stringify(value)}`
-      : `${lineStart}${literal(name)}: ${render(value, lineStart, step)}`;
+      : `${lineStart}${literal(name)}: ${render(value, lineStart, step)}`,
+  ).join(",");
 
-  if (last === undefined) return splice(text, at, at, property + (isOneLine ? outerStart : ""));
-  if (commaAfter(text, last) !== undefined) return splice(text, at, at, `${property},`);
-  return splice(splice(text, at, at, property), endOf(last), endOf(last), ",");
+  if (last === undefined) return applyEdits(text, [[at, at, properties + (isOneLine ? outerStart : "")]]);
+  if (commaAfter(text, last) !== undefined) return applyEdits(text, [[at, at, `${properties},`]]);
+  return applyEdits(text, [
+    [endOf(last), endOf(last), ","],
+    [at, at, properties],
+  ]);
 }
 
-function without(text: string, property: Node, object: Node): string {
-  const siblings = object.children ?? [];
-  const previous = siblings[siblings.indexOf(property) - 1];
-  const ownComma = commaAfter(text, property);
-  let edited = ownComma === undefined ? text : splice(text, ownComma, ownComma + 1);
+function removalOfComma(text: string, property: Node | undefined): Edit[] {
+  const comma = property && commaAfter(text, property);
+  return comma === undefined ? [] : [[comma, comma + 1]];
+}
 
+function removalOf(text: string, property: Node): Edit[] {
   // The line break before it may be the end of a comment, and has to stay if more follows on this line.
   const spaceStart = text.slice(0, property.offset).trimEnd().length;
   const keepsBreak =
-    text.slice(spaceStart, property.offset).includes("\n") && !/^[ \t]*\r?\n/.test(edited.slice(endOf(property)));
-  edited = splice(edited, keepsBreak ? property.offset : spaceStart, endOf(property));
+    text.slice(spaceStart, property.offset).includes("\n") &&
+    !/^(?:[ \t]*,)?[ \t]*\r?\n/.test(text.slice(endOf(property)));
+  return [[keepsBreak ? property.offset : spaceStart, endOf(property)], ...removalOfComma(text, property)];
+}
 
-  const comma = ownComma === undefined && previous ? commaAfter(text, previous) : undefined;
-  if (comma !== undefined) return splice(edited, comma, comma + 1);
+function without(text: string, object: Node, properties: Set<Node>): string {
+  const edits = [...properties].flatMap((property) => removalOf(text, property));
+  const siblings = object.children ?? [];
+  const [last, lastKept] = [siblings.at(-1), siblings.findLast((each) => !properties.has(each))];
+  if (last && commaAfter(text, last) === undefined) edits.push(...removalOfComma(text, lastKept));
+  const edited = applyEdits(text, edits);
   return edited.slice(0, object.offset) + edited.slice(object.offset).replace(/^\{\s*\}/, "{}");
 }
 
@@ -89,24 +96,29 @@ export function jsonFormat(section: string): Format {
 
     entryFor: (launch) => ({ type: "stdio", ...launch }),
 
-    add(text, key, entry) {
+    add(text, entries) {
       const tree = treeOf(text);
       const end = lineEndOf(text);
-      if (tree === undefined) return this.add(`${text}${/[^\n]$/.test(text) ? end : ""}{}${end}`, key, entry);
-      const servers = valueAt(tree, section);
-      return servers ? append(text, servers, key, entry) : append(text, tree, section, { [key]: entry });
+      if (tree === undefined) return this.add(`${text}${/[^\n]$/.test(text) ? end : ""}{}${end}`, entries);
+      const servers = valuesOf(tree).get(section);
+      return append(text, servers ?? tree, servers ? entries : new Map([[section, Object.fromEntries(entries)]]));
     },
 
-    update(text, key, launch) {
-      return Object.entries(launch).reduce((edited, [name, value]) => {
-        const node = valueAt(treeOf(edited), section, key, name);
-        return node ? splice(edited, node.offset, endOf(node), literal(value)) : edited;
-      }, text);
+    update(text, launches) {
+      const servers = valuesOf(valuesOf(treeOf(text)).get(section));
+      const edits = [...launches].flatMap(([key, launch]) =>
+        Object.entries(launch).flatMap(([name, value]): Edit[] => {
+          const node = valuesOf(servers.get(key)).get(name);
+          return node ? [[node.offset, endOf(node), literal(value)]] : [];
+        }),
+      );
+      return applyEdits(text, edits);
     },
 
-    remove(text, key) {
-      const property = valueAt(treeOf(text), section, key)?.parent;
-      return property?.parent ? without(text, property, property.parent) : text;
+    remove(text, keys) {
+      const object = valuesOf(treeOf(text)).get(section);
+      const servers = valuesOf(object);
+      return object ? without(text, object, new Set([...keys].flatMap((key) => servers.get(key)?.parent ?? []))) : text;
     },
   };
 }

@@ -1,6 +1,6 @@
 import { parse, TomlError } from "smol-toml";
 import { type AST, parseTOML } from "toml-eslint-parser";
-import { type Format, lineEndOf, literal, splice, Unusable } from "./format.ts";
+import { applyEdits, type Edit, type Format, lineEndOf, literal, Unusable } from "./format.ts";
 
 const SECTION = "mcp_servers";
 
@@ -22,22 +22,28 @@ function partsOf(text: string): Part[] {
   });
 }
 
-function isUnder({ path }: Part, ...keys: string[]): boolean {
-  return keys.every((key, index) => path[index] === key);
+/** The name of the server that a part belongs to. */
+function serverOf({ path: [section, key = ""] }: Part): string {
+  return section === SECTION ? String(key) : "";
 }
 
 function refuseInlineSection(parts: Part[]): void {
-  if (!parts.some((part) => part.path.length === 1 && isUnder(part, SECTION) && part.value)) return;
+  if (!parts.some(({ path, value }) => path.length === 1 && path[0] === SECTION && value)) return;
   throw new Unusable(`has "${SECTION} = { … }", to which TOML lets no table be added. Use [${SECTION}.<name>] tables.`);
 }
 
-/** Takes out a part's whole lines, and with a header the empty line that sets it off. */
-function withoutLines(text: string, { range: [from, to], value }: Part): string {
-  const before = text.slice(0, text.lastIndexOf("\n", from) + 1);
-  const after = text.slice(to).replace(/^[^\n]*\n?/, "");
-  const kept = value ? before : before.replace(/(?<=\n)\r?\n$/, "");
-  if (kept === "" && !value) return after.replace(/^\r?\n/, "");
-  return after === "" && !text.endsWith("\n") ? kept.replace(/\r?\n$/, "") : kept + after;
+/** A part's whole lines, and with a header the empty line that sets it off. */
+function linesOf(text: string, { range: [from, to], value }: Part): Edit {
+  const start = text.lastIndexOf("\n", from) + 1;
+  const emptyLine = value ? undefined : /(?<=\n)\r?\n$/.exec(text.slice(Math.max(0, start - 3), start));
+  return [start - (emptyLine?.[0].length ?? 0), text.indexOf("\n", to) + 1 || text.length];
+}
+
+function without(text: string, parts: Part[]): string {
+  const edits = parts.map((part) => linesOf(text, part));
+  const rest = applyEdits(text, edits);
+  const kept = edits[0]?.[0] === 0 && !parts[0]?.value ? rest.replace(/^\r?\n/, "") : rest;
+  return text.endsWith("\n") ? kept : kept.replace(/\r?\n$/, "");
 }
 
 export const codexToml: Format = {
@@ -54,26 +60,32 @@ export const codexToml: Format = {
 
   entryFor: (launch) => launch,
 
-  add(text, key, entry) {
-    // Parsing again for each of many new entries would take minutes.
-    if (/mcp_servers["']?\s*=/.test(text)) refuseInlineSection(partsOf(text));
+  add(text, entries) {
+    refuseInlineSection(partsOf(text));
     const end = lineEndOf(text);
-    const pairs = Object.entries(entry).map(([name, value]) => `${name} = ${literal(value)}`);
-    const table = [`[${SECTION}.${key}]`, ...pairs].join(end);
-    if (text === "") return table + end;
-    return text.endsWith("\n") ? text + end + table + end : text + end + end + table;
+    const tables = Array.from(entries, ([key, entry]) => {
+      const pairs = Object.entries(entry).map(([name, value]) => `${name} = ${literal(value)}`);
+      return [`[${SECTION}.${key}]`, ...pairs].join(end);
+    }).join(end + end);
+    if (text === "") return tables + end;
+    return text.endsWith("\n") ? text + end + tables + end : text + end + end + tables;
   },
 
-  update(text, key, launch) {
-    return Object.entries(launch).reduce((edited, [name, value]) => {
-      const range = partsOf(edited).find((part) => isUnder(part, SECTION, key, name))?.value?.range;
-      return range ? splice(edited, ...range, literal(value)) : edited;
-    }, text);
+  update(text, launches) {
+    const edits = partsOf(text).flatMap((part): Edit[] => {
+      const [, , name] = part.path;
+      const value = (name === "command" || name === "args") && launches.get(serverOf(part))?.[name];
+      return value && part.value && part.path.length === 3 ? [[...part.value.range, literal(value)]] : [];
+    });
+    return applyEdits(text, edits);
   },
 
-  remove(text, key) {
+  remove(text, keys) {
     const parts = partsOf(text);
     refuseInlineSection(parts);
-    return parts.filter((part) => isUnder(part, SECTION, key) && !part.isInline).reduceRight(withoutLines, text);
+    return without(
+      text,
+      parts.filter((part) => keys.has(serverOf(part)) && !part.isInline),
+    );
   },
 };
