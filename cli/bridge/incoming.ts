@@ -8,7 +8,7 @@ import { errorText } from "./output.ts";
 /** One line from the client. `text` is what is sent on, and `only` the message unless it is a batch or invalid. */
 export type Incoming = { text: string; isBatch: boolean; only: Message | undefined; requests: RpcRequest[] };
 
-const ID = String.raw`"id"\s*:\s*("(?:[^"\\\p{Cc}]|\\["\\/bfnrt])*"|0|-?[1-9]\d*)\s*`;
+const ID = String.raw`"id"\s*:\s*("(?:[^"\\\p{Cc}]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*"|0|-?[1-9]\d*)\s*`;
 const PLAIN_MEMBER = String.raw`"\w+"\s*:\s*"[^"]*"\s*`;
 const ID_AT_START = new RegExp(String.raw`^\s*\{\s*(?:${PLAIN_MEMBER},\s*)*${ID},`, "u");
 const ID_AT_END = new RegExp(String.raw`[,{]\s*${ID}(?:,\s*${PLAIN_MEMBER})*\}\s*$`, "u");

@@ -33,7 +33,7 @@ function printTable<Item>(items: Item[], columns: Columns<Item>): void {
   const paint = (cell: Cell): string =>
     styled(process.stdout, textOf(cell), typeof cell === "object" ? cell?.style : undefined);
   table.push(...rows.map((row) => row.map(paint)));
-  process.stdout.write(`${table.toString().replace(/ +$/gm, "")}\n`);
+  process.stdout.write(`${table.toString().replace(/(?<! ) +$/gm, "")}\n`);
 }
 
 /** A list command's whole output. `empty` says why there is nothing, and what to do next. */

@@ -25,7 +25,7 @@ const OPTIONS = {
   uvx: { quiet: { ...flag, short: "q" }, refresh: flag, from: values, with: values, python: { ...values, short: "p" } },
 };
 /** A folder may change at any time, so it is run as it is. */
-const LOCAL = /^(?:[./~-]|file:)/;
+const LOCAL = /^(?:[./~-]|file:|$)/;
 
 /** Windows clients cannot start `npx` but through `cmd /c`, which means nothing here. */
 export function withoutCmd({ command, args }: Written): Written {

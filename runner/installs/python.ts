@@ -66,7 +66,7 @@ export async function installPythonProject(
 async function installManifest(workshop: Workshop, uv: Uv, path: string): Promise<string[]> {
   const folder = dirname(path);
   const isProject = path.endsWith(".toml");
-  if (isProject && /^\s*\[project[\].]/m.test((await workshop.read(path)) ?? "")) {
+  if (isProject && /^[ \t]*\[project[\].]/m.test((await workshop.read(path)) ?? "")) {
     await uv(folder, "sync", "--no-dev");
     // A workspace has one lock, at its root.
     return upwardFrom(folder).map((each) => join(each, "uv.lock"));

@@ -8,7 +8,7 @@ const QUOTE_LENGTH = 300;
 export function mask(secrets: string[], text: string): string {
   return secrets
     .flatMap(partsOf)
-    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)])
+    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret.toWellFormed())])
     .filter((secret) => secret.length >= SHORTEST_MASKED)
     .sort((a, b) => b.length - a.length)
     .reduce((masked, secret) => masked.replaceAll(secret, "[secret]"), text);

@@ -29,7 +29,7 @@ export function urlProblem(settings: Settings, isOperator: boolean, text: string
   if (ownOrigins(settings).includes(url.origin)) return "is Patchbay's own address.";
   if (allowsPrivate(settings, isOperator, url)) return undefined;
 
-  const host = url.hostname.replace(/^\[|\]$|\.+$/g, "");
+  const host = url.hostname.replace(/^\[|\]$|(?<!\.)\.+$/g, "");
   const isAddress = ipaddr.isValid(host);
   const isPrivate = isAddress
     ? ipaddr.process(host).range() !== "unicast"

@@ -47,6 +47,12 @@ export function parseYamlDocument(text: string): yaml.Document {
 }
 
 export function valueOfYaml(document: yaml.Document): unknown {
+  // The library writes a key that is a list or a map out as text, and again for each such key around it.
+  yaml.visit(document, {
+    Pair(_key, pair) {
+      if (yaml.isCollection(pair.key)) pair.key = new yaml.Scalar("?");
+    },
+  });
   try {
     return document.toJS();
   } catch {

@@ -94,7 +94,7 @@ function checkedUrl(env: Env, member: Member, kind: ProviderRow["kind"], text: s
   const problem = urlProblem(env, member.inOperatorOrganization, text);
   if (problem !== undefined) throw invalidField("baseUrl", problem);
   if (/[?#]/.test(text)) throw invalidField("baseUrl", "must end with its path, and have no ? or #.");
-  const url = new URL(text).href.replace(/\/+$/, "");
+  const url = new URL(text).href.replace(/(?<!\/)\/+$/, "");
   return url === vendors ? null : url;
 }
 

@@ -26,6 +26,8 @@ const URL_PASSWORD = /:\/\/[^\s/:@]{0,200}:([^\s/@]{1,500})@/g;
 const BEARER = /\bBearer ([\w.~+/=-]{16,})/g;
 const URL_PARAMETER = /([?&][^=&#?]*=)[^&#]+/g;
 const SECRET_PARAMETER = /key|token|secret|passw|auth|sig|credential/i;
+/** Each takes a pass over every field. Further ones are taken out only of the field that they were found in. */
+const SOUGHT_IN_ALL_FIELDS = 100;
 /** A reference to a credential, or a file's path. */
 const NO_SECRET = /^(?:\$|\{|-|\.{0,2}\/|~\/)/;
 
@@ -49,17 +51,21 @@ export function withoutLookalikes<Fields extends OpenFields & { url?: string | n
   standIn = "REDACTED",
 ): Fields {
   const url = fields.url && urlWithoutLookalikes(fields.url, standIn);
-  const values = findLookalikes(fields).map(({ value }) => value);
-  if (values.length === 0) return { ...fields, url };
-  const clean = (text: string): string => values.reduce((rest, value) => rest.replaceAll(value, standIn), text);
+  const found = findLookalikes(fields);
+  if (found.length === 0) return { ...fields, url };
+  const byField = Map.groupBy(found, ({ field }) => field);
+  const clean = (field: string, text: string): string =>
+    [...found.slice(0, SOUGHT_IN_ALL_FIELDS), ...(byField.get(field) ?? [])]
+      .sort((a, b) => b.value.length - a.value.length)
+      .reduce((rest, { value }) => rest.replaceAll(value, standIn), text);
   const { title, description, command, args } = fields;
   return {
     ...fields,
     url,
-    title: title && clean(title),
-    description: description && clean(description),
-    command: command && clean(command),
-    args: args?.map(clean),
+    title: title && clean("title", title),
+    description: description && clean("description", description),
+    command: command && clean("command", command),
+    args: args?.map((text, index) => clean(`args.${index}`, text)),
   };
 }
 

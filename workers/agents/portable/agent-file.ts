@@ -18,7 +18,8 @@ const KEYS = ["name", "description", "model", "tools", "disallowedTools"] as con
 type Key = (typeof KEYS)[number];
 
 const OPENING = /^---[^\S\n]*\n/;
-const CLOSING = /^---[^\S\n]*$/m;
+/** Not by the flag `m`, for which U+2028 ends a line too. */
+const CLOSING = /(?<=^|\n)---[^\S\n]*(?=\n|$)/;
 const COMMENT = /(?<!\S)#.*/g;
 const YAML_NULL = /^(?:|~|null)$/i;
 

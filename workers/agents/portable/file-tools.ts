@@ -10,7 +10,7 @@ const SYSTEM_TOOLS = [
   ...["Bash", "BashOutput", "KillBash", "KillShell", "WebFetch", "WebSearch", "TodoRead", "TodoWrite"],
 ];
 
-const MCP_TOOL = /^mcp__(.+?)(?:__(.+))?$/;
+const MCP_TOOL = /^mcp__(.+?)(?:__(.+))?$/s;
 
 type Written = Pick<WrittenAgent, "tools" | "disallowedTools">;
 type Grant = { serverName?: string; name: string };

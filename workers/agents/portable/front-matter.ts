@@ -1,5 +1,6 @@
 import { parseDocument } from "yaml";
 import { isObject } from "../../platform/json.ts";
+import { valueOfYaml } from "../../platform/yaml.ts";
 
 /** Keys as they are written, in order. One may come twice. */
 export type Field = [key: string, value: unknown];
@@ -32,7 +33,7 @@ function parseYaml(text: string): unknown {
   const document = parseDocument(text, { schema: "failsafe", prettyErrors: false, logLevel: "error" });
   if (document.errors.length + document.warnings.length > 0) return undefined;
   try {
-    return document.toJS();
+    return valueOfYaml(document);
   } catch {
     // A value that starts with * is an alias of nothing.
     return undefined;

@@ -67,7 +67,7 @@ function toolsOf({ source, entries }: Offer, hasOwnNames: boolean): Tool[] {
   });
 }
 
-function buildToolbox(tools: Tool[]): Toolbox {
+export function buildToolbox(tools: Tool[]): Toolbox {
   const byLowerCaseName = new Map<string, Tool[]>();
   for (const tool of tools) {
     const spellings = [tool.wireName, tool.fullName, `${tool.serverName}__${tool.ownName}`, tool.ownName];

@@ -13,7 +13,7 @@ const WORD = /"[^"]*"|'[^']*'|\S+/g;
 /** A block's tag on a line of its own leaves no empty line. */
 const ALONE_ON_A_LINE = /^[ \t]*(\{\{(?:[#/][^{}\n]*|else)\}\})[ \t]*\n/gm;
 /** Nested loops can take long and print nothing. */
-const MOST_PARTS = 200_000;
+const MOST_STEPS = 400_000;
 
 export function parseTemplate(source: string): Template {
   const text = source.replace(ALONE_ON_A_LINE, "$1");
@@ -59,16 +59,19 @@ export function render(template: Template, state: unknown): string {
   let text = "";
   let done = 0;
   function write(parts: Template, scopes: unknown[]): void {
-    const find = (path: Path): unknown =>
-      lookUp(
+    const find = (path: Path): unknown => {
+      done += path.length;
+      return lookUp(
         scopes.findLast((scope) => lookUp(scope, path.slice(0, 1)) !== undefined),
         path,
       );
-    if (++done > MOST_PARTS) throw new LanguageError("repeats too much.");
+    };
+    if (++done > MOST_STEPS) throw new LanguageError("repeats too much.");
     for (const part of parts) {
       done++;
       if (typeof part === "string") text += part;
       else if (Array.isArray(part)) {
+        done += part.length;
         const values = part.map((operand) => ("path" in operand ? find(operand.path) : operand.value));
         text += asText(values.find((value) => (value ?? "") !== ""));
       } else {
