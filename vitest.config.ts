@@ -19,10 +19,16 @@ const workerd = cloudflareTest(async () => ({
   },
 }));
 
+const fuzz = { seed: Number(process.env.FUZZ_SEED || 1), depth: Number(process.env.FUZZ_DEPTH || 1) };
+if (!Number.isInteger(fuzz.seed) || !(fuzz.depth >= 1)) {
+  throw new Error("FUZZ_SEED must be a whole number, and FUZZ_DEPTH a number from 1.");
+}
+
 export default defineConfig({
   test: {
     // Each file runs a workerd of its own, and some a browser too.
     maxWorkers: 2,
+    provide: { fuzz },
     projects: [
       {
         plugins: [workerd],
@@ -30,17 +36,19 @@ export default defineConfig({
           name: "workerd",
           include: ["workers/**/*.test.ts"],
           setupFiles: ["tests/support/apply-migrations.ts"],
-          testTimeout: 30_000,
+          testTimeout: 30_000 * fuzz.depth,
           hookTimeout: 30_000,
         },
       },
-      { test: { name: "node", include: ["{cli,runner,web,bench,.ci}/**/*.test.ts"], testTimeout: 30_000 } },
+      {
+        test: { name: "node", include: ["{cli,runner,web,bench,.ci}/**/*.test.ts"], testTimeout: 30_000 * fuzz.depth },
+      },
       {
         test: {
           name: "end-to-end",
           include: ["tests/**/*.test.ts"],
           globalSetup: ["tests/support/build-once.ts"],
-          testTimeout: 60_000,
+          testTimeout: 60_000 * fuzz.depth,
           hookTimeout: 120_000,
           expect: { poll: { timeout: 15_000 } },
         },

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { fullName, wireName } from "../workers/catalog/names.ts";
 import { text } from "./fixtures/notebook.ts";
 import { startSdkServer } from "./fixtures/sdk-servers.ts";
+import { seeded } from "./support/fuzz.ts";
 import { addMember, ownerOf } from "./support/members.ts";
 import { created, type Json } from "./support/patchbay.ts";
 import { bareClient, ERAS, textOf, withTools } from "./support/rpc.ts";
@@ -207,7 +208,7 @@ test("listing, searching and calling agree with the rules, and a restriction nev
       seen.lost += before[at].length - after.length;
     }
   });
-  await fc.assert(property, { seed: 6, numRuns: 16, endOnFailure: true });
+  await fc.assert(property, { ...seeded(16), endOnFailure: true });
   // So that the generators cannot drift into worlds where nothing is allowed, or nothing is taken away.
   expect(seen.reached).toBeGreaterThan(40);
   expect(seen.lost).toBeGreaterThan(10);

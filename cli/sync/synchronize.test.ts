@@ -1,11 +1,16 @@
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { mutated, outcomeOf, seeded } from "../../tests/support/fuzz.ts";
 import type { SyncClientId } from "../../workers/connect/sync/schemas.ts";
+import { limits } from "../../workers/platform/limits.ts";
 import { ownCommand } from "../launcher/paths.ts";
 import { clientsOf } from "./clients.ts";
+import { reconcile } from "./entries.ts";
 import { editFile } from "./files.ts";
+import { Unusable } from "./format.ts";
 import { synchronize } from "./synchronize.ts";
 
 const url = "http://127.0.0.1:8787";
@@ -199,4 +204,59 @@ test("a client is found on the search path, but not among a project's packages",
     return clientsOf({ HOME: home, PATH: join(home, folder) }).codex.isInstalled();
   };
   expect([foundIn("bin"), foundIn("node_modules/.bin")]).toEqual([true, false]);
+});
+
+describe("whatever the entries", () => {
+  const formatOf = (id: SyncClientId) => clientsOf({ HOME: tmpdir() })[id].format;
+  const wishes = fc.record({
+    url: fc.constant(url),
+    keyFile: fc.constantFrom(keyFile, "/moved"),
+    servers: fc.subarray([..."abcd"]),
+  });
+
+  test("any series of them leaves just the last, and taking those out gives the file's own bytes back", () => {
+    const forms = samples.flatMap(([id, , text]) =>
+      [text, text.replaceAll("\n", "\r\n"), text.trimEnd()].map((each) => [id, each] as const),
+    );
+    const property = fc.property(
+      fc.constantFrom(...forms),
+      fc.array(wishes, { maxLength: 4 }),
+      ([id, original], series) => {
+        const format = formatOf(id);
+        let text = original;
+        for (const wanted of [...series, { url, keyFile, servers: [] }]) {
+          ({ text } = reconcile(format, text, wanted));
+          expect(reconcile(format, text, wanted)).toMatchObject({
+            text,
+            outcome: { unchanged: wanted.servers.map((name) => `patchbay-${name}`) },
+          });
+        }
+        expect(text).toBe(original);
+      },
+    );
+    fc.assert(property, seeded(200));
+  });
+
+  test("a damaged file is edited so that nothing is left to do, or is left alone with a reason", () => {
+    const files = fc.constantFrom(...samples).chain(([id, , sample]) => {
+      const { text } = reconcile(formatOf(id), sample, { url, keyFile, servers: ["a", "b"] });
+      return fc.tuple(fc.constant(formatOf(id)), mutated(fc.constant(text), ["/* , */", "// }\n", "# c\n"]));
+    });
+    const property = fc.property(files, wishes, ([format, damaged], wanted) => {
+      const { value } = outcomeOf(() => reconcile(format, damaged, wanted), Unusable);
+      if (value) expect(reconcile(format, value.text, wanted).text).toBe(value.text);
+    });
+    fc.assert(property, seeded(1000));
+  });
+
+  test.each(["codex", "cursor"] as const)(
+    "%s takes one for every server that there can be, moves them and loses them",
+    (id) => {
+      const servers = Array.from({ length: limits.serversPerOrganization }, (_, index) => `server-${index}`);
+      const client = clientWith(id);
+      expect(client.sync(servers).added).toHaveLength(servers.length);
+      expect(client.sync(servers, { keyFile: "/moved" }).updated).toHaveLength(servers.length);
+      expect(client.sync([]).removed).toHaveLength(servers.length);
+    },
+  );
 });

@@ -1,4 +1,6 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../tests/support/fuzz.ts";
 import { readPackageCommand } from "./package-command.ts";
 
 function read(line: string) {
@@ -43,4 +45,18 @@ test.each([
   "uvx --constructor server",
 ])("%s is run as it is written", (line) => {
   expect(read(line)).toBeUndefined();
+});
+
+test("any command is run as it is written, or has packages of a registry, and the server's arguments change nothing", () => {
+  const words = fc.array(
+    fc.constantFrom(..."-y -q -yq -p --package --package= --from --with -- - a a@1 ./a --other".split(" "), ""),
+    { maxLength: 5 },
+  );
+  const property = fc.property(fc.constantFrom("npx", "uvx"), words, words, (command, args, others) => {
+    const found = readPackageCommand({ command, args });
+    if (found === undefined) return;
+    for (const name of found.packages) expect(name).toMatch(/^a/);
+    expect(readPackageCommand({ command, args: [...args.slice(0, found.argsTaken), ...others] })).toEqual(found);
+  });
+  fc.assert(property, seeded(1000));
 });

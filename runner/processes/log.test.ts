@@ -2,6 +2,8 @@ import { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { anyText, chunkSizes, inChunks, seeded } from "../../tests/support/fuzz.ts";
+import { readLines } from "./lines.ts";
 import { Log } from "./log.ts";
 
 async function logOf(text: string, secrets: string[], chunkBytes = 65_536) {
@@ -21,7 +23,7 @@ test("lines and secrets survive being cut into chunks anywhere", async () => {
     const log = await logOf("größe ✓\r\n\nkey=sécret-value\nno end", ["sécret-value"], chunkBytes);
     expect(textsOf(log)).toEqual(["größe ✓", "key=[secret]", "no end"]);
   });
-  await fc.assert(property, { seed: 1, numRuns: 30 });
+  await fc.assert(property, seeded(30));
 });
 
 test("no part of a secret shows where a long line is cut", async () => {
@@ -42,4 +44,21 @@ test("last words are the error, without its stack", async () => {
   expect(log.lastWords()).toBe('It printed: "Error: No token"');
   log.add("runner", "Starting the process.");
   expect(log.lastWords()).toBe("It printed nothing.");
+});
+
+test("any output is the same lines wherever it is cut, and of one that is too long, its two ends", async () => {
+  const [maxBytes, edgeBytes] = [20, 8];
+  const property = fc.asyncProperty(fc.array(anyText), chunkSizes, async (parts, sizes) => {
+    const text = parts.join("\n").toWellFormed();
+    const [stream, seen] = [Readable.from(inChunks(text, sizes)), [] as string[][]];
+    const note = (...pieces: string[]) => void seen.push(pieces);
+    readLines(stream, { maxBytes, edgeBytes, onLine: note, onOverlong: note });
+    await finished(stream);
+    const lines = (text.match(/[^\n]*\n|[^\n]+/g) ?? []).map((line) => Buffer.from(line.replace("\n", "")));
+    const kept = lines.map((line) =>
+      line.length > maxBytes ? [line.subarray(0, edgeBytes), line.subarray(-edgeBytes)] : [line],
+    );
+    expect(seen).toEqual(kept.map((pieces) => pieces.map(String)));
+  });
+  await fc.assert(property, seeded(300));
 });

@@ -1,4 +1,6 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { anyText, seeded } from "../../tests/support/fuzz.ts";
 import { fieldsOf, indentJson } from "./argument-fields.ts";
 
 test.each([
@@ -37,4 +39,19 @@ test("deep nesting grows only in proportion", () => {
   const indented = indentJson(text);
   expect(indented.length).toBeLessThan(text.length * 30);
   expect(indented.replace(/\s/g, "")).toBe(text);
+});
+
+test("any arguments are shown as JSON.stringify shows them, however they were spaced", () => {
+  const property = fc.property(
+    fc.dictionary(anyText, fc.oneof(anyText, fc.jsonValue({ maxDepth: 4 }))),
+    fc.nat(3),
+    (given, indent) => {
+      const expected = Object.entries(given).map(([name, value]) => {
+        const isText = typeof value === "string";
+        return { name, isText, value: isText ? value : JSON.stringify(value, null, 2) };
+      });
+      expect(fieldsOf(JSON.stringify(given, null, indent))).toEqual(expected);
+    },
+  );
+  fc.assert(property, seeded(200));
 });

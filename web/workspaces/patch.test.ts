@@ -1,4 +1,7 @@
+import { createPatch } from "diff";
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../tests/support/fuzz.ts";
 import { splitPatch } from "./patch.ts";
 
 const shown = (...lines: string[]) =>
@@ -17,4 +20,20 @@ test("keeps a file that became a link together, and names changes of mode", () =
     ["|note|A symbolic link"],
     ["|note|No longer executable"],
   ]);
+});
+
+test("every line of a patch that a library wrote has the number at which it stands in its file", () => {
+  const files = fc.array(
+    fc.constantFrom("a", "b", "", "-- a", "++ b", "@@ -1 +1 @@", "diff --git a b", "\\", "c\u2028"),
+    { maxLength: 30 },
+  );
+  const property = fc.property(files, files, (before, after) => {
+    const [old, next] = [before, after].map((lines) => lines.map((line) => `${line}\n`).join(""));
+    const [lines = []] = splitPatch(`diff --git a/f b/f\n${createPatch("f", old, next, "", "", { context: 1 })}`);
+    const count = (sign: string) => lines.filter(({ kind }) => kind === sign).length;
+    expect(count("+") - count("-")).toBe(after.length - before.length);
+    for (const { kind, text, number } of lines)
+      if (number) expect((kind === "-" ? before : after)[number - 1]).toBe(text);
+  });
+  fc.assert(property, seeded(200));
 });

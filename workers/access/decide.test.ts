@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../tests/support/fuzz.ts";
 import { type ApprovalFacts, decide, type Facts } from "./decide.ts";
 
 const permitted: Facts = {
@@ -36,7 +37,7 @@ test("the first restriction decides, whatever the rules of approval say", () => 
     const facts = Object.assign({ ...permitted, approval }, ...some.map(([restriction]) => restriction));
     expect(decide(facts)).toEqual({ verdict: "deny", reason: some[0][1] });
   });
-  fc.assert(property, { seed: 6, numRuns: 1000 });
+  fc.assert(property, seeded(1000));
 });
 
 test("what is no tool needs no approval", () => {

@@ -1,4 +1,6 @@
+import fc from "fast-check";
 import { expect, test, vi } from "vitest";
+import { madeOf, seeded } from "../../tests/support/fuzz.ts";
 import { download } from "./download.ts";
 
 type Row = { cell: unknown };
@@ -49,4 +51,15 @@ test("a failure is thrown at the first page, and breaks the file off at a later 
   using _quiet = vi.spyOn(console, "error").mockImplementation(() => undefined);
   await expect(downloadOf("csv", [new Error("Down")])).rejects.toThrow("Down");
   await expect((await downloadOf("csv", [[{ cell: 1 }], new Error("Down")])).text()).rejects.toThrow("Down");
+});
+
+test("no text starts a formula, wherever a spreadsheet splits it, and none loses a character", async () => {
+  const cells = madeOf([...'=+-@＝;,"\t\r\n a\u200B\0']);
+  const property = fc.asyncProperty(cells, async (cell) => {
+    const written = (await (await downloadOf("csv", [[{ cell }]])).text()).slice('"cell"\r\n'.length, -2);
+    const read = written.slice(1, -1).replaceAll('""', '"');
+    expect(read.replaceAll("'", "")).toBe(cell);
+    for (const part of read.split(/[;\t\r\n]/)) expect(part.replace(/[ "\u200B\0]/g, "")).not.toMatch(/^[=+\-@＝]/);
+  });
+  await fc.assert(property, seeded(200));
 });

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../tests/support/fuzz.ts";
 import { parseJson } from "../platform/json.ts";
 import { versionOf } from "./fingerprint.ts";
 
@@ -43,5 +44,5 @@ test("the order of keys is none, at any depth", () => {
   };
   const isSame = (inputSchema) =>
     fingerprintOf({ inputSchema }) === fingerprintOf({ inputSchema: reversed(inputSchema) });
-  fc.assert(fc.property(fc.jsonValue(), isSame), { seed: 1, numRuns: 200 });
+  fc.assert(fc.property(fc.jsonValue(), isSame), seeded(200));
 });

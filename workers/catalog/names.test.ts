@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { madeOf, seeded } from "../../tests/support/fuzz.ts";
 import { fullName, qualifyUri, splitName, splitUri, wireName } from "./names.ts";
 
-const seeded = { seed: 1, numRuns: 200 };
 const serverName = fc.stringMatching(/^[a-z0-9]{1,8}([-_][a-z0-9]{1,7}){0,2}$/).filter((name) => name !== "mcp");
 const toolName = fc.oneof(
   fc.stringMatching(/^[\w.-]{1,60}$/),
@@ -29,7 +29,7 @@ describe("a wire name", () => {
         expect(wire).toMatch(/^[A-Za-z0-9_-]{1,48}$/);
         expect(splitName(wire)).toMatchObject({ serverName: server, isFull: false });
       }),
-      seeded,
+      seeded(200),
     );
   });
 
@@ -39,7 +39,7 @@ describe("a wire name", () => {
       fc.property(serverName, toolName, (server, stem) => {
         expect(new Set(endings.map((ending) => wireName(server, stem + ending))).size).toBe(endings.length);
       }),
-      seeded,
+      seeded(200),
     );
   });
 });
@@ -49,7 +49,7 @@ test("a full name splits into exactly what it was made of", () => {
     fc.property(serverName, toolName, (server, name) => {
       expect(splitName(fullName(server, name))).toEqual({ serverName: server, rest: name, isFull: true });
     }),
-    seeded,
+    seeded(200),
   );
 });
 
@@ -59,7 +59,7 @@ test("a qualified URI splits into exactly what it was made of", () => {
     fc.property(serverName, uri, (server, own) => {
       expect(splitUri(qualifyUri(server, own))).toEqual({ serverName: server, uri: own });
     }),
-    seeded,
+    seeded(200),
   );
 });
 
@@ -69,4 +69,16 @@ test.each(["", "search", "docs_search", "mcp__docs"])("the name %j names no serv
 
 test.each(["", "patchbay://docs", "https://example.com/docs/a"])("the URI %j names no server", (uri) => {
   expect(splitUri(uri)).toBeUndefined();
+});
+
+test("any text that splits is put together again as it was", () => {
+  const property = fc.property(madeOf(["mcp", "_", "__", "a", "-", "/", "patchbay://", "é", "\n"]), (text) => {
+    const [name, address] = [splitName(text), splitUri(text)];
+    if (name)
+      expect(name.isFull ? fullName(name.serverName, name.rest) : `${name.serverName}__${name.rest}`).toBe(text);
+    if (address) expect(qualifyUri(address.serverName, address.uri)).toBe(text);
+    expect(name?.serverName ?? "").not.toContain("__");
+    expect(address?.serverName ?? "").not.toContain("/");
+  });
+  fc.assert(property, seeded(500));
 });

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../tests/support/fuzz.ts";
 import { parseJson } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
 import type { Listing, ListKind } from "../upstream/index.ts";
@@ -80,6 +81,6 @@ test("whatever an entry holds, it gets one row that can be stored, and its neigh
       expect(rows).toMatchObject([{ name: expect.any(String) }, { name: "neighbour", problem: null }]);
       expect(JSON.parse(rows[0].json)).toBeTypeOf("object");
     }),
-    { seed: 1, numRuns: 200 },
+    seeded(200),
   );
 });

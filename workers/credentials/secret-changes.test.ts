@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../tests/support/fuzz.ts";
 import { limits } from "../platform/limits.ts";
 import { NO_SECRETS, planSecretChanges, type SecretSummary } from "./secret-changes.ts";
 
@@ -101,6 +102,6 @@ test("after any series of changes, the summary names exactly what is stored", ()
       if (summary.oauth?.hasClientSecret) named.push("clientSecret");
       expect([...stored].sort()).toEqual(named.sort());
     }),
-    { seed: 1 },
+    seeded(),
   );
 });

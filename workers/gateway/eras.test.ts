@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { seeded } from "../../tests/support/fuzz.ts";
 import type { Entry } from "../catalog/index.ts";
 import { type Ability, Meta, type Reply } from "../upstream/index.ts";
 import type { Client } from "./client.ts";
@@ -82,7 +83,7 @@ test("fields that neither era knows reach both", () => {
         resultType: "complete",
       });
     }),
-    { seed: 1 },
+    seeded(),
   );
 });
 

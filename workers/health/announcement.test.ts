@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../tests/support/fuzz.ts";
 import { whatToTell } from "./announcement.ts";
 
 const MINUTE = 60_000;
@@ -47,5 +48,5 @@ test("whatever happens in an hour, people hear little, and in the end the truth"
     const last = hear([...verdicts, ...Array(31).fill(endsUp)], MINUTE).at(-1);
     expect(last).toMatch(endsUp ? /^recovered/ : /^failed/);
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  fc.assert(property, seeded(200));
 });

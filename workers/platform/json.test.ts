@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { asObject, isObject, parseJson } from "./json.ts";
+import { mutated, outcomeOf, seeded } from "../../tests/support/fuzz.ts";
+import { asObject, isObject, JsonError, parseJson } from "./json.ts";
 import { limits } from "./limits.ts";
 
 const rewritten = (text: string) => JSON.stringify(parseJson(text));
@@ -23,7 +24,7 @@ describe("numbers", () => {
       fc.property(integer, (n) => {
         expect(rewritten(`{"n":${n}}`)).toBe(`{"n":${n}}`);
       }),
-      { seed: 1, numRuns: 300 },
+      seeded(300),
     );
   });
 
@@ -32,7 +33,7 @@ describe("numbers", () => {
       fc.property(fc.json(), (text) => {
         expect(parseJson(text)).toEqual(JSON.parse(text));
       }),
-      { seed: 1 },
+      seeded(),
     );
   });
 
@@ -76,3 +77,22 @@ test.each(["", '{"key":hunter2}', "[9007199254740993,]", '"never closed'.padEnd(
     expect(() => parseJson(text)).toThrow(/^malformed JSON$/);
   },
 );
+
+test("damaged JSON is refused exactly when JSON.parse refuses it, and else means the same", () => {
+  const texts = mutated(fc.json(), ["9007199254740993", "1e400", "[0.1234567890123456789]", '"\\""']);
+  const property = fc.property(texts, (text) => {
+    const expected = outcomeOf(() => JSON.stringify(JSON.parse(text)), SyntaxError);
+    expect(outcomeOf(() => JSON.stringify(JSON.parse(rewritten(text))), JsonError).value).toBe(expected.value);
+  });
+  fc.assert(property, seeded(500));
+});
+
+test("depth is measured exactly, whatever the strings on the way hold", () => {
+  const noise = fc.string({ unit: fc.constantFrom(...'[]{}"\\') }).map((text) => JSON.stringify(text));
+  const depths = fc.integer({ min: limits.nesting - 1, max: limits.nesting + 2 });
+  const property = fc.property(noise, noise, depths, (key, text, depth) => {
+    const { refusal } = outcomeOf(() => parseJson(`{${key}:[${text},${nested(depth - 2, text)}]}`), JsonError);
+    expect(refusal?.code).toBe(depth > limits.nesting ? "too_deep" : undefined);
+  });
+  fc.assert(property, seeded());
+});

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { decodeProtectedHeader } from "jose";
 import { describe, expect, test } from "vitest";
+import { seeded } from "../../tests/support/fuzz.ts";
 import { type SealContext, seal, unseal } from "./sealing.ts";
 
 const key = (byte: number, length = 32) => Buffer.alloc(length, byte).toString("base64url");
@@ -13,7 +14,7 @@ test("any text opens as it was sealed", async () => {
     fc.asyncProperty(fc.string({ unit: "grapheme" }), async (value) => {
       expect(await unseal(env, place, await seal(env, place, value))).toBe(value);
     }),
-    { seed: 1, numRuns: 30 },
+    seeded(30),
   );
 });
 
@@ -60,7 +61,7 @@ describe("tampering", () => {
         bytes[(bit >> 3) % bytes.length] ^= 1 << (bit % 8);
         await expect(unseal(env, place, parts.with(part, bytes.toString("base64url")).join("."))).rejects.toThrow();
       }),
-      { seed: 1 },
+      seeded(),
     );
   });
 

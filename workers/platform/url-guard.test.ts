@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { seeded } from "../../tests/support/fuzz.ts";
 import { allowsPrivate, urlProblem } from "./url-guard.ts";
 
 // The guard judges text. Nothing in this file opens a connection.
@@ -50,7 +51,7 @@ test("admits no IP address, however it is written", () => {
     fc.property(host, (each) => {
       expect(strict(`https://${each}/mcp`)).toBeDefined();
     }),
-    { seed: 1 },
+    seeded(),
   );
 });
 

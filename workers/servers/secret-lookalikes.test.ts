@@ -1,4 +1,6 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../tests/support/fuzz.ts";
 import { findLookalikes, withoutLookalikes } from "./secret-lookalikes.ts";
 
 const GITHUB = `ghp_${"a1".repeat(18)}`;
@@ -37,4 +39,29 @@ test.each([
   ],
 ])("%s is shown as %s", (url, shown) => {
   expect(withoutLookalikes({ url }).url).toBe(shown);
+});
+
+test("no part of any secret that is found is left, even where one begins with another", () => {
+  const secret = fc
+    .string({ unit: fc.constantFrom("7", "9"), minLength: 8, maxLength: 10 })
+    .map((end) => `77777777${end.slice(8)}`);
+  const forms = fc.constantFrom(
+    "--token=_",
+    "API_KEY=_",
+    '{"password": "_"}',
+    "postgres://app:_@db",
+    "https://a.example/?key=_&b",
+  );
+  const property = fc.property(fc.array(fc.tuple(forms, secret)), (given) => {
+    const args = given.map(([form, value]) => form.replace(/(?<![A-Z])_/, value));
+    expect(withoutLookalikes({ args }).args?.join()).not.toMatch(/\d/);
+  });
+  fc.assert(property, seeded());
+});
+
+test("the most arguments, all full of secrets, are cleaned", () => {
+  const args = Array.from({ length: 200 }, (_, arg) =>
+    Array.from({ length: 500 }, (_, at) => `key=77${1e6 + arg * 500 + at}`).join(" "),
+  );
+  expect(withoutLookalikes({ args }).args?.join()).not.toMatch(/\d/);
 });

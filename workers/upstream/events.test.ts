@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { anyText, chunkSizes, inChunks, madeOf, mutated, outcomeOf, seeded } from "../../tests/support/fuzz.ts";
 import { limits, MEBIBYTE } from "../platform/limits.ts";
 import { carriesMessage, EventReader, parseServerMessage } from "./events.ts";
+import { UpstreamFailure } from "./failures.ts";
 
 function streamOf(chunks: (string | Uint8Array)[]): Response {
   const remaining = chunks.values();
@@ -36,7 +38,7 @@ test("events come out whole and in order, wherever the bytes are cut", async () 
         expect(await dataOf(new EventReader(streamOf(chunks)))).toEqual(data);
       },
     ),
-    { seed: 1 },
+    seeded(),
   );
 });
 
@@ -100,4 +102,53 @@ test.each([
   ["deep JSON", "[".repeat(limits.nesting + 1), "too_large"],
 ])("%s from a server is a failure after which the call may have run", (_name, text, code) => {
   expect(() => parseServerMessage(text)).toThrow(expect.objectContaining({ code, mayHaveRun: true }));
+});
+
+/** https://html.spec.whatwg.org/multipage/server-sent-events.html#event-stream-interpretation */
+function byTheStandard(stream: string): [type: string, data: string][] {
+  const events: [string, string][] = [];
+  let [type, data] = ["", ""];
+  for (const line of stream
+    .replace(/^\uFEFF/, "")
+    .split(/\r\n|\r|\n/)
+    .slice(0, -1)) {
+    const [, field, value = ""] = /^([^:]*)(?:: ?(.*))?$/s.exec(line) ?? [];
+    if (field === "event") type = value;
+    if (field === "data") data += `${value}\n`;
+    if (line !== "") continue;
+    if (data !== "") events.push([type || "message", data.slice(0, -1)]);
+    [type, data] = ["", ""];
+  }
+  return events;
+}
+
+test("any stream gives the events that the standard says, wherever the bytes are cut", async () => {
+  const fields = ["data: ", "data:", "data", "event: ", "id: ", "retry: 5", ":", " ", "é😀", "\0", "\u2028", "\uFEFF"];
+  const streams = madeOf([...fields, "data: a\n", "\n", "\n\n", "\r", "\r\n"], 30);
+  const property = fc.asyncProperty(streams, chunkSizes, async (stream, sizes) => {
+    const reader = new EventReader(streamOf(inChunks(stream, sizes)));
+    const events: string[][] = [];
+    for (let each = await reader.next(); each; each = await reader.next())
+      events.push([each.event ?? "message", each.data]);
+    expect(events).toEqual(byTheStandard(stream));
+  });
+  await fc.assert(property, seeded(300));
+});
+
+test("a damaged message is read as JSON.parse reads it, or is a failure that does not quote it", () => {
+  const id = fc.oneof(fc.nat(), anyText);
+  const messages = fc
+    .oneof(
+      fc.record({ id, result: fc.constant({ key: "hunter2", list: [1, null] }) }),
+      fc.record({ id, error: fc.constant({ code: -1, message: "hunter2" }) }),
+      fc.record({ id, method: anyText, params: fc.constant({ key: "hunter2" }) }, { requiredKeys: ["method"] }),
+    )
+    .map((fields) => JSON.stringify({ jsonrpc: "2.0", ...fields }));
+  const property = fc.property(fc.oneof(messages, mutated(messages)), (text) => {
+    const { value, refusal } = outcomeOf(() => parseServerMessage(text), UpstreamFailure);
+    if (refusal) return void expect(refusal.message).not.toContain("hunter2");
+    const { method, params = {}, result, error } = JSON.parse(text);
+    expect(value).toMatchObject(method === undefined ? { reply: error ? { error } : { result } } : { method, params });
+  });
+  fc.assert(property, seeded(500));
 });

@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { anyText, mutated, seeded } from "../../tests/support/fuzz.ts";
 import { decodeHeaderValue, encodeHeaderValue, mirroredArguments, mirroredValues } from "./mirrored-headers.ts";
+import { traceHeaders, withTraceContext } from "./trace-context.ts";
 
 describe("a header's value", () => {
   test.each([
@@ -28,7 +30,7 @@ describe("a header's value", () => {
           expect(decodeHeaderValue(String(sent))).toBe(value);
         },
       ),
-      { seed: 1, numRuns: 300 },
+      seeded(300),
     );
   });
 });
@@ -78,4 +80,19 @@ test.each([
 ])("the argument %j is mirrored as %j", (a, expected) => {
   const call = { method: "tools/call", params: { name: "t", arguments: { a } } };
   expect(mirroredValues(call, [{ header: "mcp-param-b", path: ["a", "b"] }]).get("mcp-param-b")).toBe(expected);
+});
+
+test("whatever trace context a caller gives, what goes on is a part of it that a header can carry", () => {
+  const valid = fc.constant(`00-${"a1".repeat(16)}-${"b2".repeat(8)}-01`);
+  const parents = fc.oneof(valid, mutated(valid, ["ff", "00", "-"]), fc.jsonValue());
+  const property = fc.property(parents, anyText, (traceparent, tracestate) => {
+    const headers = traceHeaders(withTraceContext({ _meta: { traceparent, tracestate } }, new Headers())) ?? {};
+    expect({ traceparent, tracestate }).toMatchObject(headers);
+    expect(Object.values(headers).join("")).toMatch(/^[\t -~]*$/);
+    if (/^00-(?:a1){16}-(?:b2){8}-01$/.test(JSON.stringify(traceparent).slice(1, -1)))
+      expect(headers.traceparent).toBe(traceparent);
+    if (headers.traceparent?.startsWith("00"))
+      expect(traceparent.split("-").map(({ length }) => length)).toEqual([2, 32, 16, 2]);
+  });
+  fc.assert(property, seeded(300));
 });

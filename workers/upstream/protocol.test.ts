@@ -1,5 +1,7 @@
 import * as sdk from "@modelcontextprotocol/server";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { seeded } from "../../tests/support/fuzz.ts";
 import {
   ErrorCode,
   LEGACY_VERSIONS,
@@ -102,4 +104,35 @@ test.each([
   [{ id: 1, method: 7, result: {} }, undefined],
 ])("the envelope %j reads as %j", (fields, expected) => {
   expect(readMessage({ jsonrpc: "2.0", ...fields })).toEqual(expected);
+});
+
+test("an envelope that the SDK takes is read as the same kind, and one that is read has what its kind needs", () => {
+  const odd = [null, true, 1.5, -1, "", "x", [], [{}], {}];
+  const field = (...usual: unknown[]) => fc.oneof(fc.constantFrom(...usual), fc.constantFrom(...usual, ...odd));
+  const fields = {
+    id: field(0, "a"),
+    method: field("ping"),
+    params: field({ a: 1 }),
+    result: field({}),
+    error: field(error),
+  };
+  const envelopes = fc.record(
+    { jsonrpc: field("2.0"), ...fields },
+    { requiredKeys: ["jsonrpc"], noNullPrototype: true },
+  );
+  const kinds = {
+    request: sdk.isJSONRPCRequest,
+    notification: sdk.isJSONRPCNotification,
+    response: sdk.isJSONRPCResponse,
+  };
+  const property = fc.property(envelopes, (envelope) => {
+    const message = readMessage(envelope);
+    for (const [kind, isOfKind] of Object.entries(kinds)) if (isOfKind(envelope)) expect(message?.kind).toBe(kind);
+    if (message === undefined) return;
+    const { kind, reply, id, ...rest } = message;
+    // The SDK wants an integer, JSON-RPC only a number.
+    const tidy = { jsonrpc: envelope.jsonrpc, ...rest, ...reply, id: typeof id === "number" ? 0 : (id ?? undefined) };
+    expect(kinds[kind](JSON.parse(JSON.stringify(tidy)))).toBe(true);
+  });
+  fc.assert(property, seeded(2000));
 });

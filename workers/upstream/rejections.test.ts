@@ -1,5 +1,9 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { anyText, seeded } from "../../tests/support/fuzz.ts";
+import { readChallenge } from "../credentials/oauth/challenge.ts";
 import { limits } from "../platform/limits.ts";
+import { quoteWithout } from "../platform/quoting.ts";
 import type { Connection } from "./connection.ts";
 import { readRejection } from "./rejections.ts";
 
@@ -106,4 +110,47 @@ describe("the message", () => {
     const { message } = await failure(502, body(), { headers: { "content-type": type } });
     expect(message).toBe("The server answered HTTP 502. Check its logs.");
   });
+});
+
+test("a challenge gives the parameters of its Bearer scheme, however they are written and whatever is beside it", () => {
+  const text = fc.string({ unit: fc.constantFrom(...'ab ,="\\/:', "error=x", ", Bearer ") });
+  const parameters = fc.dictionary(fc.constantFrom("realm", "error", "scope", "resource_metadata", "error_uri"), text);
+  const style = fc.record({
+    equals: fc.constantFrom("=", " = "),
+    comma: fc.constantFrom(",", ", "),
+    isLoud: fc.boolean(),
+  });
+  const others = fc.array(fc.tuple(fc.constantFrom("Basic", "DPoP"), parameters), { maxLength: 2 });
+  const property = fc.property(
+    others,
+    parameters,
+    others,
+    style,
+    (before, bearer, after, { equals, comma, isLoud }) => {
+      const word = (name: string) => (isLoud ? name.toUpperCase() : name);
+      const pair = ([name, value]: string[]) =>
+        word(name) + equals + (/^\w+$/.test(value) ? value : JSON.stringify(value));
+      const header = [...before, ["Bearer", bearer] as const, ...after]
+        .map(([scheme, given]) => `${word(scheme)} ${Object.entries(given).map(pair).join(comma)}`)
+        .join(comma);
+      expect(readChallenge(new Headers({ "www-authenticate": header }))).toEqual({
+        error: bearer.error,
+        scopes: bearer.scope?.match(/[^ ]+/g) ?? [],
+        metadataUrl: bearer.resource_metadata,
+      });
+    },
+  );
+  fc.assert(property, seeded(300));
+});
+
+test("no secret survives in a quotation, as it is, as JSON or as a URL writes it", () => {
+  const secrets = fc.array(
+    anyText.map((text) => `Q${text}7f3a9Z`),
+    { minLength: 1, maxLength: 3 },
+  );
+  const spellings = [String, JSON.stringify, (secret: string) => encodeURIComponent(secret.toWellFormed())];
+  const property = fc.property(secrets, fc.constantFrom(...spellings), anyText, (all, spell, between) => {
+    expect(quoteWithout(all, all.map((secret) => spell(secret)).join(between))).not.toContain("7f3a9");
+  });
+  fc.assert(property, seeded(300));
 });

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../../tests/support/fuzz.ts";
 import { joinWords, splitWords } from "./words.ts";
 
 test.each([
@@ -13,5 +14,8 @@ test.each([
 
 test("any arguments survive being shown and saved again", () => {
   const word = fc.string({ unit: fc.constantFrom("a", " ", "\n", '"', "'", "\\") });
-  fc.assert(fc.property(fc.array(word), (words) => void expect(splitWords(joinWords(words))).toEqual(words)));
+  fc.assert(
+    fc.property(fc.array(word), (words) => void expect(splitWords(joinWords(words))).toEqual(words)),
+    seeded(),
+  );
 });

@@ -1,6 +1,9 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { parse, stringify } from "yaml";
+import { anyText, mutated, outcomeOf, seeded } from "../../../tests/support/fuzz.ts";
 import { limits } from "../../platform/limits.ts";
-import { readAgentFile, type WrittenAgent } from "./agent-file.ts";
+import { readAgentFile, UnreadableFile, type WrittenAgent } from "./agent-file.ts";
 
 const file = (...lines: string[]): string => ["---", "name: scout", ...lines, "---", "", "Look around.", ""].join("\n");
 const NOT_YAML = "description: Use it often. Example: after a merge";
@@ -79,4 +82,45 @@ test.each([
   [file(`description: ${"[".repeat(limits.agentFrontMatter)}`), "longer than the limit"],
 ])("a file that cannot be read says why (%#)", (text, problem) => {
   expect(() => readAgentFile(text)).toThrow(problem);
+});
+
+const toolNames = fc.array(fc.constantFrom("Read", "Bash(git add, git commit)", "mcp__docs__*", "*"), { maxLength: 3 });
+
+test("what a library wrote as front matter is read back, whatever the description holds", () => {
+  const descriptions = fc.array(fc.oneof(anyText, fc.constantFrom("---", "\n", "\u2028", "\ntools: Bash\n")), {
+    maxLength: 5,
+  });
+  const property = fc.property(descriptions, toolNames, toolNames, (parts, tools, disallowedTools) => {
+    const written = stringify({ description: `About ${parts.join("")}`, tools, disallowedTools });
+    const { description } = parse(written);
+    expect(readAgentFile(file(written))).toMatchObject({
+      description: description.trim(),
+      tools,
+      disallowedTools,
+      system: "Look around.",
+    });
+  });
+  fc.assert(property, seeded(300));
+});
+
+test("damage to other lines gives an agent with the same restriction, or a reason", () => {
+  const others = fc.constantFrom(
+    NOT_YAML,
+    "description: >\n  Folded\n  lines\nmodel: opus",
+    "tools:\n  - Read\n  - [Grep]",
+  );
+  const property = fc.property(
+    mutated(others, ["&a ", "*a", "? ", "!!set "]),
+    toolNames,
+    (damaged, disallowedTools) => {
+      const text = file(`disallowedTools: ${JSON.stringify(disallowedTools)}`, `color: red\n${damaged}`);
+      const { value, refusal } = outcomeOf(() => readAgentFile(text), UnreadableFile);
+      if (!refusal) expect(value).toMatchObject({ name: "scout", disallowedTools });
+    },
+  );
+  fc.assert(property, seeded(500));
+});
+
+test("front matter whose keys are maps within maps takes no longer than any other", () => {
+  expect(readAgentFile(file(`a: ${"{".repeat(300)}${"}".repeat(300)}`))).toMatchObject({ otherKeys: ["a"] });
 });

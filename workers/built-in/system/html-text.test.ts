@@ -1,4 +1,6 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { mutated, seeded } from "../../../tests/support/fuzz.ts";
 import { limits } from "../../platform/limits.ts";
 import { textOfHtml } from "./html-text.ts";
 
@@ -17,4 +19,28 @@ test.each([
 test("links cannot make a page many times its size", async () => {
   const text = await textOfHtml('<a href="#">a</a>'.repeat(2000), `${BASE}/${"x".repeat(4000)}`);
   expect(text.length).toBeLessThan(1.1 * limits.pageBytes);
+});
+
+test("a page's words come out in order and its scripts never, and a damaged page still gives a text", async () => {
+  const { part } = fc.letrec<{ part: string }>((tie) => ({
+    part: fc.oneof(
+      { maxDepth: 4 },
+      fc.nat(99).map((number) => `${number};`),
+      fc.constantFrom("<script>hidden('<p>')</script>", "<style>hidden</style>", "<!-- hidden -->", "<br>", " \n"),
+      fc
+        .tuple(fc.constantFrom("div", "pre", "b", "section"), fc.array(tie("part"), { maxLength: 3 }))
+        .map(([tag, inner]) => `<${tag} title="a>hidden">${inner.join("")}</${tag}>`),
+    ),
+  }));
+  const property = fc.asyncProperty(
+    part,
+    mutated(part, ["<", "</", "<select>", "<xmp>", "<svg>", "<a href=", "&#"]),
+    async (html, damaged) => {
+      expect((await textOfHtml(html, "https://a.example")).replace(/\s/g, "")).toBe(
+        html.match(/\d+;/g)?.join("") ?? "",
+      );
+      expect(await textOfHtml(damaged, "https://a.example")).toBeTypeOf("string");
+    },
+  );
+  await fc.assert(property, seeded());
 });

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../../tests/support/fuzz.ts";
 import { type JsonObject, parseJson } from "../../platform/json.ts";
 import { findFault, refusesArguments } from "./arguments.ts";
 
@@ -56,7 +57,7 @@ test("no schema makes the check throw", async () => {
   }));
   const check = async (given: unknown, a: unknown) =>
     void expect(typeof (await findFault(given, { a } as JsonObject))).toMatch(/string|undefined/);
-  await fc.assert(fc.asyncProperty(schema, fc.jsonValue(), check), { seed: 1, numRuns: 500 });
+  await fc.assert(fc.asyncProperty(schema, fc.jsonValue(), check), seeded(500));
 });
 
 test.each([

@@ -1,7 +1,15 @@
+import { isDeepStrictEqual } from "node:util";
+import fc from "fast-check";
+import * as toml from "smol-toml";
 import { describe, expect, test } from "vitest";
-import { type ApiError, errorResponse } from "../../platform/errors.ts";
+import * as yaml from "yaml";
+import { anyText, mutated, outcomeOf, seeded } from "../../../tests/support/fuzz.ts";
+import { ApiError, errorResponse } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
+import { readEntry } from "./client-entry.ts";
 import { readConfig } from "./config-text.ts";
+import { findEntries } from "./find-entries.ts";
+import { toRecord } from "./to-record.ts";
 
 const CONFIG = { mcpServers: { notes: { command: "node", args: ["https://a.example//b", "/* c */"] } } };
 const SAMPLES = {
@@ -110,4 +118,70 @@ test.each([
 test("a text over the limit is refused", async () => {
   expect((await refusal(" ".repeat(limits.importCharacters + 1))).code).toBe("too_large");
   expect((await refusal(`a: ${"b".repeat(limits.importYamlOrToml)}`)).code).toBe("too_large");
+});
+
+describe("for any config", () => {
+  const WRITERS = [
+    JSON.stringify,
+    (config: object) => JSON.stringify(config, null, "\t"),
+    toml.stringify,
+    yaml.stringify,
+  ];
+  const WRAPPINGS = [
+    (text: string) => text,
+    (text: string) => `\uFEFF${text}`,
+    (text: string) => `Add this to your file\n${FENCE}\n${text}\n${FENCE}\nEnjoy.`,
+  ];
+  const text = anyText.map((each) => each.toWellFormed().replace(/[`~]/g, ""));
+  const server = fc.record({
+    command: text,
+    args: fc.array(text, { maxLength: 3 }),
+    env: fc.dictionary(text, text, { maxKeys: 2 }),
+  });
+  const configs = fc.record({ mcpServers: fc.dictionary(text, server, { minKeys: 1, maxKeys: 2 }) });
+
+  test("what a library wrote of it is read back", () => {
+    const property = fc.property(
+      configs,
+      fc.constantFrom(...WRITERS),
+      fc.constantFrom(...WRAPPINGS),
+      (config, write, wrap) => {
+        const written = write(config);
+        // An indentation of non-breaking spaces is taken for a web page's.
+        fc.pre(
+          !/^ *\u00A0/m.test(written) &&
+            (write !== yaml.stringify || isDeepStrictEqual(yaml.parse(written), structuredClone(config))),
+        );
+        expect(readConfig(wrap(written))).toEqual(config);
+      },
+    );
+    fc.assert(property, seeded(200));
+  });
+
+  test("damage gives a reading, or a refusal that points into the text and quotes no secret", () => {
+    const config = {
+      mcpServers: {
+        a: { command: "npx", args: ["-y", 1], env: { KEY: "hunter2" } },
+        b: { url: "https://a.example", headers: { A: "hunter2" } },
+      },
+    };
+    const valid = fc.constantFrom(...WRITERS.flatMap((write) => WRAPPINGS.map((wrap) => wrap(write(config)))));
+    const property = fc.property(mutated(valid, ["&a ", "*a", "<<: ", "!!binary ", "? ", "__proto__"]), (damaged) => {
+      const { value: found = [], refusal } = outcomeOf(() => findEntries(readConfig(damaged)), ApiError);
+      const refusals = found.map(
+        ({ settings }) => outcomeOf(() => toRecord(readEntry(settings), new Map()), ApiError).refusal,
+      );
+      // A secret that damage has made the name of a field is named as that.
+      for (const each of [refusal, ...refusals])
+        expect(each?.message.replace(each.field, "") ?? "").not.toContain("hunter2");
+      if (refusal?.code !== "unreadable_config") return;
+      const { line, column } = refusal.details;
+      expect(column).toBeLessThanOrEqual(damaged.split(/\r\n?|\n/)[line - 1].length + 1);
+    });
+    fc.assert(property, seeded(1000));
+  });
+});
+
+test("YAML whose keys are maps within maps takes no longer than any other", () => {
+  expect(readConfig(`a: ${"{".repeat(300)}${"b,".repeat(30_000)}${"}".repeat(300)}\nc: d`)).toMatchObject({ c: "d" });
 });

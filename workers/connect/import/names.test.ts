@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../../tests/support/fuzz.ts";
 import { NewServer } from "../../servers/schemas.ts";
 import { serverNames } from "./names.ts";
 
@@ -34,5 +35,6 @@ test("any names become valid and distinct ones", () => {
       expect(new Set(names).size).toBe(written.length);
       expect(names.filter((each) => !NewServer.shape.name.safeParse(each).success)).toEqual([]);
     }),
+    seeded(),
   );
 });

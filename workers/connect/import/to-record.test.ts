@@ -1,5 +1,10 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { madeOf, outcomeOf, seeded } from "../../../tests/support/fuzz.ts";
+import { ApiError } from "../../platform/errors.ts";
+import { fillIn } from "../../servers/placeholders.ts";
 import { readEntry } from "./client-entry.ts";
+import { Spellings } from "./spellings.ts";
 import { toRecord } from "./to-record.ts";
 
 const url = "https://mcp.example.com/mcp";
@@ -169,4 +174,54 @@ describe("mcp-remote", () => {
     const { auth } = draft({ command: "npx", args, env: { SECRET: "s" } }).fields;
     expect(auth).toEqual({ type: "oauth2", clientId: "id", clientSecret: "s", scopes: ["a", "b"] });
   });
+});
+
+test("any settings give a draft or a reason, and a variable's or a header's value is only ever among the secrets", () => {
+  const text = madeOf(
+    [
+      "npx ",
+      "mcp-remote",
+      url,
+      "--header",
+      "A:",
+      "--static-oauth-client-info",
+      "sh",
+      "-c",
+      "${A}",
+      "${A:-b}",
+      "{env:",
+      "$A",
+      "<a>",
+      "}",
+      '"',
+      " ",
+    ],
+    4,
+  );
+  const secrets = fc.dictionary(
+    fc.constantFrom("A", "Authorization", "__proto__", "host", ""),
+    text.map((each) => `${each}hunter2`),
+  );
+  const usual = { command: text, args: fc.array(text), url: text, env: secrets, headers: secrets };
+  const odd = fc.dictionary(
+    fc.constantFrom(...Object.keys(Spellings.shape)),
+    fc.oneof(text, fc.jsonValue({ maxDepth: 2 })),
+    { maxKeys: 2 },
+  );
+  const property = fc.property(fc.record(usual, { requiredKeys: [] }), odd, (settings, others) => {
+    const { value, refusal } = outcomeOf(() => draft({ ...settings, ...others }), ApiError);
+    const { credentials: _sealed, headers: _alsoSealed, ...open } = value?.fields ?? {};
+    expect(JSON.stringify([open, value?.notes, refusal?.message])).not.toContain("hunter2");
+  });
+  fc.assert(property, seeded(1000));
+});
+
+test("placeholders are filled in one pass, so that a value is never read for more of them", () => {
+  const spellings = ["${A}", "${env:A}", "${input:A}", "{env:A}", "${A:-b}"];
+  const parts = fc.array(fc.constantFrom(...spellings, "${OTHER}", "$&", "} ", " $ ", "{ "));
+  const property = fc.property(parts, madeOf([...spellings, "$&", "$1"]), (written, value) => {
+    const expected = written.map((part) => (spellings.includes(part) ? value : part));
+    expect(fillIn(written.join(""), new Map([["A", value]]))).toBe(expected.join(""));
+  });
+  fc.assert(property, seeded());
 });

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { mutated, outcomeOf, seeded } from "../../../tests/support/fuzz.ts";
 import { holds, parseExpression } from "./expression.ts";
 import { LanguageError } from "./values.ts";
 
@@ -66,7 +67,7 @@ test("logic agrees with JavaScript's", () => {
     ),
   }));
   const agrees = ({ text, value }: Sample) => holds(parseExpression(text), {}) === value;
-  fc.assert(fc.property(sample, agrees), { seed: 7, numRuns: 500 });
+  fc.assert(fc.property(sample, agrees), seeded(500));
 });
 
 test("any text is refused with a reason, or can be judged on any state", () => {
@@ -79,5 +80,51 @@ test("any text is refused with a reason, or can be judged on any state", () => {
       expect(error).toBeInstanceOf(LanguageError);
     }
   }
-  fc.assert(fc.property(texts, fc.jsonValue(), survives), { seed: 7, numRuns: 3000 });
+  fc.assert(fc.property(texts, fc.jsonValue(), survives), seeded(3000));
+});
+
+test("without brackets, operators bind and associate as JavaScript's do", () => {
+  type Term = { text: string; value: number; rank: number };
+  const operators: [string, number, (a: number, b: number) => number][] = [
+    ["+", 1, (a, b) => a + b],
+    ["-", 1, (a, b) => a - b],
+    ["*", 2, (a, b) => a * b],
+    ["/", 2, (a, b) => a / b],
+    ["%", 2, (a, b) => a % b],
+  ];
+  const written = ({ text, rank }: Term, least: number) => (rank < least ? `(${text})` : text);
+  const { term } = fc.letrec<{ term: Term }>((tie) => ({
+    term: fc.oneof(
+      { maxDepth: 4 },
+      fc.integer({ min: -9, max: 9 }).map((value) => ({ text: `${value}`, value, rank: 3 })),
+      fc
+        .constantFrom("score", "quoted", "nodes['code-review'].score")
+        .map((text) => ({ text, value: text.startsWith("n") ? 3 : 7, rank: 3 })),
+      fc
+        .tuple(tie("term"), fc.constantFrom(...operators), tie("term"), fc.constantFrom("", " "))
+        .map(([a, [sign, rank, apply], b, gap]) => ({
+          text: [written(a, rank), sign, written(b, rank + 1)].join(gap),
+          value: apply(a.value, b.value),
+          rank,
+        })),
+    ),
+  }));
+  const property = fc.property(term, term, (a, b) => {
+    const judge = (sign: string) => holds(parseExpression(`${a.text} ${sign} ${b.text}`), state);
+    expect(["<", ">=", "=="].map(judge)).toEqual([a.value < b.value, a.value >= b.value, a.value === b.value]);
+  });
+  fc.assert(property, seeded(300));
+});
+
+test("a damaged condition is refused with a reason, or can be judged", () => {
+  const valid = fc.constantFrom(
+    "verdict in ('ok', \"a\\n\") AND not (score * -1.5e3 < 8)",
+    "contains(lower(notes[0]), nodes.code-review.score) || ![1, 2]",
+  );
+  const property = fc.property(mutated(valid, ["()", "(,)", "[,]", "not ", "?.", "this"]), (text) => {
+    const { value, refusal } = outcomeOf(() => parseExpression(text), LanguageError);
+    if (refusal) expect(refusal.message).not.toMatch(/Cannot read|is not a function|undefined/);
+    else expect(holds(value, state)).toBeTypeOf("boolean");
+  });
+  fc.assert(property, seeded(1000));
 });

@@ -1,4 +1,6 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { anyText, madeOf, seeded } from "../../../tests/support/fuzz.ts";
 import { extractOutputs } from "./outputs.ts";
 
 const node = { agent: "a", prompt: "p", outputs: ["verdict", "note"] };
@@ -22,4 +24,13 @@ test.each([
 
 test("a freeform output is the whole answer", () => {
   expect(extractOutputs({ ...node, outputs: ["text"], output_format: "freeform" }, "Hi")).toEqual({ text: "Hi" });
+});
+
+test("any outputs are found, whatever prose is around them", () => {
+  const prose = madeOf(["So: ", "{", "} ", '"', "\\", "\n```json\n", '{"x": 1}', '{"verdict": "a draft"} ', "[", "'"]);
+  const property = fc.property(prose, anyText, fc.jsonValue(), fc.nat(2), (before, verdict, note, indent) => {
+    const json = JSON.stringify({ verdict, note }, null, indent);
+    expect(extractOutputs(node, `${before}\n${json}\nThat is {all}.`)).toEqual(JSON.parse(json));
+  });
+  fc.assert(property, seeded(300));
 });

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../../tests/support/fuzz.ts";
 import type { Edge } from "./definition.ts";
 import { graphOf } from "./graph.ts";
 import { Schedule } from "./schedule.ts";
@@ -140,7 +141,7 @@ test("without loops, exactly the nodes that open edges reach run, once, after al
       expect(Math.max(...places(from))).toBeLessThan(Math.min(...places(to)));
     }
   });
-  fc.assert(property, { seed: 7, numRuns: 1000 });
+  fc.assert(property, seeded(1000));
 });
 
 test("with any retries, races and failures it ends, within its bounds, and leaves no node waiting", () => {
@@ -153,5 +154,5 @@ test("with any retries, races and failures it ends, within its bounds, and leave
     if (schedule.failedNode === undefined) expect([...schedule.due.keys()]).toEqual([]);
     for (const [link, taken] of schedule.retries) expect(taken).toBeLessThanOrEqual(link.max_retries ?? 0);
   });
-  fc.assert(property, { seed: 7, numRuns: 2000 });
+  fc.assert(property, seeded(2000));
 });

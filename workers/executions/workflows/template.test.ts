@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../../tests/support/fuzz.ts";
 import { parseTemplate, render } from "./template.ts";
 import { LanguageError } from "./values.ts";
 
@@ -56,7 +57,7 @@ const texts = fc.array(fc.constantFrom(...pieces)).map((parts) => parts.join("")
 
 test("a value is never read as a template", () => {
   const staysAsItIs = (a: string) => fill("<{{a}}>", { a, secret: "leaked" }) === `<${a}>`;
-  fc.assert(fc.property(texts, staysAsItIs), { seed: 7, numRuns: 500 });
+  fc.assert(fc.property(texts, staysAsItIs), seeded(500));
 });
 
 test("any text is refused with a reason, or can be filled from any state", () => {
@@ -67,5 +68,51 @@ test("any text is refused with a reason, or can be filled from any state", () =>
       expect(error).toBeInstanceOf(LanguageError);
     }
   }
-  fc.assert(fc.property(texts, fc.jsonValue(), survives), { seed: 7, numRuns: 2000 });
+  fc.assert(fc.property(texts, fc.jsonValue(), survives), seeded(2000));
+});
+
+test("any nesting of blocks prints what the same code would", () => {
+  type Sample = { source: string; print(index?: number): string };
+  const constant = (source: string, text: string): Sample => ({ source, print: () => text });
+  const names = fc.constantFrom("name", "zero", "off", "list", "none", "missing");
+  const { sample } = fc.letrec<{ sample: Sample }>((tie) => ({
+    sample: fc.oneof(
+      { maxDepth: 4 },
+      fc.constantFrom(
+        constant("a }} b", "a }} b"),
+        constant("\\{{.", "{{."),
+        constant("{{{name}}}", state.name),
+        constant("{{! c }}", ""),
+      ),
+      fc.constant({ source: "{{@index}}", print: (index?: number) => `${index ?? ""}` }),
+      fc
+        .tuple(tie("sample"), tie("sample"))
+        .map(([a, b]) => ({ source: a.source + b.source, print: (index?: number) => a.print(index) + b.print(index) })),
+      fc
+        .tuple(fc.constantFrom("if", "unless", "each"), names, tie("sample"), tie("sample"))
+        .map(([helper, name, body, otherwise]) => ({
+          source: `{{#${helper} ${name}}}${body.source}{{else}}${otherwise.source}{{/${helper}}}`,
+          print(index?: number) {
+            if (["name", "list"].includes(name) === (helper === "unless")) return otherwise.print(index);
+            return helper === "each"
+              ? [state[name]]
+                  .flat()
+                  .map((_, at) => body.print(at))
+                  .join("")
+              : body.print(index);
+          },
+        })),
+    ),
+  }));
+  fc.assert(
+    fc.property(sample, ({ source, print }) => void expect(fill(source)).toBe(print())),
+    seeded(300),
+  );
+});
+
+test.each([
+  ["a tag with many names", `{{default ${"a ".repeat(30_000)}}}`],
+  ["a name with many parts", `{{${"a.".repeat(30_000)}a}}`],
+])("%s counts as that much work", (_name, tag) => {
+  expect(() => fill(`{{#each list}}${tag}{{/each}}`, { list: Array(40_000).fill(0) })).toThrow("repeats too much");
 });

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { mutated, seeded } from "../../../tests/support/fuzz.ts";
 import { sentenceOf } from "./findings.ts";
 import { readText, writeText } from "./read.ts";
 import { checkDefinition } from "./validate.ts";
@@ -132,5 +133,18 @@ test("a cycle is named exactly when one has no max_retries, and is an error when
       hasCycle(endless.filter((each) => !("condition" in each))),
     );
   });
-  fc.assert(property, { seed: 7, numRuns: 2000 });
+  fc.assert(property, seeded(2000));
+});
+
+test("a damaged workflow has findings on its own lines, or means the same once it is written again", () => {
+  const pieces = ["&a ", "*a", "<<: ", "? ", "!!set ", "!!binary ", "{{", "START", "__proto__", "constructor", ".inf"];
+  const property = fc.property(mutated(fc.constant(TEXT), pieces), (text) => {
+    const { definition, findings, lineOf } = readText(text);
+    if (definition) expect(readText(writeText(definition)).definition).toEqual(JSON.parse(JSON.stringify(definition)));
+    else expect(findings).not.toEqual([]);
+    for (const { path } of definition ? checkDefinition(definition) : findings) {
+      expect(lineOf(path) ?? 1).toBeLessThanOrEqual(text.split(/\r\n?|\n/).length);
+    }
+  });
+  fc.assert(property, seeded(500));
 });
