@@ -2,7 +2,7 @@
 export type Challenge = { error: string | undefined; scopes: string[]; metadataUrl: string | undefined };
 
 /** A word with a value is a parameter. One without, at the start or after a comma, is a scheme. */
-const WORD = /(^|, *)?([\w-]+)(?: *= *(?:"((?:[^"\\]|\\.)*)"|([^\s,]*)))?/g;
+const WORD = /(, *)?([\w-]+)(?: *= *(?:"((?:[^"\\]|\\.)*)"|([^\s,]*)))?/g;
 const HEADER_LENGTH = 8192;
 
 /** Those of the Bearer scheme, or all of them in a header that has no such scheme. */
@@ -10,7 +10,7 @@ function parametersOf(header: string): Map<string, string> {
   const all = new Map<string, string>();
   let bearer: Map<string, string> | undefined;
   let current = all;
-  for (const [, boundary, word = "", quoted, bare] of header.matchAll(WORD)) {
+  for (const [, boundary, word = "", quoted, bare] of `,${header}`.matchAll(WORD)) {
     const [name, value] = [word.toLowerCase(), quoted?.replace(/\\(.)/g, "$1") ?? bare];
     if (value !== undefined) current.set(name, value);
     else if (boundary !== undefined) {
