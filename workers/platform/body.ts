@@ -1,4 +1,5 @@
 import { ApiError } from "./errors.ts";
+import { countValues } from "./json.ts";
 import { limits, MEBIBYTE } from "./limits.ts";
 
 /** A body's text, or undefined if it is longer than `maxBytes`. Reading stops as soon as it passes `drainBytes`. */
@@ -36,9 +37,11 @@ export function declaredBytes({ headers }: Request | Response): number {
 /** A client that is cut off while it still writes sees a broken pipe, not the refusal, so a little excess is read. */
 const DRAIN_FACTOR = 4;
 
-export async function readRequestText(request: Request): Promise<string> {
+export async function readRequestText(request: Request, maxValues: number = limits.requestValues): Promise<string> {
   const { requestBytes } = limits;
-  return (await readText(request, requestBytes, DRAIN_FACTOR * requestBytes)) ?? refuseAsLargerThan(requestBytes);
+  const text = (await readText(request, requestBytes, DRAIN_FACTOR * requestBytes)) ?? refuseAsLargerThan(requestBytes);
+  if (text.length <= maxValues || countValues(text) <= maxValues) return text;
+  throw new ApiError(413, "too_large", `The request holds more than the limit of ${maxValues} JSON values.`);
 }
 
 export async function readRequestBytes(request: Request, maxBytes: number): Promise<Buffer> {

@@ -2,13 +2,14 @@ import type { MiddlewareHandler } from "hono";
 import { mediaType, readRequestText } from "./body.ts";
 import { ApiError } from "./errors.ts";
 import { JsonError, parseJson } from "./json.ts";
+import { limits } from "./limits.ts";
 import type { RouteEnv } from "./routing.ts";
 
 /** Applies the limits of size and nesting before any route reads the body. No body at all reads as `{}`. */
 export const readJsonBody: MiddlewareHandler<RouteEnv> = async (c, next) => {
   if (!["POST", "PUT", "PATCH", "DELETE"].includes(c.req.method)) return next();
 
-  const sent = await readRequestText(c.req.raw);
+  const sent = await readRequestText(c.req.raw, limits.apiRequestValues);
   if (sent !== "" && mediaType(c.req.raw) !== "application/json") {
     throw new ApiError(415, "not_json", "Send the body as JSON, with the header Content-Type: application/json.");
   }

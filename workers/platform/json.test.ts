@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { mutated, outcomeOf, seeded } from "../../tests/support/fuzz.ts";
-import { asObject, isObject, JsonError, parseJson } from "./json.ts";
+import { asObject, countValues, isObject, JsonError, parseJson } from "./json.ts";
 import { limits } from "./limits.ts";
 
 const rewritten = (text: string) => JSON.stringify(parseJson(text));
@@ -95,4 +95,13 @@ test("depth is measured exactly, whatever the strings on the way hold", () => {
     expect(refusal?.code).toBe(depth > limits.nesting ? "too_deep" : undefined);
   });
   fc.assert(property, seeded());
+});
+
+test("values are counted as a parser finds them", () => {
+  const count = (value: unknown): number =>
+    typeof value === "object" && value !== null ? Object.values(value).reduce((sum, each) => sum + count(each), 1) : 1;
+  fc.assert(
+    fc.property(fc.json(), (text) => void expect(countValues(text)).toBe(count(JSON.parse(text)))),
+    seeded(),
+  );
 });

@@ -56,6 +56,18 @@ function nestsTooDeep(text: string): boolean {
   return false;
 }
 
+/** How many values a text holds, found without parsing it: each follows a comma or an opening bracket. */
+export function countValues(text: string): number {
+  let count = 1;
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') at = endOfString(text, at);
+    else if (character === ",") count++;
+    else if ((character === "[" || character === "{") && !"]}".includes(text[at + 1] ?? "]")) count++;
+  }
+  return count;
+}
+
 function endOfString(text: string, start: number): number {
   for (let quote = text.indexOf('"', start + 1); quote !== -1; quote = text.indexOf('"', quote + 1)) {
     let backslashes = 0;

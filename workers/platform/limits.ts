@@ -4,6 +4,10 @@ const DAY_SECONDS = 24 * 60 * 60;
 /** Every stated limit. docs/settings.md lists them for users. */
 export const limits = {
   requestBytes: 8 * MEBIBYTE,
+  /** In a request's JSON. Once parsed, a small value takes many times the bytes that it was written in. */
+  requestValues: 500_000,
+  /** The same for the HTTP API, whose validator also keeps a complaint about each. */
+  apiRequestValues: 100_000,
   /** One message from a server. Several copies exist while it is rewritten, within an isolate's 128 MB. */
   resultBytes: 16 * MEBIBYTE,
   nesting: 256,
