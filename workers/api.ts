@@ -1,7 +1,7 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import { except } from "hono/combine";
 import { requireMember } from "./access/index.ts";
-import type { MemberEnv } from "./accounts/index.ts";
+import { type MemberEnv, sessionCookieName } from "./accounts/index.ts";
 import { accountRoutes } from "./accounts/routes.ts";
 import { signInRoutes } from "./accounts/sign-in-routes.ts";
 import { agentRoutes } from "./agents/routes.ts";
@@ -54,13 +54,19 @@ app.get("/healthz", async (c) => {
   return c.json({ status: "ok" });
 });
 app.get("/api/docs", (c) => c.redirect("/reference"));
-app.openAPIRegistry.registerComponent("securitySchemes", "apiKey", { type: "http", scheme: "bearer" });
-app.doc31("/api/openapi.json", (c) => ({
-  openapi: "3.1.0",
-  info: { title: `${product.title} API`, version: product.version },
-  servers: [{ url: c.env.PUBLIC_URL }],
-  security: [{ apiKey: [] }],
-}));
+app.get("/api/openapi.json", (c) => {
+  const document = app.getOpenAPI31Document({
+    openapi: "3.1.0",
+    info: { title: `${product.title} API`, version: product.version },
+    servers: [{ url: c.env.PUBLIC_URL }],
+    security: [{ apiKey: [] }, { session: [] }],
+  });
+  const securitySchemes = {
+    apiKey: { type: "http", scheme: "bearer" },
+    session: { type: "apiKey", in: "cookie", name: sessionCookieName(c.env), description: "The dashboard's sign-in" },
+  };
+  return c.json({ ...document, components: { ...document.components, securitySchemes } });
+});
 
 app.route("/", oauthRoutes);
 app.route("/api", liveRoutes);

@@ -7,6 +7,11 @@ export function cookiePrefix(env: Env): string {
   return port ? `patchbay-${port}` : "patchbay";
 }
 
+/** As better-auth names it. */
+export function sessionCookieName(env: Env): string {
+  return `${env.PUBLIC_URL.startsWith("https:") ? "__Secure-" : ""}${cookiePrefix(env)}.session_token`;
+}
+
 /** One of Patchbay's cookies other than the session's. `__Host-` keeps a neighbouring subdomain from planting it. */
 export function ownCookie(env: Env, purpose: string, maxAge: number): { name: string; options: CookieOptions } {
   const secure = env.PUBLIC_URL.startsWith("https:");

@@ -1,4 +1,5 @@
 export { countAttempt } from "./attempts.ts";
+export { sessionCookieName } from "./cookie-names.ts";
 export { loadAuth, setCookies } from "./cookies.ts";
 export { type AgentRef, accountHooks } from "./hooks.ts";
 export { dropDeadInvitations } from "./invitations.ts";

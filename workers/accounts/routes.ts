@@ -1,5 +1,5 @@
 import { createRoute, z } from "@hono/zod-openapi";
-import { errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
+import { cookieOnly, errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
 import { deviceRoutes } from "./device/routes.ts";
 import { invitationRoutes } from "./invitation-routes.ts";
 import { createKey, listKeys, revokeKey } from "./keys.ts";
@@ -20,6 +20,7 @@ const rename = createRoute({
   method: "put",
   path: "/me",
   tags: ["Accounts"],
+  security: cookieOnly,
   summary: "Change your name",
   description: "Needs the dashboard's cookie. A key belongs to one organization, and the name to all of them.",
   request: { body: jsonBody(AccountChange) },
@@ -30,6 +31,7 @@ const password = createRoute({
   method: "put",
   path: "/me/password",
   tags: ["Accounts"],
+  security: cookieOnly,
   summary: "Change your password, and sign out everywhere else",
   description: "Needs the cookie of a sign-in by password.",
   request: { body: jsonBody(PasswordChange) },

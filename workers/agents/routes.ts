@@ -1,7 +1,7 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { MemberEnv } from "../accounts/index.ts";
 import { limits } from "../platform/limits.ts";
-import { linkNextPage } from "../platform/paging.ts";
+import { linkNextPage, pageOf } from "../platform/paging.ts";
 import { errors, json, jsonBody, router } from "../platform/routing.ts";
 import { removeAgents } from "./agents.ts";
 import { bulkRoutes } from "./bulk-routes.ts";
@@ -26,7 +26,7 @@ const list = createRoute({
       cursor: z.string().optional(),
     }),
   },
-  responses: { 200: json(z.array(Agent), "By name. With `limit`, a `Link` header names the next page"), ...errors },
+  responses: { 200: pageOf(Agent, "By name. All of them, without `limit`"), ...errors },
 });
 
 const read = createRoute({

@@ -1,4 +1,4 @@
-import { createRoute, z } from "@hono/zod-openapi";
+import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { isAdmin, type MemberEnv } from "../accounts/index.ts";
 import {
@@ -18,7 +18,7 @@ import {
   CallQuery,
   SummaryQuery,
 } from "../activity/schemas.ts";
-import { linkNextPage } from "../platform/paging.ts";
+import { linkNextPage, pageOf } from "../platform/paging.ts";
 import { errors, IdParam, json, router } from "../platform/routing.ts";
 
 const tags = ["Activity"];
@@ -32,7 +32,7 @@ const list = createRoute({
   summary: "List calls",
   description: `${description} A filtered page may be short, or empty, and still have a next one.`,
   request: { query: CallQuery },
-  responses: { 200: json(z.array(CallEntry), "Newest first. A Link header names the next page"), ...errors },
+  responses: { 200: pageOf(CallEntry, "Newest first"), ...errors },
 });
 
 const summarize = createRoute({

@@ -1,7 +1,7 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { MemberEnv } from "../accounts/index.ts";
 import { ApiError } from "../platform/errors.ts";
-import { errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
+import { cookieOnly, errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
 import { decide, describeRequest, type SignIn } from "./consent.ts";
 import { listGrants, revokeGrant } from "./grants.ts";
 import { ConnectedClient, ConsentRequest, Decision, SignedRequest } from "./schemas.ts";
@@ -29,6 +29,7 @@ const readConsent = createRoute({
   method: "get",
   path: "/consent",
   tags,
+  security: cookieOnly,
   summary: "Describe a client's request, for the consent page",
   description: "Needs the dashboard's cookie.",
   request: { query: SignedRequest },
@@ -39,6 +40,7 @@ const giveConsent = createRoute({
   method: "post",
   path: "/consent",
   tags,
+  security: cookieOnly,
   summary: "Allow or deny a client's request",
   description: "Needs the dashboard's cookie. The grant is for the organization that the request names.",
   request: { body: jsonBody(Decision) },

@@ -1,6 +1,6 @@
-import { createRoute, z } from "@hono/zod-openapi";
+import { createRoute } from "@hono/zod-openapi";
 import type { MemberEnv } from "../accounts/index.ts";
-import { linkNextPage } from "../platform/paging.ts";
+import { linkNextPage, pageOf } from "../platform/paging.ts";
 import { errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
 import { Server } from "../servers/schemas.ts";
 import { Acceptance, ToolChange, ToolChangeQuery } from "./schemas.ts";
@@ -15,7 +15,7 @@ const list = createRoute({
   summary: "List the changes to a server's tools",
   description: "For its owner and admins.",
   request: { params: IdParam, query: ToolChangeQuery },
-  responses: { 200: json(z.array(ToolChange), "Newest first. A `Link` header names the next page"), ...errors },
+  responses: { 200: pageOf(ToolChange, "Newest first"), ...errors },
 });
 
 const accept = createRoute({

@@ -2,7 +2,7 @@ import { createRoute, z } from "@hono/zod-openapi";
 import type { MemberEnv } from "../accounts/index.ts";
 import { runtimeOf } from "../platform/env.ts";
 import { limits } from "../platform/limits.ts";
-import { linkNextPage } from "../platform/paging.ts";
+import { linkNextPage, pageOf } from "../platform/paging.ts";
 import { errors, IdParam, json, router } from "../platform/routing.ts";
 import { Server } from "../servers/schemas.ts";
 import { listServers, readServer } from "./server-views.ts";
@@ -21,7 +21,7 @@ const list = createRoute({
       cursor: z.string().optional(),
     }),
   },
-  responses: { 200: json(z.array(Server), "By name. With `limit`, a `Link` header names the next page"), ...errors },
+  responses: { 200: pageOf(Server, "By name. All of them, without `limit`"), ...errors },
 });
 
 const read = createRoute({

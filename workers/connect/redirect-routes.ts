@@ -6,7 +6,7 @@ import { clientDocumentUrlOf, clientMetadata, noteProblem } from "../credentials
 import { database } from "../platform/database.ts";
 import { runtimeOf } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
-import { errors, IdParam, json, type RouteEnv, router } from "../platform/routing.ts";
+import { cookieOnly, errors, IdParam, json, type RouteEnv, redirect, router } from "../platform/routing.ts";
 import { type ServerRow, servers } from "../servers/tables.ts";
 import { attemptFor, beginLogin, completeLogin, serverToLogInTo } from "./log-in.ts";
 
@@ -23,6 +23,7 @@ const begin = createRoute({
   method: "get",
   path: "/mcp/servers/{id}/login",
   tags,
+  security: cookieOnly,
   summary: "Log in to a server, in a signed-in browser",
   request: {
     params: IdParam,
@@ -31,19 +32,20 @@ const begin = createRoute({
       returnTo: z.enum(["connections", "welcome", "server"]).optional().describe("The dashboard's page to end on"),
     }),
   },
-  responses: { 302: { description: "To the provider, or to the page that takes a personal key" }, ...errors },
+  responses: { 302: redirect("To the provider, or to the page that takes a personal key"), ...errors },
 });
 
 const callback = createRoute({
   method: "get",
   path: "/oauth/callback/{organizationId}/{name}",
   tags,
+  security: cookieOnly,
   summary: "Where a provider sends the browser back to",
   request: {
     params: ServerAddress,
     query: z.object({ state: Text, code: Text, iss: Text, error: Text, error_description: Text }),
   },
-  responses: { 302: { description: "To the dashboard" }, ...errors },
+  responses: { 302: redirect("To the dashboard"), ...errors },
 });
 
 const clientDocument = createRoute({

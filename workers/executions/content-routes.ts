@@ -1,8 +1,8 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { MemberEnv } from "../accounts/index.ts";
 import { notFound } from "../platform/errors.ts";
-import { linkNextPage } from "../platform/paging.ts";
-import { errors, IdParam, json, router } from "../platform/routing.ts";
+import { linkNextPage, pageOf } from "../platform/paging.ts";
+import { errors, IdParam, router } from "../platform/routing.ts";
 import { openArtifact } from "./artifacts.ts";
 import { EventQuery, ExecutionEvent } from "./schemas.ts";
 import { executionOf } from "./stub.ts";
@@ -18,7 +18,7 @@ const traces = createRoute({
   tags,
   summary: "List an execution's events: its turns, its calls with arguments and results, and the rest",
   request: paged,
-  responses: { 200: json(z.array(ExecutionEvent), "A page, oldest first. The Link header names the next"), ...errors },
+  responses: { 200: pageOf(ExecutionEvent, "A page, oldest first"), ...errors },
 });
 
 const logs = createRoute({
@@ -27,7 +27,7 @@ const logs = createRoute({
   tags,
   summary: "Read an execution's events as lines for people",
   request: paged,
-  responses: { 200: json(z.array(LogLine), "A page, oldest first. The Link header names the next"), ...errors },
+  responses: { 200: pageOf(LogLine, "A page, oldest first"), ...errors },
 });
 
 const stream = createRoute({
@@ -49,7 +49,13 @@ const artifact = createRoute({
   tags,
   summary: "Download an artifact",
   request: { params: IdParam.extend({ artifactId: z.string().max(128) }) },
-  responses: { 200: { description: "The file" }, ...errors },
+  responses: {
+    200: {
+      description: "The file, in the type that it was saved with",
+      content: { "*/*": { schema: { type: "string", format: "binary" } } },
+    },
+    ...errors,
+  },
 });
 
 export const contentRoutes = router<MemberEnv>()

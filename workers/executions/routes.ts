@@ -4,7 +4,7 @@ import { freshAccess } from "../access/index.ts";
 import type { MemberEnv } from "../accounts/index.ts";
 import { runtimeOf } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
-import { linkNextPage } from "../platform/paging.ts";
+import { linkNextPage, pageOf } from "../platform/paging.ts";
 import { errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
 import { contentRoutes } from "./content-routes.ts";
 import { DirectRun, Execution, ExecutionQuery, ExecutionSummary, Input, StartedRun } from "./schemas.ts";
@@ -37,7 +37,7 @@ const list = createRoute({
   tags,
   summary: "List executions, newest first",
   request: { query: ExecutionQuery },
-  responses: { 200: json(z.array(ExecutionSummary), "A page. The Link header names the next"), ...errors },
+  responses: { 200: pageOf(ExecutionSummary, "A page"), ...errors },
 });
 
 const read = createRoute({

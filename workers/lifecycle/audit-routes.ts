@@ -1,9 +1,9 @@
-import { createRoute, z } from "@hono/zod-openapi";
+import { createRoute } from "@hono/zod-openapi";
 import type { MemberEnv } from "../accounts/index.ts";
 import { download, downloadResponse } from "../activity/index.ts";
 import { AuditEvent, AuditExportQuery, AuditQuery } from "../activity/schemas.ts";
-import { linkNextPage } from "../platform/paging.ts";
-import { errors, json, router } from "../platform/routing.ts";
+import { linkNextPage, pageOf } from "../platform/paging.ts";
+import { errors, router } from "../platform/routing.ts";
 import { listAuditEvents } from "./audit-log.ts";
 
 const tags = ["Activity"];
@@ -18,7 +18,7 @@ const list = createRoute({
   summary: "List who changed what",
   description,
   request: { query: AuditQuery },
-  responses: { 200: json(z.array(AuditEvent), "Newest first. A `Link` header names the next page"), ...errors },
+  responses: { 200: pageOf(AuditEvent, "Newest first"), ...errors },
 });
 
 const exportEvents = createRoute({

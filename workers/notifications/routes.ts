@@ -1,6 +1,6 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { MemberEnv } from "../accounts/index.ts";
-import { linkNextPage } from "../platform/paging.ts";
+import { linkNextPage, pageOf } from "../platform/paging.ts";
 import { errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
 import { countUnread, listNotifications, markAllRead, setRead } from "./inbox.ts";
 import { InboxQuery, Notification, UnreadCount } from "./schemas.ts";
@@ -14,7 +14,7 @@ const list = createRoute({
   tags,
   summary: "List your notifications",
   request: { query: InboxQuery },
-  responses: { 200: json(z.array(Notification), "Newest first. A `Link` header names the next page"), ...errors },
+  responses: { 200: pageOf(Notification, "Newest first"), ...errors },
 });
 
 const count = createRoute({

@@ -5,7 +5,9 @@ import { ApiError, invalidField } from "./errors.ts";
 /** `body` is the request's JSON with its exact numbers, for the routes that pass it on. */
 export type RouteEnv<Variables = unknown> = { Bindings: Env; Variables: { body: unknown } & Variables };
 
-type JsonContent<Schema> = { description: string; content: { "application/json": { schema: Schema } } };
+export type JsonContent<Schema> = { description: string; content: { "application/json": { schema: Schema } } };
+type Header = { description: string; required: boolean; schema: { type: "string"; pattern: string } };
+export type Described = { description: string; headers: Record<string, Header> };
 
 export function router<E extends RouteEnv = RouteEnv>(): OpenAPIHono<E> {
   return new OpenAPIHono<E>({
@@ -23,6 +25,17 @@ export function jsonBody<Schema extends z.ZodType>(schema: Schema): JsonContent<
   return { ...json(schema, "The request"), required: true };
 }
 
+export function header(description: string, pattern: string, required = true): Header {
+  return { description, required, schema: { type: "string", pattern } };
+}
+
+export function redirect(description: string): Described {
+  return { description, headers: { Location: header("Where to go", ".") } };
+}
+
+/** The `security` of a route that takes the dashboard's cookie, and no key. */
+export const cookieOnly = [{ session: [] }];
+
 const ErrorBody = z
   .object({
     error: z.string().describe("What went wrong, for people"),
@@ -30,18 +43,24 @@ const ErrorBody = z
     requestId: z.string().describe("Names this request in Patchbay's logs. Also in the header x-request-id"),
     field: z.string().optional().describe("The field at fault, as a dotted path"),
     missing: z.array(z.string()).optional().describe("The full names of credentials that have no value"),
+    status: z.string().optional().describe("With `already_decided`: the approval's status"),
+    line: z.int().optional().describe("With `unreadable_config`: counted from 1, in the text as it was sent"),
+    column: z.int().optional().describe("With `unreadable_config`"),
+    valid: z.boolean().optional().describe("With `invalid_workflow`"),
+    errors: z.array(z.string()).optional().describe("With `invalid_workflow`: all that is wrong"),
+    warnings: z.array(z.string()).optional().describe("With `invalid_workflow`"),
   })
   .openapi("Error");
 
 export const errors = {
   400: json(ErrorBody, "Bad input"),
-  401: json(ErrorBody, "Not signed in"),
+  401: { ...json(ErrorBody, "Not signed in"), headers: { "WWW-Authenticate": header("A challenge", "^Bearer ") } },
   403: json(ErrorBody, "Not allowed"),
   404: json(ErrorBody, "Not there, or not visible"),
   409: json(ErrorBody, "Conflict"),
   413: json(ErrorBody, "Too large"),
   415: json(ErrorBody, "Not sent as JSON"),
-  429: json(ErrorBody, "Too fast"),
+  429: { ...json(ErrorBody, "Too fast"), headers: { "Retry-After": header("In seconds", "^[0-9]+$") } },
   503: json(ErrorBody, "Storage or the runner cannot be reached"),
 };
 

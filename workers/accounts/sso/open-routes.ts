@@ -1,6 +1,6 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import { requireOwnOrigin } from "../../platform/origin.ts";
-import { errors, json, jsonBody, router } from "../../platform/routing.ts";
+import { errors, json, jsonBody, redirect, router } from "../../platform/routing.ts";
 import { readSignIn } from "../sign-ins.ts";
 import { finishSso, startSso } from "./flow.ts";
 import { requireProvider, soleOrganizationWithSso } from "./providers.ts";
@@ -43,7 +43,7 @@ const callback = createRoute({
   path: "/auth/sso/callback/{organizationId}",
   summary: "Where the provider sends the browser back to",
   request: { params: OrganizationId },
-  responses: { 302: { description: "To the dashboard, signed in or with the reason why not" } },
+  responses: { 302: redirect("To the dashboard, signed in or with the reason why not"), ...errors },
 });
 
 const lift = createRoute({

@@ -1,5 +1,5 @@
 import { createRoute } from "@hono/zod-openapi";
-import { errors, json, jsonBody, router } from "../../platform/routing.ts";
+import { cookieOnly, errors, json, jsonBody, router } from "../../platform/routing.ts";
 import type { MemberEnv } from "../members.ts";
 import { readLink, unlink } from "./links.ts";
 import { SsoChange, SsoLink, SsoSettings } from "./schemas.ts";
@@ -46,6 +46,7 @@ const removeLink = createRoute({
   method: "delete",
   path: "/me/sso",
   tags,
+  security: cookieOnly,
   summary: "Unlink your identity",
   description: "Needs the cookie of a sign-in by password.",
   responses: { 204: { description: "Unlinked" }, ...errors },

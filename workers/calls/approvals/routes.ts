@@ -3,7 +3,7 @@ import { type Access, freshAccess } from "../../access/index.ts";
 import type { MemberEnv } from "../../accounts/index.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError } from "../../platform/errors.ts";
-import { linkNextPage } from "../../platform/paging.ts";
+import { linkNextPage, pageOf } from "../../platform/paging.ts";
 import { errors, IdParam, json, jsonBody, router } from "../../platform/routing.ts";
 import { objectionTo, objectionToAlways } from "./authority.ts";
 import { Approval, ApprovalQuery, Consent, Denial, StandingApproval } from "./schemas.ts";
@@ -21,7 +21,7 @@ const list = createRoute({
   tags,
   summary: "List the approvals of your own calls, and of the servers that you approve for",
   request: { query: ApprovalQuery },
-  responses: { 200: json(z.array(Approval), "Newest first. A Link header names the next page"), ...errors },
+  responses: { 200: pageOf(Approval, "Newest first"), ...errors },
 });
 
 const count = createRoute({

@@ -3,7 +3,7 @@ import type { MemberEnv } from "../../accounts/index.ts";
 import { runtimeOf } from "../../platform/env.ts";
 import { errors, json, jsonBody, router } from "../../platform/routing.ts";
 import { importServers } from "./import-servers.ts";
-import { ImportRequest, ImportResult, UnreadableConfig } from "./schemas.ts";
+import { ImportRequest, ImportResult } from "./schemas.ts";
 
 const importConfig = createRoute({
   method: "post",
@@ -16,7 +16,6 @@ const importConfig = createRoute({
     200: json(ImportResult, "A preview, or an import that added nothing"),
     201: json(ImportResult, "The servers that were added"),
     ...errors,
-    400: json(UnreadableConfig, "Bad input, or a text that cannot be read"),
   },
 });
 

@@ -54,11 +54,3 @@ export const ImportResult = z
   .object({ servers: z.array(ImportedServer), skipped: z.array(Skipped) })
   .openapi("ImportResult");
 export type ImportResult = z.infer<typeof ImportResult>;
-
-export const UnreadableConfig = z.object({
-  error: z.string(),
-  code: z.string(),
-  field: z.string().optional(),
-  line: z.int().optional().describe("With `unreadable_config`: counted from 1, in the text as it was sent"),
-  column: z.int().optional(),
-});

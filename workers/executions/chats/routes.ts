@@ -1,8 +1,8 @@
-import { createRoute, z } from "@hono/zod-openapi";
+import { createRoute } from "@hono/zod-openapi";
 import { freshAccess } from "../../access/index.ts";
 import type { MemberEnv } from "../../accounts/index.ts";
 import { runtimeOf } from "../../platform/env.ts";
-import { linkNextPage } from "../../platform/paging.ts";
+import { linkNextPage, pageOf } from "../../platform/paging.ts";
 import { errors, IdParam, json, jsonBody, router } from "../../platform/routing.ts";
 import { ExecutionSummary } from "../schemas.ts";
 import { deleteExpiredExecutions } from "../upkeep.ts";
@@ -30,7 +30,7 @@ const list = createRoute({
   tags,
   summary: "List your chats, the last used first",
   request: { query: ChatQuery },
-  responses: { 200: json(z.array(ChatSummary), "A page. The Link header names the next"), ...errors },
+  responses: { 200: pageOf(ChatSummary, "A page"), ...errors },
 });
 
 const create = createRoute({
@@ -84,7 +84,7 @@ const turns = createRoute({
   tags,
   summary: "List a chat's turns, newest first",
   request: { params: IdParam, query: TurnQuery },
-  responses: { 200: json(z.array(ExecutionSummary), "A page. The Link header names the next"), ...errors },
+  responses: { 200: pageOf(ExecutionSummary, "A page"), ...errors },
 });
 
 const send = createRoute({

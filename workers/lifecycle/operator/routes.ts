@@ -1,8 +1,8 @@
-import { createRoute, z } from "@hono/zod-openapi";
+import { createRoute } from "@hono/zod-openapi";
 import type { MiddlewareHandler } from "hono";
 import { type MemberEnv, requireAdmin } from "../../accounts/index.ts";
 import { notFound } from "../../platform/errors.ts";
-import { linkNextPage } from "../../platform/paging.ts";
+import { linkNextPage, pageOf } from "../../platform/paging.ts";
 import { errors, IdParam, json, jsonBody, router } from "../../platform/routing.ts";
 import { liftSuspension, setLimits, suspend } from "./changes.ts";
 import { HostedOrganization, LimitChanges, NewSuspension, OrganizationLimits, OrganizationQuery } from "./schemas.ts";
@@ -28,7 +28,7 @@ const list = createRoute({
   summary: "List the organizations, with their counts, limits and state",
   request: { query: OrganizationQuery },
   responses: {
-    200: json(z.array(HostedOrganization), "A page, newest first. The Link header names the next"),
+    200: pageOf(HostedOrganization, "A page, newest first"),
     ...errors,
   },
 });

@@ -1,6 +1,6 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { MemberEnv } from "../../accounts/index.ts";
-import { linkNextPage } from "../../platform/paging.ts";
+import { linkNextPage, pageOf } from "../../platform/paging.ts";
 import { errors, IdParam, json, router } from "../../platform/routing.ts";
 import { Delivery, PageQuery } from "../schemas.ts";
 import { listDeliveries, redeliver, testWebhook } from "./deliveries.ts";
@@ -22,7 +22,7 @@ const list = createRoute({
   tags,
   summary: "Read a webhook's delivery log",
   request: { params: IdParam, query: PageQuery },
-  responses: { 200: json(z.array(Delivery), "Newest first. A `Link` header names the next page"), ...errors },
+  responses: { 200: pageOf(Delivery, "Newest first"), ...errors },
 });
 
 const sendAgain = createRoute({
