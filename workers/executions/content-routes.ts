@@ -30,6 +30,16 @@ const logs = createRoute({
   responses: { 200: pageOf(LogLine, "A page, oldest first"), ...errors },
 });
 
+/** One event of the stream, which is what tools take the schema of `text/event-stream` for. */
+const streamedEvent = z.object({
+  id: z.string().describe("The event's `seq`"),
+  event: z.literal("message").optional(),
+  data: z.string().meta({
+    contentMediaType: "application/json",
+    contentSchema: { $ref: "#/components/schemas/ExecutionEvent" },
+  }),
+});
+
 const stream = createRoute({
   method: "get",
   path: "/executions/{id}/stream",
@@ -37,7 +47,7 @@ const stream = createRoute({
   summary: "Follow an execution's events. Resume with `cursor` or the header Last-Event-ID",
   request: paged,
   responses: {
-    200: { description: "Server-sent events", content: { "text/event-stream": { schema: z.string() } } },
+    200: { description: "Server-sent events", content: { "text/event-stream": { schema: streamedEvent } } },
     204: { description: "It has ended, and there are no later events" },
     ...errors,
   },
