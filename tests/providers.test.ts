@@ -119,6 +119,10 @@ describe("the test and the list of models", () => {
       ok: false,
       message: expect.stringMatching(/refused the API key.*\[secret\]/),
     });
+    expect(await api("GET", "/api/providers/listed/models")).toMatchObject({
+      status: 409,
+      body: { code: "provider_failed" },
+    });
     await model.close();
     expect(await api("GET", "/api/providers/listed/models")).toMatchObject({
       status: 503,

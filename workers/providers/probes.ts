@@ -16,7 +16,9 @@ import { ModelName, type ProviderTest } from "./schemas.ts";
 export async function listModels(env: Env, member: Member, name: string): Promise<string[]> {
   if (!(await readProvider(env, member, name)).isSetUp) throw notSetUp(name);
   return inTime(name, (signal) => fetchModels(env, member, name, signal)).catch((error) => {
-    throw error instanceof ModelFailure ? new ApiError(503, "provider_failed", error.message) : error;
+    if (!(error instanceof ModelFailure)) throw error;
+    // A 503 invites another try, which does not mend a wrong key or URL.
+    throw new ApiError(error.kind === "passing" ? 503 : 409, "provider_failed", error.message);
   });
 }
 

@@ -62,7 +62,8 @@ const models = createRoute({
   responses: {
     200: json(z.array(z.string()), "Their names, in order"),
     ...errors,
-    503: { ...errors[503], description: "The provider gave no list" },
+    409: { ...errors[409], description: "The provider gives no list with this key or URL" },
+    503: { ...errors[503], description: "The provider is busy, or cannot be reached" },
   },
 });
 
