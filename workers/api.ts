@@ -1,10 +1,11 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import { except } from "hono/combine";
 import { requireMember } from "./access/index.ts";
-import { type MemberEnv, sessionCookieName } from "./accounts/index.ts";
+import type { MemberEnv } from "./accounts/index.ts";
 import { accountRoutes } from "./accounts/routes.ts";
 import { signInRoutes } from "./accounts/sign-in-routes.ts";
 import { agentRoutes } from "./agents/routes.ts";
+import { describeApi } from "./api-document.ts";
 import { activityRoutes } from "./calls/activity-routes.ts";
 import { approvalRoutes } from "./calls/approvals/routes.ts";
 import { explainRoutes } from "./calls/explain/routes.ts";
@@ -32,7 +33,6 @@ import { notificationRoutes } from "./notifications/routes.ts";
 import { database } from "./platform/database.ts";
 import { errorResponse, notFound } from "./platform/errors.ts";
 import { readJsonBody } from "./platform/json-body.ts";
-import { product } from "./platform/product.ts";
 import { revisions } from "./platform/tables.ts";
 import { providerRoutes } from "./providers/routes.ts";
 import { bundleRoutes, UPLOAD_PATH } from "./repositories/bundle-routes.ts";
@@ -54,19 +54,7 @@ app.get("/healthz", async (c) => {
   return c.json({ status: "ok" });
 });
 app.get("/api/docs", (c) => c.redirect("/reference"));
-app.get("/api/openapi.json", (c) => {
-  const document = app.getOpenAPI31Document({
-    openapi: "3.1.0",
-    info: { title: `${product.title} API`, version: product.version },
-    servers: [{ url: c.env.PUBLIC_URL }],
-    security: [{ apiKey: [] }, { session: [] }],
-  });
-  const securitySchemes = {
-    apiKey: { type: "http", scheme: "bearer" },
-    session: { type: "apiKey", in: "cookie", name: sessionCookieName(c.env), description: "The dashboard's sign-in" },
-  };
-  return c.json({ ...document, components: { ...document.components, securitySchemes } });
-});
+app.get("/api/openapi.json", (c) => c.json(describeApi(app, c.env)));
 
 app.route("/", oauthRoutes);
 app.route("/api", liveRoutes);

@@ -91,13 +91,13 @@ export async function createWorld(folder: string) {
   upstream.options.tools = ["echo", "added"];
   await api("POST", `/api/mcp/servers/${plain.id}/test`);
 
-  /** Returns the id of the approval that a new call waits for. */
-  async function ask(tool = "guarded__echo"): Promise<string> {
-    await client.call(tool, { text: fresh() });
+  /** Returns the id of the approval that a call waits for. On a new server, whose tool nobody always allows. */
+  async function ask(): Promise<string> {
+    await client.call(`${(await addServer({ protection: "external" })).name}__echo`);
     return (await read("/api/approvals?status=pending"))[0].id;
   }
   async function allowAlways(): Promise<string> {
-    const id = await ask(`${(await addServer({ protection: "external" })).name}__echo`);
+    const id = await ask();
     await apiWithCookie(patchbay, owner.cookie)("POST", `/api/approvals/${id}/approve`, { always: true });
     return id;
   }

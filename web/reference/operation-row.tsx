@@ -21,7 +21,8 @@ function Responses({ responses, root }: { responses: Operation["responses"]; roo
   return responses.map(({ status, description, schema }, index) => {
     const succeeded = status.startsWith("2");
     // Errors share one shape, which is shown once, after the last of them.
-    const repeated = JSON.stringify(schema) === JSON.stringify(responses[index + 1]?.schema);
+    const next = responses.slice(index + 1).find((each) => each.schema !== undefined);
+    const repeated = JSON.stringify(schema) === JSON.stringify(next?.schema);
     return (
       <div key={status} className="flex flex-col gap-2">
         <div className="flex gap-2">
