@@ -6,6 +6,7 @@ import { measureColdStart } from "./cold-start.ts";
 import { PACE_OPTIONS, Pace } from "./compare.ts";
 import { measureListing } from "./listing.ts";
 import { measureLog } from "./log.ts";
+import { measureLongResults } from "./long-result.ts";
 import { measureManyServers } from "./many-servers.ts";
 import { measureMemory } from "./memory.ts";
 import { measureOAuth } from "./oauth.ts";
@@ -20,6 +21,7 @@ const PARTS: Record<string, (pace: Pace) => Promise<Verdict[]>> = {
   stdio: measureStdio,
   list: measureListing,
   servers: measureManyServers,
+  long: measureLongResults,
   memory: measureMemory,
   log: measureLog,
   sweep: measureSweep,
