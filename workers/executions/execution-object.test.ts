@@ -1,8 +1,6 @@
 import { runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { expect, onTestFinished, test, vi } from "vitest";
-// Or its loading would be cut off with the first object, and never end.
-import "./step.ts";
 import { executionOf } from "./stub.ts";
 
 /** One that has no alarm, so that the test takes every step. */
@@ -24,6 +22,17 @@ function replaceBatches(replacement: () => Promise<never>) {
   return spy;
 }
 
+test.each([
+  ["D1_ERROR: D1 DB is overloaded. Too many requests queued.", "running"],
+  ["D1_ERROR: no such table", "failed"],
+])("after eight steps that meet %j it is %s", async (message, status) => {
+  const { step, report } = await addExecution();
+  replaceBatches(() => Promise.reject(new Error(message)));
+  for (let time = 0; time < 8; time++) await step();
+  expect((await report()).status).toBe(status);
+});
+
+// Last, since an import that is cut off with its object never ends, and holds up the next.
 test("a step that never ends, since it takes its object down, is not taken for ever", async () => {
   const { within, step, report } = await addExecution();
   const hanging = replaceBatches(() => new Promise(() => undefined));
@@ -38,14 +47,4 @@ test("a step that never ends, since it takes its object down, is not taken for e
   hanging.mockRestore();
   await step();
   expect(await report()).toMatchObject({ status: "failed", errorMessage: expect.stringContaining("cut off every") });
-});
-
-test.each([
-  ["D1_ERROR: D1 DB is overloaded. Too many requests queued.", "running"],
-  ["D1_ERROR: no such table", "failed"],
-])("after eight steps that meet %j it is %s", async (message, status) => {
-  const { step, report } = await addExecution();
-  replaceBatches(() => Promise.reject(new Error(message)));
-  for (let time = 0; time < 8; time++) await step();
-  expect((await report()).status).toBe(status);
 });
