@@ -27,19 +27,22 @@ export async function measureMemory(): Promise<Verdict[]> {
   const mcp = await agentWith(patchbay, { modern: { url: modern.url }, legacy: { url: legacy.url } });
   const pairings = ERAS.flatMap((client) => ERAS.map((server) => calls(mcp, client, `${server}__echo`)));
 
+  const workerdSize = (): number => memoryOf(workerdsOf(patchbay.pid())) / MEBIBYTE;
+
   async function step(callsSoFar: number): Promise<Sample> {
     for (const workload of pairings) await measure(workload, CONNECTIONS, { count: STEP / pairings.length });
     await sleep(LOG_FLUSH_MS);
+    const uncollected = workerdSize();
     const heap = (await patchbay.liveHeapBytes()) / MEBIBYTE;
-    const workerd = memoryOf(workerdsOf(patchbay.pid())) / MEBIBYTE;
+    const workerd = workerdSize();
     const all = memoryOf(treeOf(patchbay.pid())) / MEBIBYTE;
-    printRow(whole(callsSoFar), heap.toFixed(2), whole(workerd), whole(all));
+    printRow(whole(callsSoFar), heap.toFixed(2), whole(workerd), whole(uncollected), whole(all));
     return { heap, workerd };
   }
 
   console.log(`\nMemory after a warm-up of ${whole(STEP)} calls, each time after a garbage collection\n`);
-  printRow("Calls", "The Worker's heap, MiB", "workerd, MiB", "All processes, MiB");
-  printRow("--:", "--:", "--:", "--:");
+  printRow("Calls", "The Worker's heap, MiB", "workerd, MiB", "The same before collecting", "All processes, MiB");
+  printRow("--:", "--:", "--:", "--:", "--:");
   const first = await step(0);
   let last = first;
   for (let made = STEP; made <= CALLS; made += STEP) last = await step(made);
