@@ -67,6 +67,20 @@ test("a preview gives each file its verdict, follows no link, and stores no agen
   expect((await preview(repository.repoId)).verdicts[0]).toMatchObject({ kind: "skip:already-imported" });
 });
 
+test("files are read up to their limits, each alone and all together", async () => {
+  const fitting = limits.agentFilesBytes / limits.agentFileBytes;
+  const ofSize = (name: string, size: number) => [`${name}.md`, agentFile(name).padEnd(size)];
+  const files = Array.from({ length: 2 * fitting }, (_, index) => ofSize(`full-${index}`, limits.agentFileBytes));
+  const { repoId } = await agentRepository(
+    patchbay,
+    Object.fromEntries([ofSize("far", 10 * limits.agentFileBytes), ...files]),
+  );
+  const { verdicts, isComplete } = await preview(repoId);
+  const [skipped, ...others] = verdicts;
+  expect(JSON.stringify(skipped)).toContain("limit of 128 KiB");
+  expect([others.map(({ kind }: Json) => kind), isComplete]).toEqual([Array(fitting).fill("create"), false]);
+});
+
 test("a scan stops at its limit, and says so", async () => {
   const names = Array.from({ length: limits.agentFiles + 1 }, (_, index) => `many-${index}`);
   const { repoId } = await agentRepository(patchbay, Object.fromEntries(names.map((n) => [`${n}.md`, agentFile(n)])));

@@ -260,3 +260,10 @@ describe("whatever the entries", () => {
     },
   );
 });
+
+test("a file is edited up to the limit, and one far above it is not read", () => {
+  const client = clientWith("claude", `{"history": "${"a".repeat(limits.clientConfigBytes - 1000)}"}`);
+  expect(client.sync(["a"]).added).toEqual(["patchbay-a"]);
+  fs.truncateSync(client.file, 100 * limits.clientConfigBytes);
+  expect(() => client.sync(["a"])).toThrow("limit of 64 MiB");
+});

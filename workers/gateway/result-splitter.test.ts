@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../tests/support/fuzz.ts";
 import { asObject, isObject, type JsonObject, parseJson } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
 import { qualifyLinks } from "./resource-links.ts";
 import { ResultSplitter } from "./result-splitter.ts";
 
-const RUNS = { seed: 9, numRuns: 400 };
 const cuts = fc.array(fc.nat(), { maxLength: 40 });
 
 function split(text: string, at: number[] = [], method = "tools/call") {
@@ -58,7 +58,7 @@ test("the bulk and the rest add up to what the result becomes when it is read wh
       expect(["isError", "_meta"]).toEqual(expect.arrayContaining(Object.keys(kept)));
       expect(mark !== undefined).toBe(bulk !== "");
     }),
-    RUNS,
+    seeded(400),
   );
 });
 
@@ -80,7 +80,7 @@ test("the rest of a damaged message parses exactly when the message does, and no
       expect(bulk).not.toMatch(/[\r\n]/);
       if (parses(text)) expect(parses(`{${bulk}}`)).toBe(true);
     }),
-    { ...RUNS, numRuns: 3 * RUNS.numRuns },
+    seeded(1200),
   );
 });
 

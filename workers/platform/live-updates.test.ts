@@ -32,3 +32,8 @@ test("a socket that was closed makes room for another", async () => {
   await expect.poll(() => first.heard).toEqual(["closed"]);
   expect((await open("apex", "ann")).socket.readyState).toBe(WebSocket.OPEN);
 });
+
+test("an organization's sockets are limited, however many members share them", async () => {
+  for (let count = 0; count < limits.liveSocketsPerOrganization; count++) await open("crowd", `member-${count}`);
+  await expect(open("crowd", "one-more")).rejects.toMatchObject({ status: 429 });
+});

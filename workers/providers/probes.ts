@@ -1,5 +1,5 @@
 import { type Member, requireAdmin } from "../accounts/index.ts";
-import { readText } from "../platform/body.ts";
+import { inMebibytes, readText } from "../platform/body.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError } from "../platform/errors.ts";
 import { asObject } from "../platform/json.ts";
@@ -46,9 +46,12 @@ async function fetchModels(env: Env, member: Member, name: string, signal: Abort
   const response = await (kind === "anthropic"
     ? send(`${baseUrl}/models?limit=1000`, { signal, headers: { "anthropic-version": "2023-06-01" } })
     : send(`${baseUrl}/models`, { signal }));
-  const { data } = await readText(response, limits.modelListBytes)
-    .then((text) => asObject(JSON.parse(text ?? "")))
-    .catch(() => asObject(undefined));
+  const text = await readText(response, limits.modelListBytes).catch(() => "");
+  if (text === undefined) {
+    const limit = inMebibytes(limits.modelListBytes);
+    throw new ModelFailure("lasting", `The provider "${name}" sent a list that is larger than the limit of ${limit}.`);
+  }
+  const { data } = asObject(await Promise.try(JSON.parse, text).catch(() => undefined));
   if (!Array.isArray(data)) {
     throw new ModelFailure("lasting", `The provider "${name}" did not answer with a list of models. Check its URL.`);
   }

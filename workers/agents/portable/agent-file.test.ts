@@ -124,3 +124,9 @@ test("damage to other lines gives an agent with the same restriction, or a reaso
 test("front matter whose keys are maps within maps takes no longer than any other", () => {
   expect(readAgentFile(file(`a: ${"{".repeat(300)}${"}".repeat(300)}`))).toMatchObject({ otherKeys: ["a"] });
 });
+
+test("front matter is read up to its limit", () => {
+  const ofLength = (length: number) => `---\n${"name: scout\ndescription: ".padEnd(length - 1, "a")}\n---\nLook.`;
+  expect(readAgentFile(ofLength(limits.agentFrontMatter))?.description).toMatch(/^a{16000,}$/);
+  expect(() => readAgentFile(ofLength(10 * limits.agentFrontMatter))).toThrow(`${limits.agentFrontMatter} characters`);
+});
