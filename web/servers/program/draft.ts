@@ -1,3 +1,4 @@
+import { splitWords } from "../../../workers/platform/words.ts";
 import type { Lookalike } from "../../../workers/servers/secret-lookalikes.ts";
 import { changedFields } from "../../lib/changed-fields.ts";
 import { addKey, type KeyRow, keyRowsOf, keysChange } from "../credentials/key-rows.ts";
@@ -5,7 +6,7 @@ import { freeKey, withoutSecret } from "../credentials/move-secret.ts";
 import type { ServerChange } from "../mutations.ts";
 import type { Server } from "../queries.ts";
 import { type SealedRow, sealedChange, storedRows } from "../sealed-pairs-field.tsx";
-import { joinWords, splitWords } from "./words.ts";
+import { joinWords } from "./words.ts";
 
 /** What the fields of a stdio server hold. */
 export type ProgramDraft = {

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { seeded } from "../../../tests/support/fuzz.ts";
-import { joinWords, splitWords } from "./words.ts";
+import { splitWords } from "../../../workers/platform/words.ts";
+import { joinWords } from "./words.ts";
 
 test.each([
   ["npx -y  pkg\n--flag", ["npx", "-y", "pkg", "--flag"]],

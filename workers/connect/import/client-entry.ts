@@ -1,6 +1,7 @@
 import { ApiError, invalidField } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
 import { describeIssue } from "../../platform/routing.ts";
+import { splitWords } from "../../platform/words.ts";
 import { type OAuthSpellings, Spellings } from "./spellings.ts";
 
 type Common = {
@@ -72,12 +73,6 @@ export function unusable(reason: string): ApiError {
 /** For an entry whose address or bridge would make a loop. */
 export function isPatchbay(): ApiError {
   return new ApiError(400, "is_patchbay", "It leads to Patchbay itself.");
-}
-
-/** Splits at spaces outside quotes. A backslash is an ordinary character, as in a Windows path. */
-export function splitWords(line: string): string[] {
-  const words = line.match(/(?:[^\s"']+|"[^"]*"|'[^']*'|["'])+/g) ?? [];
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
 }
 
 function readCommon(fields: Spellings, unknown: string[]): Common {

@@ -1,5 +1,6 @@
+import { splitWords } from "../../platform/words.ts";
 import { SyntaxFault } from "../../platform/yaml.ts";
-import { type LocalEntry, type RemoteEntry, splitWords, unusable } from "./client-entry.ts";
+import { type LocalEntry, type RemoteEntry, unusable } from "./client-entry.ts";
 import { OAuthSpellings } from "./spellings.ts";
 import { parseJsonc } from "./syntaxes.ts";
 
