@@ -100,7 +100,7 @@ export const COUNTS: Trials = {
   }),
   ...counted("pricesPerOrganization", {
     table: "model_prices",
-    prepare: sending("PUT", (model) => ["/api/model-prices", { model, input: 1 }]),
+    prepare: sending("PUT", (model) => ["/api/model-prices", { model, input: 1, output: 1 }]),
   }),
   ...counted("workflowsPerOrganization", {
     table: "workflows",

@@ -154,10 +154,13 @@ export const REQUESTS: Trials = {
     (size) => filled(size, `{"mcpServers": {${ENTRY}}, "b": [`, "0,", "0]}"),
     () => 1,
   ),
-  importYamlOrToml: importing(
-    (size) => filled(size, `mcpServers: {${ENTRY}}\nb: [`, "{},", "0]"),
-    () => 1,
-  ),
+  importYamlOrToml: {
+    above: limits.importCharacters,
+    attempt: importing(
+      (size) => filled(size, `mcpServers: {${ENTRY}}\nb: [`, "{},", "0]"),
+      () => 1,
+    ),
+  },
   importEntries: importing(entries, (size) => size),
   serversPerImport: { above: limits.importEntries, attempt: importing(entries, (size) => size, false) },
 
