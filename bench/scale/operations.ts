@@ -15,8 +15,8 @@ export class Operations {
   readonly #serverCount: number;
   readonly #names: string[];
   #records: Json[] = [];
-  /** The number of the one tool that is switched off. */
-  #off: number | undefined;
+  /** The numbers of the tools that are switched off. */
+  readonly #off = new Set<number>();
   #searches = 0;
 
   constructor(patchbay: Patchbay, servers: Servers, serverCount: number) {
@@ -44,11 +44,12 @@ export class Operations {
     for (const { id } of this.#records.splice(0)) await this.#api("DELETE", `/mcp/servers/${id}`);
   }
 
-  /** Switches off a tool that never was, so that no earlier list or index fits. */
+  /** Switches off the first tool of one more server, so that no earlier list or index fits. */
   async changeOne(): Promise<void> {
-    this.#off = (this.#off ?? -1) + 1;
-    const disabledTools = [toolOf(this.#off).name];
-    await this.#api("PUT", `/mcp/servers/${this.#records[0].id}`, { disabledTools });
+    const number = this.#off.size * TOOLS_PER_SERVER;
+    const { id } = this.#records.find(({ name }) => name === serverName(this.#off.size));
+    this.#off.add(number);
+    await this.#api("PUT", `/mcp/servers/${id}`, { disabledTools: [toolOf(number).name] });
   }
 
   /** Leaves nothing that is cached of use, as in a new isolate, whose loading of code would hide the growth. */
@@ -88,7 +89,8 @@ export class Operations {
 
   /** By the first words of a tool's description, of which most are common. */
   async search(): Promise<void> {
-    const wanted = TOOLS_PER_SERVER + ((++this.#searches * 7919) % (this.#names.length - TOOLS_PER_SERVER));
+    // An odd one, since those stay on.
+    const wanted = ((++this.#searches * 7919) % this.#names.length) | 1;
     const query = toolOf(wanted).description.split(" ", 6).join(" ");
     const { result } = await bareClient("modern", endpoint(this.#patchbay)).call("ToolSearch", { query });
     assert.ok(
@@ -115,7 +117,7 @@ export class Operations {
   }
 
   #expectOffered(names: string[]): void {
-    assert.deepEqual(new Set(names), new Set(this.#names.filter((_, number) => number !== this.#off)));
+    assert.deepEqual(new Set(names), new Set(this.#names.filter((_, number) => !this.#off.has(number))));
   }
 
   async #api(method: string, path: string, body?: object): Promise<Json> {
