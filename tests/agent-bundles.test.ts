@@ -1,7 +1,9 @@
+import fc from "fast-check";
 // Exporting agents as a bundle, and importing one from Patchbay or Allen.
 import { expect, test } from "vitest";
 import { limits } from "../workers/platform/limits.ts";
 import { agentFile, agentRepository } from "./support/agent-files.ts";
+import { anyText, seeded } from "./support/fuzz.ts";
 import { addMember, addOrganization } from "./support/members.ts";
 import { created, type Json } from "./support/patchbay.ts";
 import { addRawServer, patchbayForThisFile } from "./support/setup.ts";
@@ -195,4 +197,31 @@ test("of two imports at once, one creates and the other skips", async () => {
   };
   const outcomes = (await Promise.all([importing(bundle), importing(bundle)])).map(created);
   expect(outcomes.flatMap((each) => [...each.created, ...each.createdTeams])).toEqual(["racer", "race"]);
+});
+
+test("whatever a bundle's fields hold, its preview accounts for every entry and stores nothing", async () => {
+  const before = await everything();
+  const [agent, team] = [before.agents[0], before.teams[0]];
+  const value = fc.oneof(
+    fc.jsonValue({ maxDepth: 2 }),
+    anyText,
+    fc.constantFrom("d", "ceo", "new", ["new"], { allen: ["a"] }),
+  );
+  const damaged = (entry: object) =>
+    fc
+      .dictionary(fc.constantFrom(...Object.keys(entry), "disabledAllenMcpTools"), value, { maxKeys: 3 })
+      .map((fields) => ({ ...entry, name: "new", ...fields }));
+  const bundles = fc.record({
+    agents: fc.array(fc.oneof(damaged(agent), damaged(agent), value), { minLength: 1, maxLength: 3 }),
+    teams: fc.array(fc.oneof(damaged({ ...team, leadAgentName: "new" }), value), { maxLength: 2 }),
+    generator: fc.constantFrom("patchbay", "allen"),
+  });
+  const property = fc.asyncProperty(bundles, async (bundle) => {
+    const { status, body, text } = await importing({ ...bundle, dryRun: true });
+    if (status === 400) return void expect(body.code, text).toMatch(/reasoning_effort|plan_mode/);
+    expect(status, text).toBeLessThan(300);
+    expect(body.created.length + body.skipped.length).toBe(bundle.agents.length);
+  });
+  await fc.assert(property, seeded(60));
+  expect(await everything()).toEqual(before);
 });

@@ -1,7 +1,9 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { limits } from "../workers/platform/limits.ts";
 import { text } from "./fixtures/notebook.ts";
 import { startRawServer } from "./fixtures/raw-server.ts";
+import { mutated, seeded } from "./support/fuzz.ts";
 import { bareClient, ERAS, endpoint, frame, MODERN_VERSION, post } from "./support/rpc.ts";
 import { forThisFile, patchbayForThisFile } from "./support/setup.ts";
 
@@ -146,4 +148,29 @@ describe("a legacy client", () => {
     const tooMany = Array.from({ length: limits.batchMessages + 1 }, (_, id) => ping(id));
     expect((await post(mcp, tooMany)).body).toMatchObject(rpcError(-32600));
   });
+});
+
+test("no damage to a request is Patchbay's own fault, and a tool runs only for a call that is answered", async () => {
+  const methods = ["tools/call", "tools/list", "initialize", "resources/read", "prompts/get", "completion/complete"];
+  const odd = fc.dictionary(
+    fc.constantFrom("name", "arguments", "uri", "ref", "cursor", "requestState", "inputResponses"),
+    fc.jsonValue({ maxDepth: 2 }),
+    { maxKeys: 2 },
+  );
+  const requests = fc
+    .tuple(fc.constantFrom(...ERAS), fc.constantFrom(...methods), odd)
+    .chain(([era, method, params]) => {
+      const { message, headers } = frame(era, method, { name: "raw__echo", arguments: {} });
+      const text = fc.constant(JSON.stringify({ ...message, params: { ...message.params, ...params } }));
+      return fc.tuple(fc.oneof(text, mutated(text)), fc.constant(headers));
+    });
+  const property = fc.asyncProperty(requests, async ([text, headers]) => {
+    const before = server.handled("tools/call").length;
+    const { status, body } = await post(mcp, text, { headers });
+    expect(status).toBeLessThan(500);
+    if (status !== 202) expect(body.jsonrpc).toBe("2.0");
+    expect(body?.error?.code).not.toBe(-32603);
+    expect(server.handled("tools/call").length - before).toBe(Number(body?.result?.content?.[0].text === "echo"));
+  });
+  await fc.assert(property, seeded(150));
 });
