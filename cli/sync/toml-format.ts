@@ -1,5 +1,5 @@
 import { parse, TomlError } from "smol-toml";
-import { type AST, parseTOML } from "toml-eslint-parser";
+import { type AST, ParseError, parseTOML } from "toml-eslint-parser";
 import { applyEdits, type Edit, type Format, lineEndOf, literal, Unusable } from "./format.ts";
 
 const SECTION = "mcp_servers";
@@ -14,8 +14,18 @@ function partsOfPair(pair: AST.TOMLKeyValue, parent: unknown[], isInline = false
   return [{ path, range, value, isInline }, ...inner];
 }
 
+/** This parser knows where things stand, and refuses a little more than the one that reads the values. */
+function treeOf(text: string): AST.TOMLTopLevelTable {
+  try {
+    return parseTOML(text, { tomlVersion: "1.1" }).body[0];
+  } catch (error) {
+    if (!(error instanceof ParseError)) throw error;
+    throw new Unusable(`is not valid TOML, at line ${error.lineNumber}, column ${error.column + 1}.`);
+  }
+}
+
 function partsOf(text: string): Part[] {
-  return parseTOML(text, { tomlVersion: "1.1" }).body[0].body.flatMap((node): Part[] => {
+  return treeOf(text).body.flatMap((node): Part[] => {
     if (node.type === "TOMLKeyValue") return partsOfPair(node, []);
     const header: Part = { path: node.resolvedKey, range: [node.range[0], node.key.range[1]] };
     return [header, ...node.body.flatMap((pair) => partsOfPair(pair, node.resolvedKey))];

@@ -16,7 +16,7 @@ const YAML: Syntax = { name: "YAML", parse: parseYaml };
 const OPENINGS: [RegExp, Syntax][] = [
   [/^(?:\{|\[\s*[{\]/])/, JSONC],
   [/^,?\s*"[^"\n]*"\s*:(?![ \t]*\r?\n\s*[^\s{[])/, BARE_JSONC],
-  [/^(?:\[[^\n\]]*\](?![(:])|[\w."'-]+[ \t]*=)/, TOML],
+  [/^(?:\[[^\n\]]*\](?![(:])|\[[\w-]+\.["']|[\w."'-]+[ \t]*=)/, TOML],
   [/^(?:---|%YAML|- |["']?[\w.$-]+["']?:\s)/, YAML],
 ];
 const EXTENSIONS: [RegExp, Syntax][] = [
