@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import type { Client } from "@modelcontextprotocol/client";
 import { describe, expect, test } from "vitest";
 import { limits } from "../../workers/platform/limits.ts";
-import { type Caller, connect } from "../support/clients.ts";
+import { patchbayProgram } from "../support/bridge.ts";
+import { type Caller, connect, type Program } from "../support/clients.ts";
 import { addMember } from "../support/members.ts";
 import { bareClient, type Endpoint, ERAS, type Era, endpoint, openSession } from "../support/rpc.ts";
 import { addSdkServer, patchbayForThisFile } from "../support/setup.ts";
@@ -22,7 +23,7 @@ const UPSTREAMS: Upstream[] = [
 const updatesOf = ({ heard }: Caller): string[] =>
   heard.filter(({ method }) => method === "notifications/resources/updated").map(({ params }) => params.uri);
 
-async function subscriber(era: Era, target: Endpoint, uris: string[]) {
+async function subscriber(era: Era, target: Endpoint | Program, uris: string[]) {
   const client = await connect(era, target);
   if (era === "modern") {
     const listening = await (client.sdk as Client).listen({ resourceSubscriptions: uris });
@@ -152,4 +153,23 @@ test("what cannot be subscribed to is refused with its cause", async () => {
   expect((await subscribe(oneMore)).message).toMatch(/at most 100/);
   expect((await listen([...uris, oneMore])).message).toMatch(/at most 100/);
   expect((await listen(oneMore)).message).toMatch(/must be an array/);
+});
+
+test("a subscription through the stdio bridge outlasts Patchbay's restart, and keeps the process from idling", async () => {
+  const watched = await addFixture(patchbay, { era: "legacy", transport: "stdio" });
+  const unwatched = await addFixture(patchbay, { era: "legacy", transport: "stdio" });
+  const uri = `patchbay://${watched.name}/${WATCHED}`;
+  const client = await subscriber("modern", patchbayProgram(patchbay, ["connect"]), [uri]);
+
+  await patchbay.restart({ RUNNER_IDLE_SECONDS: "1" });
+  await expect.poll(() => updatesOf(client), { timeout: 30_000 }).toContain(uri);
+  await expect.poll(async () => (await watched.process()).state).toBe("running");
+  const { since } = await watched.process();
+  await unwatched.call("test_simple_text");
+  await expect.poll(async () => (await unwatched.process()).state).toBe("stopped");
+  expect(await watched.process()).toMatchObject({ state: "running", since });
+
+  client.heard.length = 0;
+  await watched.call("update_resource", { uri: WATCHED });
+  await expect.poll(() => updatesOf(client)).toContain(uri);
 });

@@ -112,10 +112,13 @@ async function listen(first: Endpoint, request: Request, listener: Listener): Pr
 
   const watch = async (): Promise<void> => {
     let { revision } = first.access.snapshot;
+    let wasChanged = false;
     for (let look = 0; look < LOOKS_PER_STREAM && !isGone && !request.signal.aborted; look++) {
-      await pause(first.access.member.organizationId, revision);
+      // A run of changes is taken at the usual pace, or it would use up the stream's queries in seconds.
+      await (wasChanged ? scheduler.wait(LOOK_EVERY_MS) : pause(first.access.member.organizationId, revision));
       const endpoint = await openEndpoint(runtime, request, pathname);
-      if (endpoint.access.snapshot.revision === revision) continue;
+      wasChanged = endpoint.access.snapshot.revision !== revision;
+      if (!wasChanged) continue;
       look += LOOKS_PER_CHANGE;
       // The stream of a server that has been replaced or moved is of no more use. The client will open another.
       if (connectionOf(endpoint.only) !== connectionOf(first.only)) isGone = true;
