@@ -14,7 +14,7 @@ export type Siphon = (piece: Piece) => Promise<string>;
 export type Draining = { id: string; siphon?: Siphon };
 
 /** A shorter message is cheaper to read whole. */
-export const LONG_MESSAGE = 512 * 1024;
+const LONG_MESSAGE = 512 * 1024;
 /** Large, since a piece may have to cross from a Durable Object. */
 const PIECE_LENGTH = 128 * 1024;
 
