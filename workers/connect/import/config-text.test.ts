@@ -130,7 +130,7 @@ describe("for any config", () => {
   const WRAPPINGS = [
     (text: string) => text,
     (text: string) => `\uFEFF${text}`,
-    (text: string) => `Add this to your file\n${FENCE}\n${text}\n${FENCE}\nEnjoy.`,
+    (text: string) => `Add this to your file\n${FENCE}\n${text.replace(/\n$/, "")}\n${FENCE}\nEnjoy.`,
   ];
   const text = anyText.map((each) => each.toWellFormed().replace(/[`~]/g, ""));
   const server = fc.record({
