@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { ownerOf } from "../support/members.ts";
 import { patchbayForThisFile } from "../support/setup.ts";
-import { REVISIONS, required, rowsInDocs, startSuite } from "./suite.ts";
+import { judgeClient, REVISIONS, required, rowsInDocs } from "./suite.ts";
 
 const patchbay = await patchbayForThisFile();
 const { apiKey, cookie } = await ownerOf(patchbay);
@@ -23,8 +23,16 @@ describe.each([
 ])("the official suite's client scenarios of $revision", ({ revision, scenarios }) => {
   test.each(scenarios)("%s", async (scenario) => {
     const command = "node tests/conformance/driver.ts";
-    const run = startSuite(["client", "--scenario", scenario, "--spec-version", revision, "--command", command], env);
-    expect(await run.exited, run.output()).toBe(0);
-    expect(run.output()).toMatch(/Passed: ([1-9]\d*)\/\1, 0 failed, 0 warnings/);
+    const options = ["--scenario", scenario, "--spec-version", revision, "--command", command];
+    const { checks, output } = await judgeClient(options, env);
+    expect(
+      checks.filter(({ status }) => status === "FAILURE" || status === "WARNING"),
+      output,
+    ).toEqual([]);
+    expect(checks.map(({ status }) => status)).toContain("SUCCESS");
+    // A login that Patchbay rightly refuses ends the driver with an error.
+    expect(output).not.toMatch(
+      scenario.startsWith("auth/") ? /Client timed out/ : /Client (timed out|exited with code)/,
+    );
   });
 });

@@ -1,5 +1,5 @@
 // Runs the official suite, and reads what it requires and what it found.
-import { readdirSync, readFileSync } from "node:fs";
+import { globSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
 import { root } from "../../cli/launcher/paths.ts";
@@ -27,7 +27,7 @@ export function required(revision: string, leg: "server" | "client"): string[] {
   return parse(readFileSync(join(PACKAGE, `requirements/${revision}.yaml`), "utf8"))[leg];
 }
 
-export function startSuite(args: string[], env: NodeJS.ProcessEnv = {}) {
+function startSuite(args: string[], env: NodeJS.ProcessEnv = {}) {
   const program = ["--import", "./tests/support/loopback-only.ts", join(PACKAGE, "dist/index.js")];
   return startProcess(process.execPath, [...program, ...args], { PATH: process.env.PATH, NO_COLOR: "1", ...env });
 }
@@ -36,10 +36,28 @@ export function startSuite(args: string[], env: NodeJS.ProcessEnv = {}) {
 export async function judgeServer(url: string, options: string[]): Promise<Record<string, Check[]>> {
   const folder = temporaryFolder();
   await startSuite(["server", "--url", url, "--output-dir", folder, ...options]).exited;
+  return checksIn(folder);
+}
+
+/** The checks of one client scenario, and all that the suite and the client printed. */
+export async function judgeClient(options: string[], env: NodeJS.ProcessEnv) {
+  const folder = temporaryFolder();
+  const run = startSuite(["client", "--output-dir", folder, ...options], env);
+  // Not its exit: some scenarios first wait for the side stream to close, which Patchbay keeps open for a minute.
+  await run.printed(/Results saved to/).finally(() => run.stop("SIGKILL"));
+  const files = globSync("**/checks.json", { cwd: folder });
+  return { checks: files.flatMap((file) => readChecks(join(folder, file))), output: run.output() };
+}
+
+function readChecks(path: string): Check[] {
+  return JSON.parse(readFileSync(path, "utf8"));
+}
+
+function checksIn(folder: string): Record<string, Check[]> {
   return Object.fromEntries(
     readdirSync(folder).map((name) => [
       name.replace(/^server-|-\d{4}-\d\d-\d\dT.*$/g, ""),
-      JSON.parse(readFileSync(join(folder, name, "checks.json"), "utf8")),
+      readChecks(join(folder, name, "checks.json")),
     ]),
   );
 }
