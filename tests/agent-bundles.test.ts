@@ -225,3 +225,17 @@ test("whatever a bundle's fields hold, its preview accounts for every entry and 
   await fc.assert(property, seeded(60));
   expect(await everything()).toEqual(before);
 });
+
+test("a bundle may hold more values than another request, but none of its records may", async () => {
+  const tools = Array.from({ length: 2000 }, (_, index) => `t${index}`);
+  const agents = Array.from({ length: limits.apiRequestValues / 2000 + 1 }, (_, index) => ({
+    name: `wide-${index}`,
+    system: "Help.",
+    disabledMcpTools: { patchbay: tools },
+  }));
+  const { body } = await importing({ generator: "patchbay", agents, dryRun: true });
+  expect(body.created).toHaveLength(agents.length);
+
+  const refusal = await importing({ agents: [{ ...agents[0], tools: Array(limits.apiRequestValues).fill(0) }] });
+  expect(refusal.body.error).toContain(`limit of ${limits.apiRequestValues} JSON values`);
+});

@@ -1,9 +1,11 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
+import type { MiddlewareHandler } from "hono";
 import { except } from "hono/combine";
 import { requireMember } from "./access/index.ts";
 import type { MemberEnv } from "./accounts/index.ts";
 import { accountRoutes } from "./accounts/routes.ts";
 import { signInRoutes } from "./accounts/sign-in-routes.ts";
+import { BUNDLE_IMPORT_PATH } from "./agents/portable/routes.ts";
 import { agentRoutes } from "./agents/routes.ts";
 import { describeApi } from "./api-document.ts";
 import { activityRoutes } from "./calls/activity-routes.ts";
@@ -33,6 +35,8 @@ import { notificationRoutes } from "./notifications/routes.ts";
 import { database } from "./platform/database.ts";
 import { errorResponse, notFound } from "./platform/errors.ts";
 import { readJsonBody } from "./platform/json-body.ts";
+import { limits } from "./platform/limits.ts";
+import type { RouteEnv } from "./platform/routing.ts";
 import { revisions } from "./platform/tables.ts";
 import { providerRoutes } from "./providers/routes.ts";
 import { bundleRoutes, UPLOAD_PATH } from "./repositories/bundle-routes.ts";
@@ -60,7 +64,9 @@ app.route("/", oauthRoutes);
 app.route("/api", liveRoutes);
 app.route("/api", syncSourceRoute);
 
-app.use("/api/*", except(`/api${UPLOAD_PATH}`, readJsonBody));
+const readBody: MiddlewareHandler<RouteEnv> = (c, next) =>
+  readJsonBody(c, next, c.req.path === `/api${BUNDLE_IMPORT_PATH}` ? limits.requestValues : limits.apiRequestValues);
+app.use("/api/*", except(`/api${UPLOAD_PATH}`, readBody));
 const open = app.route("/api", signInRoutes).route("/api", redirectRoutes).route("/api", openLifecycleRoutes);
 // Order matters: whatever is mounted below this line is closed to strangers.
 app.use("/api/*", requireMember);

@@ -42,6 +42,16 @@ export const SERVERS: Trials = {
       on: { "server/discover": ({ reply }) => reply(discovery) },
     };
   }),
+  resultValues: {
+    above: 5_000_000,
+    async attempt(patchbay, size) {
+      const result = `{"content":[],"structuredContent":{"a":[${"{},".repeat(size - 20)}{}]}}`;
+      const { name } = await addRawServer(patchbay, { on: { "tools/call": ({ reply }) => reply(result) } });
+      const readWhole = { headers: { accept: "application/json" } };
+      const answer = await bareClient("legacy", endpoint(patchbay, name)).call("echo", {}, readWhole);
+      return textOf(answer.result) ?? void expect(answer.result.structuredContent.a.length).toBe(size - 19);
+    },
+  },
   async inputRounds(patchbay, size) {
     let asked = 0;
     const { name } = await addRawServer(patchbay, {

@@ -1,5 +1,5 @@
 import { ApiError } from "./errors.ts";
-import { countValues } from "./json.ts";
+import { holdsMoreValues } from "./json.ts";
 import { limits, MEBIBYTE } from "./limits.ts";
 
 /** A body's text, or undefined if it is longer than `maxBytes`. Reading stops as soon as it passes `drainBytes`. */
@@ -40,7 +40,7 @@ const DRAIN_FACTOR = 4;
 export async function readRequestText(request: Request, maxValues: number = limits.requestValues): Promise<string> {
   const { requestBytes } = limits;
   const text = (await readText(request, requestBytes, DRAIN_FACTOR * requestBytes)) ?? refuseAsLargerThan(requestBytes);
-  if (text.length <= maxValues || countValues(text) <= maxValues) return text;
+  if (!holdsMoreValues(text, maxValues)) return text;
   throw new ApiError(413, "too_large", `The request holds more than the limit of ${maxValues} JSON values.`);
 }
 

@@ -56,8 +56,9 @@ function nestsTooDeep(text: string): boolean {
   return false;
 }
 
-/** How many values a text holds, found without parsing it: each follows a comma or an opening bracket. */
-export function countValues(text: string): number {
+/** Found without parsing the text: each value follows a comma or an opening bracket. */
+export function holdsMoreValues(text: string, most: number): boolean {
+  if (text.length <= most) return false;
   let count = 1;
   for (let at = 0; at < text.length; at++) {
     const character = text[at];
@@ -65,7 +66,7 @@ export function countValues(text: string): number {
     else if (character === ",") count++;
     else if ((character === "[" || character === "{") && !"]}".includes(text[at + 1] ?? "]")) count++;
   }
-  return count;
+  return count > most;
 }
 
 function endOfString(text: string, start: number): number {

@@ -10,6 +10,8 @@ export const limits = {
   apiRequestValues: 100_000,
   /** One message from a server. Several copies exist while it is rewritten, within an isolate's 128 MB. */
   resultBytes: 16 * MEBIBYTE,
+  /** In as much of such a message as is parsed, which the bulk of a streamed result is not. */
+  resultValues: 1_000_000,
   nesting: 256,
   batchMessages: 50,
   serversPerOrganization: 2000,

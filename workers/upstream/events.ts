@@ -1,5 +1,5 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
-import { JsonError, parseJson } from "../platform/json.ts";
+import { holdsMoreValues, JsonError, parseJson } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
 import { connectionLost, notMcp, replyTooLarge, UpstreamFailure } from "./failures.ts";
 import { type Draining, MessageText } from "./message-text.ts";
@@ -128,6 +128,10 @@ export function carriesMessage({ event = "message", data }: EventSourceMessage):
 }
 
 export function parseServerMessage(text: string): Message {
+  if (holdsMoreValues(text, limits.resultValues)) {
+    const excess = `The server sent more than the limit of ${limits.resultValues} JSON values in one message.`;
+    throw new UpstreamFailure("too_large", excess, true);
+  }
   let message: Message | undefined;
   try {
     message = readMessage(parseJson(text));

@@ -31,9 +31,12 @@ const exportAgents = createRoute({
   responses: { 200: json(Bundle, "The bundle"), ...errors },
 });
 
+/** A bundle may hold more values than other requests, since its records are validated one at a time. */
+export const BUNDLE_IMPORT_PATH = "/agents/import/json";
+
 const importJson = createRoute({
   method: "post",
-  path: "/agents/import/json",
+  path: BUNDLE_IMPORT_PATH,
   tags,
   summary: "Import a bundle from Patchbay or Allen, or preview it",
   description: `The body is the bundle itself. ${HELD_TO_PREVIEW}`,

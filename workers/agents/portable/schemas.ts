@@ -1,4 +1,5 @@
 import { z } from "@hono/zod-openapi";
+import { holdsMoreValues } from "../../platform/json.ts";
 import { limits } from "../../platform/limits.ts";
 import { Timestamp } from "../../platform/routing.ts";
 import { Agent, AgentNames } from "../schemas.ts";
@@ -69,9 +70,16 @@ export type Bundle = z.infer<typeof Bundle>;
 
 const NO_AGENTS = "must list at least one agent. Is this a bundle that Patchbay or Allen exported?";
 
+const BundleRecord = z
+  .unknown()
+  .refine(
+    (record) => !holdsMoreValues(JSON.stringify(record), limits.apiRequestValues),
+    `holds more than the limit of ${limits.apiRequestValues} JSON values`,
+  );
+
 export const BundleImport = z.object({
-  agents: z.array(z.unknown(), NO_AGENTS).min(1, NO_AGENTS).max(limits.agentsPerOrganization),
-  teams: z.array(z.unknown()).max(limits.teamsPerOrganization).nullish(),
+  agents: z.array(BundleRecord, NO_AGENTS).min(1, NO_AGENTS).max(limits.agentsPerOrganization),
+  teams: z.array(BundleRecord).max(limits.teamsPerOrganization).nullish(),
   generator: z.unknown().optional().describe("Unless it is `patchbay`, Allen's names are translated"),
   dryRun: z.boolean().optional().describe("Gives the same answer, and stores nothing"),
   previewToken: PreviewToken.optional().describe("From a dry run. With it, any other outcome is refused"),
