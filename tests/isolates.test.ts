@@ -203,6 +203,18 @@ describe("what one copy adds works at once in the other, whose snapshot is a mom
     expect(server.calls).toEqual(["the-first-key", "the-second-key"]);
   });
 
+  test("but a change to something else does not send a refused call again", async () => {
+    const server = await addRawServer(patchbay);
+    server.options.on = {
+      "tools/call": async (exchange) => {
+        if (server.handled("tools/call").length === 1) await newKey();
+        refuse(exchange, 403, -32000, "Not for you.");
+      },
+    };
+    expect(failureText(await clientOn("b").call(`${server.name}__echo`))).toContain("Not for you.");
+    expect(server.handled("tools/call")).toHaveLength(1);
+  });
+
   test("but a call whose first round has run does not start over", async () => {
     const server = await addRawServer(patchbay, { era: "modern" });
     server.options.on = {

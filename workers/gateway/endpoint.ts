@@ -51,6 +51,11 @@ export async function upToDate(endpoint: Endpoint, request: Request): Promise<En
   return (await isOutdated(endpoint.runtime.env, endpoint.access.snapshot)) ? reopen(endpoint, request) : endpoint;
 }
 
+/** Differs once a server has been replaced or moved, or has another login. */
+export function connectionOf(server: KnownServer | undefined): string {
+  return `${server?.id} ${server?.row.connectionVersion} ${server?.login?.id}`;
+}
+
 function asAgent(access: KeyAccess, name: string): KeyAccess {
   if (access.agent !== undefined && access.agent.name !== name) {
     throw new ApiError(403, "other_agent", `This key is bound to the agent "${access.agent.name}".`);

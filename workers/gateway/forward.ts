@@ -1,4 +1,4 @@
-import { isKnownServer, type ToolSource } from "../access/index.ts";
+import { isKnownServer, serverNamed, type ToolSource } from "../access/index.ts";
 import { approvalWaitSeconds, attemptCall, awaitFirstStart, CallRecord, loginAnswerIn } from "../calls/index.ts";
 import { type Entry, loadCatalog, qualifyUri } from "../catalog/index.ts";
 import { ErrorCode, type Reply, type RpcRequest, serialize } from "../upstream/index.ts";
@@ -6,7 +6,7 @@ import { awaitLogin } from "./await-login.ts";
 import { type Client, checkMirroredHeaders } from "./client.ts";
 import { Conversation } from "./conversation.ts";
 import type { WrappedCall } from "./deferred-call.ts";
-import { type Endpoint, reopen, upToDate } from "./endpoint.ts";
+import { connectionOf, type Endpoint, reopen, upToDate } from "./endpoint.ts";
 import { replyForClient, wrapsForLegacyClient } from "./eras.ts";
 import { type Answer, answerToError, Refusal } from "./refusal.ts";
 import { qualifyLinks } from "./resource-links.ts";
@@ -93,7 +93,8 @@ async function passOn(forwarding: Forwarding, message: RpcRequest): Promise<Answ
   // Another isolate may just have stored what it lacked. An approval is spent, though, and a later round cannot restart.
   if (record.wasTurnedAway && decision.verdict === "allow" && message.params.requestState === undefined) {
     const current = await upToDate(endpoint, client.request);
-    if (current !== endpoint) return passOn({ ...forwarding, endpoint: current }, message);
+    const [before, now] = [access, current.access].map((each) => connectionOf(serverNamed(each, server.name)));
+    if (now !== before) return passOn({ ...forwarding, endpoint: current }, message);
   }
   if (fromServer.result && !endpoint.only) qualifyLinks(server.name, method, fromServer.result);
   return answerWith(client, message, wrapped?.amend(fromServer, entry) ?? fromServer, entry);

@@ -14,11 +14,11 @@ import {
 } from "../upstream/index.ts";
 import type { Client } from "./client.ts";
 import { isAtLeast } from "./conversation.ts";
-import { type Endpoint, openEndpoint } from "./endpoint.ts";
+import { connectionOf, type Endpoint, openEndpoint } from "./endpoint.ts";
 import { EventStream } from "./event-stream.ts";
 import { type ChangingList, changedLists, fingerprint } from "./list-watch.ts";
 import { readUris, takesSubscriptions } from "./subscribing.ts";
-import { connectionOf, Subscriptions } from "./subscriptions.ts";
+import { Subscriptions } from "./subscriptions.ts";
 
 /** Each look may cost a database query, and an invocation gets a thousand. */
 const LOOK_EVERY_MS = 1500;

@@ -6,7 +6,7 @@ import type { JsonObject } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
 import { waitAtMost } from "../platform/patience.ts";
 import { cancelled, capture, RESOURCE_UPDATED, serialize, watchResources } from "../upstream/index.ts";
-import { type Endpoint, lookUpUri } from "./endpoint.ts";
+import { connectionOf, type Endpoint, lookUpUri } from "./endpoint.ts";
 import type { EventStream } from "./event-stream.ts";
 import { scopeOf, subscribable } from "./subscribing.ts";
 
@@ -140,9 +140,4 @@ export class Subscriptions {
       this.#stream.send(serialize({ method: RESOURCE_UPDATED, params: { uri, ...this.#params } }));
     }
   }
-}
-
-/** Differs once a server has been replaced or moved, or has another login. */
-export function connectionOf(server: KnownServer | undefined): string {
-  return `${server?.id} ${server?.row.connectionVersion} ${server?.login?.id}`;
 }
