@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { limits, MEBIBYTE } from "../workers/platform/limits.ts";
 import { text } from "./fixtures/notebook.ts";
@@ -128,6 +129,32 @@ test("a result that the server sends again after hanging up arrives once", async
     intercept: (exchange) => exchange.headers["last-event-id"] && beginReply({ ...exchange, id }, "an event")(),
   });
   expect(await (await connect("legacy", mcp)).call(`${name}__echo`)).toEqual(text(BULK));
+});
+
+test("a long question that is still arriving behind another reaches a modern client", async () => {
+  const questions = ["Short?", "x".repeat(MEBIBYTE)].map((message, id) => {
+    const params = { message, requestedSchema: { type: "object", properties: {} } };
+    return `data: ${JSON.stringify({ jsonrpc: "2.0", id, method: "elicitation/create", params })}\n\n`;
+  });
+  let call: Exchange;
+  let answers = 0;
+  const { name } = await addRawServer(patchbay, {
+    era: "legacy",
+    on: {
+      async "tools/call"(exchange) {
+        call = exchange;
+        call.response.writeHead(200, { "content-type": "text/event-stream" });
+        call.response.write(questions.join("").slice(0, -1000));
+        await sleep(500);
+        call.response.write(questions.join("").slice(-1000));
+      },
+    },
+    intercept({ id, method }) {
+      if (id !== undefined && !method && ++answers === questions.length) call.reply(text("Both."));
+    },
+  });
+  const client = await connect("modern", mcp, { elicit: () => ({ action: "accept", content: {} }) });
+  expect(textOf(await client.call(`${name}__echo`))).toBe("Both.");
 });
 
 test("a server whose payloads are logged has its long results read whole", async () => {

@@ -26,6 +26,8 @@ type Listener = Pick<Caller, "notify" | "siphon">;
 
 /** Questions that a server asks together arrive one by one, and should cost the caller one round. */
 const GATHER_MS = 50;
+/** They also wait for the end of a long message, whose start is with the listener, but for 30 s at most. */
+const MOST_GATHERINGS = 600;
 
 /** A call to a legacy server that stays open while a modern caller goes away to get an answer. */
 export class ParkedCall {
@@ -35,6 +37,7 @@ export class ParkedCall {
   #asked = Promise.withResolvers<void>();
   #listener: Listener | undefined;
   #siphon: Siphon | undefined;
+  #isPassing = false;
   #hasEnded = false;
 
   constructor(
@@ -66,7 +69,7 @@ export class ParkedCall {
     if (this.#questions.size === 0) this.#asked = Promise.withResolvers();
 
     this.#listener = listener;
-    await Promise.race([this.#outcome, this.#asked.promise.then(() => scheduler.wait(GATHER_MS))]);
+    await Promise.race([this.#outcome, this.#asked.promise.then(() => this.#gather())]);
     this.#listener = undefined;
     if (this.#hasEnded) return { outcome: await this.#outcome };
     return { questions: Object.fromEntries([...this.#questions].map(([key, { question }]) => [key, question])) };
@@ -78,11 +81,20 @@ export class ParkedCall {
     this.#controller.abort(cancelled());
   }
 
+  async #gather(): Promise<void> {
+    for (let gatherings = 0; gatherings < MOST_GATHERINGS; gatherings++) {
+      await scheduler.wait(GATHER_MS);
+      if (!this.#isPassing || this.#hasEnded) return;
+    }
+  }
+
   /** A message that began while nobody listened is held whole. One whose listener has left has lost its start. */
   async #passAhead(piece: Piece): Promise<string> {
     if (piece.isFirst) this.#siphon = this.#listener?.siphon;
     if (this.#siphon === undefined) return piece.text;
+    this.#isPassing = true;
     const rest = await this.#siphon(piece).catch(() => undefined);
+    this.#isPassing = !piece.isLast;
     if (rest === undefined || this.#siphon !== this.#listener?.siphon) throw connectionLost();
     return rest;
   }

@@ -3,7 +3,7 @@ import { limits } from "../platform/limits.ts";
 import { connectionLost, replyTooLarge } from "./failures.ts";
 
 /** A part of a long message that may be the reply to the request `id`. */
-export type Piece = { id: string; text: string; isFirst: boolean };
+export type Piece = { id: string; text: string; isFirst: boolean; isLast: boolean };
 
 /**
  * Passes the bulk of a long result on to the caller while it arrives, and returns the text that it left. All that it
@@ -34,16 +34,17 @@ export class MessageText {
   }
 
   /** Settles once the caller has room for more, so that a slow one slows the server down. */
-  async drain(atLeast = this.#isLong ? PIECE_LENGTH : LONG_MESSAGE): Promise<void> {
-    if (this.#draining?.siphon === undefined || this.#unseen.length < atLeast) return;
-    const piece = { id: this.#draining.id, text: this.#unseen, isFirst: !this.#isLong };
+  async drain(isLast = false): Promise<void> {
+    const isDue = isLast || this.#unseen.length >= (this.#isLong ? PIECE_LENGTH : LONG_MESSAGE);
+    if (this.#draining?.siphon === undefined || !isDue) return;
+    const piece = { id: this.#draining.id, text: this.#unseen, isFirst: !this.#isLong, isLast };
     this.#unseen = "";
     this.#isLong = true;
     this.#left += await this.#draining.siphon(piece);
   }
 
   async end(): Promise<string> {
-    if (this.#isLong) await this.drain(0);
+    if (this.#isLong) await this.drain(true);
     return this.#left + this.#unseen;
   }
 }
