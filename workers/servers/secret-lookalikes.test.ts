@@ -32,6 +32,7 @@ test.each([
     "https://example.com/mcp?team=blue&apiKey=abc&sig=a%2Fb#top",
     "https://example.com/mcp?team=blue&apiKey=REDACTED&sig=REDACTED#top",
   ],
+  ["https://example.com/?to=https://a.example/?key=abc", "https://example.com/?to=https://a.example/?key=REDACTED"],
   [`https://example.com/${GITHUB}/mcp?t=${GITHUB}`, "https://example.com/REDACTED/mcp?t=REDACTED"],
   [
     "https://sk-2-a-host-with-a-long-name.example.com/keys/mcp",

@@ -24,8 +24,8 @@ const ASSIGNMENT = new RegExp(String.raw`(?<![\w-])(${SECRET_NAME})(?:=|\\*"?: ?
 const FLAG = new RegExp(`^--?(${SECRET_NAME})$`, "i");
 const URL_PASSWORD = /:\/\/[^\s/:@]{0,200}:([^\s/@]{1,500})@/g;
 const BEARER = /\bBearer ([\w.~+/=-]{16,})/g;
-const URL_PARAMETER = /([?&][^=&#?]*=)[^&#]+/g;
-const SECRET_PARAMETER = /key|token|secret|passw|auth|sig|credential/i;
+/** Also within another parameter's value, which may be a URL itself. */
+const SECRET_PARAMETER = /([?&](?=[^=&#?]*(?:key|token|secret|passw|auth|sig|credential))[^=&#?]*=)[^&#]+/gi;
 /** Each takes a pass over every field. Further ones are taken out only of the field that they were found in. */
 const SOUGHT_IN_ALL_FIELDS = 100;
 /** A reference to a credential, or a file's path. */
@@ -72,7 +72,7 @@ export function withoutLookalikes<Fields extends OpenFields & { url?: string | n
 /** Some servers take their key in the query or the path. */
 function urlWithoutLookalikes(url: string, standIn: string): string {
   const [, origin = "", rest = ""] = /^([^/]*\/\/[^/?#]*)?(.*)$/s.exec(url) ?? [];
-  const unnamed = rest.replace(URL_PARAMETER, (whole, name) => (SECRET_PARAMETER.test(name) ? name + standIn : whole));
+  const unnamed = rest.replace(SECRET_PARAMETER, (_whole, name) => name + standIn);
   return origin + KNOWN_TOKENS.reduce((text, [pattern]) => text.replace(pattern, standIn), unnamed);
 }
 
