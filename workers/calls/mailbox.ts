@@ -2,6 +2,7 @@ import type { Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
 import { parseJson } from "../platform/json.ts";
 import type { Reply, RequestId } from "../upstream/index.ts";
+import { awaitRing } from "./doorbell.ts";
 import { type CallRelay, relayNamed } from "./relay-object.ts";
 import type { Follower, Subscribing } from "./stored-subscriptions.ts";
 
@@ -66,7 +67,18 @@ export class Mailbox {
 
   /** Settles when the follower has finished, or hears no more. */
   followSubscriptions(scope: string, follower: Follower): Promise<void> {
-    return this.#inBackground(this.#relay().followSubscriptions(scope, follower));
+    return this.#inBackground(this.#followOnceRung(scope, follower));
+  }
+
+  async #followOnceRung(scope: string, follower: Follower): Promise<void> {
+    const upgrade = { headers: { upgrade: "websocket" } };
+    const { webSocket } = await this.#relay().fetch(`https://relay/?${new URLSearchParams({ scope })}`, upgrade);
+    if (webSocket !== null) {
+      const ringing = awaitRing(webSocket, follower.finished());
+      await follower.deliver([]);
+      if (!(await ringing)) return follower.finished();
+    }
+    await this.#relay().followSubscriptions(scope, follower);
   }
 
   #relay(): DurableObjectStub<CallRelay> {

@@ -4,6 +4,7 @@ import { asObject, parseJson } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
 import { objectNamed } from "../platform/storage-faults.ts";
 import { type Attendance, type Caller, type Connection, sessionOf, type UpstreamRequest } from "../upstream/index.ts";
+import { Doorbell } from "./doorbell.ts";
 import { ParkedCall } from "./parked-call.ts";
 import { type Follower, StoredSubscriptions, type Subscribing } from "./stored-subscriptions.ts";
 
@@ -25,6 +26,7 @@ export class CallRelay extends DurableObject<Env> {
   readonly #runtime = runtimeOf({ env: this.env, executionCtx: this.ctx });
   readonly #receivers = new Map<Attendance, string>();
   readonly #subscriptions = new StoredSubscriptions(this.ctx.storage.kv);
+  readonly #doorbell = new Doorbell(this.ctx);
   readonly #parked = new Map<string, { call: ParkedCall; expiry: ReturnType<typeof setTimeout> }>();
 
   /** Delivers what is posted to `address` until the receiver has finished. It is in place when `finished` is called. */
@@ -51,14 +53,23 @@ export class CallRelay extends DurableObject<Env> {
     return this.ctx.storage.kv.get<string>("logLevel");
   }
 
+  /** Gives a listening stream a socket to wait on, unless there is something to follow already. */
+  override fetch(request: Request): Response {
+    const scope = new URL(request.url).searchParams.get("scope") ?? "";
+    return this.#doorbell.install(scope, this.#subscriptions.of(scope).length === 0);
+  }
+
   /** Keeps a listening stream told of what the client has subscribed to, until it has finished. */
   async followSubscriptions(scope: string, follower: Follower): Promise<void> {
     if (this.#subscriptions.of(scope).length > 0) await this.#keep();
-    await this.#subscriptions.follow(scope, follower);
+    const following = this.#subscriptions.follow(scope, follower);
+    this.#doorbell.answer(scope);
+    await following;
   }
 
   async subscribe(scope: string, uri: string): Promise<Subscribing> {
     await this.#keep();
+    await this.#doorbell.ring(scope);
     return this.#subscriptions.add(scope, uri);
   }
 

@@ -85,9 +85,9 @@ export class Conversation implements Caller {
     return this.#response.promise;
   }
 
-  /** From here on a long result need not be held, if the client takes a stream: only there can half of one be withdrawn. */
-  streamLongResults(rewriting: Rewriting): void {
-    if (this.#client.canStream) this.siphon = (piece) => this.#passAhead(piece, rewriting);
+  /** Only if the client takes a stream, where half a result can be withdrawn. Undefined has them read whole. */
+  streamLongResults(rewriting: Rewriting | undefined): void {
+    this.siphon = rewriting && this.#client.canStream ? (piece) => this.#passAhead(piece, rewriting) : undefined;
   }
 
   hasLeft(): boolean {

@@ -1,7 +1,11 @@
 import { limits } from "../platform/limits.ts";
+import { waitAtMost } from "../platform/patience.ts";
 
 /** Short, because a client that has gone is noticed only at the next write. */
 const KEEP_ALIVE_MS = 2000;
+
+/** A client that takes no part of a message for this long counts as gone. Its server is held up meanwhile. */
+export const STALLED_AFTER_MS = 60_000;
 
 const HEADERS = {
   "content-type": "text/event-stream",
@@ -44,10 +48,10 @@ export class EventStream {
   }
 
   /** Begins a message, or goes on with it. Settles once the client has taken the part, or has gone. */
-  sendPart(text: string): Promise<void> {
+  async sendPart(text: string): Promise<void> {
     const field = this.#waiting === undefined ? "data: " : "";
     this.#waiting ??= "";
-    return this.#put(field + text);
+    if (!(await waitAtMost(STALLED_AFTER_MS, this.#put(field + text)))) this.#lose();
   }
 
   endParts(text: string, type = "message"): void {
@@ -69,11 +73,13 @@ export class EventStream {
       () => {
         this.#unreadBytes -= length;
       },
-      () => {
-        if (!this.#isClosed) this.#onGone();
-        this.close();
-      },
+      () => this.#lose(),
     );
+  }
+
+  #lose(): void {
+    if (!this.#isClosed) this.#onGone();
+    this.close();
   }
 
   close(): void {

@@ -10,6 +10,7 @@ import { connectionOf, type Endpoint, reopen, upToDate } from "./endpoint.ts";
 import { replyForClient, wrapsForLegacyClient } from "./eras.ts";
 import { type Answer, answerToError, Refusal } from "./refusal.ts";
 import { qualifyLinks } from "./resource-links.ts";
+import type { Rewriting } from "./result-splitter.ts";
 import { findTarget } from "./targets.ts";
 
 export const FORWARDED_METHODS = ["tools/call", "prompts/get", "resources/read", "completion/complete"];
@@ -77,14 +78,7 @@ async function passOn(forwarding: Forwarding, message: RpcRequest): Promise<Answ
   const seconds = client.isInBatch ? 0 : approvalWaitSeconds(runtime.env);
   const waiting = { seconds, awaitedId, hasLeft: () => caller.hasLeft() };
   const { era } = client;
-  // The log can mask and keep only a result that it has seen whole.
-  if (isKnownServer(server) && !server.row.logPayloads) {
-    caller.streamLongResults({
-      method,
-      linkPrefix: endpoint.only ? undefined : qualifyUri(server.name, ""),
-      wraps: (first) => era === "legacy" && wrapsForLegacyClient(method, entry, first === "{"),
-    });
-  }
+  caller.streamLongResults(rewritingFor(forwarding, method, server, entry));
   const attempt = { access, source: server, entry, decision, request, caller, era, record, hasAskedToLogIn, waiting };
   const fromServer = await attemptCall(runtime, attempt);
   if ("awaitedId" in fromServer) {
@@ -98,6 +92,21 @@ async function passOn(forwarding: Forwarding, message: RpcRequest): Promise<Answ
   }
   if (fromServer.result && !endpoint.only) qualifyLinks(server.name, method, fromServer.result);
   return answerWith(client, message, wrapped?.amend(fromServer, entry) ?? fromServer, entry);
+}
+
+function rewritingFor(
+  { endpoint, client }: Forwarding,
+  method: string,
+  server: ToolSource,
+  entry: Entry | undefined,
+): Rewriting | undefined {
+  // The log can mask and keep only a result that it has seen whole.
+  if (!isKnownServer(server) || server.row.logPayloads) return undefined;
+  return {
+    method,
+    linkPrefix: endpoint.only ? undefined : qualifyUri(server.name, ""),
+    wraps: (first) => client.era === "legacy" && wrapsForLegacyClient(method, entry, first === "{"),
+  };
 }
 
 function answerWith(client: Client, { id, method }: RpcRequest, fromServer: Reply, entry?: Entry): Answer {

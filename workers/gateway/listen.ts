@@ -126,7 +126,8 @@ async function listen(first: Endpoint, request: Request, listener: Listener): Pr
       const current = await fingerprint(endpoint);
       if (current !== known) listener.onChange(stream, changedLists(known, current), current);
       known = current;
-      if (!isGone) await adopt(endpoint);
+      // A server that hangs must not hold up the next look at the key.
+      if (!isGone) adopt(endpoint).catch(end);
     }
   };
   const leave = await attendServer(first, (notification) => listener.onServerNotification?.(stream, notification));

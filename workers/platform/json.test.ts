@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { mutated, outcomeOf, seeded } from "../../tests/support/fuzz.ts";
-import { asObject, countValues, isObject, JsonError, parseJson } from "./json.ts";
+import { asObject, holdsMoreValues, isObject, JsonError, parseJson } from "./json.ts";
 import { limits } from "./limits.ts";
 
 const rewritten = (text: string) => JSON.stringify(parseJson(text));
@@ -101,7 +101,10 @@ test("values are counted as a parser finds them", () => {
   const count = (value: unknown): number =>
     typeof value === "object" && value !== null ? Object.values(value).reduce((sum, each) => sum + count(each), 1) : 1;
   fc.assert(
-    fc.property(fc.json(), (text) => void expect(countValues(text)).toBe(count(JSON.parse(text)))),
+    fc.property(fc.json(), (text) => {
+      const values = count(JSON.parse(text));
+      expect([holdsMoreValues(text, values - 1), holdsMoreValues(text, values)]).toEqual([true, false]);
+    }),
     seeded(),
   );
 });
