@@ -10,7 +10,7 @@ import { type Address, freePort } from "./launcher/ports.ts";
 import { type Runtime, startRuntime } from "./launcher/runtime.ts";
 import type { Settings } from "./launcher/settings.ts";
 import { watchSources } from "./launcher/watch.ts";
-import { watchOverWorkerd } from "./workerd-watchdog.ts";
+import { watchOverWorkerd } from "./launcher/workerd-watchdog.ts";
 
 async function serveDashboard(settings: Settings, worker: Runtime): Promise<ViteDevServer> {
   const vite = await createServer({

@@ -14,7 +14,7 @@ export const ownCommand: { command: string; args: string[] } = {
   args: [join(root, isPackaged ? "dist/command/patchbay.js" : "cli/patchbay.ts")],
 };
 
-/** Keeps wrangler and miniflare from calling home. */
+/** Keeps wrangler and miniflare from calling home, and sizes the heap of workerd. */
 export function loadToolSettings(): void {
   process.loadEnvFile(join(root, "tools.env"));
 }
