@@ -8,10 +8,11 @@ import { calls, measure } from "./load.ts";
 import { CONNECTIONS } from "./paths.ts";
 import { printRow, type Verdict, whole } from "./report.ts";
 import { startUpstream } from "./upstream.ts";
-import { memoryOf, treeOf, workerdsOf } from "./usage.ts";
+import { memoryOf, workerdsOf } from "./usage.ts";
 
 const CALLS = 100_000;
-const STEP = 20_000;
+/** Nothing forces a collection during it, so workerd grows to the size that its own garbage gives it. */
+const WARM_UP = 200_000;
 /** About ten bytes a call, which is less than any object that a call could leave behind. */
 const FLAT_HEAP_MIB = 1;
 /** The allocator and the collector move resident memory by a few percent either way. */
@@ -29,23 +30,25 @@ export async function measureMemory(): Promise<Verdict[]> {
 
   const workerdSize = (): number => memoryOf(workerdsOf(patchbay.pid())) / MEBIBYTE;
 
-  async function step(callsSoFar: number): Promise<Sample> {
-    for (const workload of pairings) await measure(workload, CONNECTIONS, { count: STEP / pairings.length });
+  async function load(count: number): Promise<void> {
+    for (const workload of pairings) await measure(workload, CONNECTIONS, { count: count / pairings.length });
     await sleep(LOG_FLUSH_MS);
-    const uncollected = workerdSize();
+  }
+  async function collected(label: string): Promise<Sample> {
     const heap = (await patchbay.liveHeapBytes()) / MEBIBYTE;
-    const workerd = workerdSize();
-    const all = memoryOf(treeOf(patchbay.pid())) / MEBIBYTE;
-    printRow(whole(callsSoFar), heap.toFixed(2), whole(workerd), whole(uncollected), whole(all));
-    return { heap, workerd };
+    printRow(`${label}, and a garbage collection`, heap.toFixed(2), whole(workerdSize()));
+    return { heap, workerd: workerdSize() };
   }
 
-  console.log(`\nMemory after a warm-up of ${whole(STEP)} calls, each time after a garbage collection\n`);
-  printRow("Calls", "The Worker's heap, MiB", "workerd, MiB", "The same before collecting", "All processes, MiB");
-  printRow("--:", "--:", "--:", "--:", "--:");
-  const first = await step(0);
-  let last = first;
-  for (let made = STEP; made <= CALLS; made += STEP) last = await step(made);
+  console.log(`\nMemory after a warm-up of ${whole(WARM_UP)} calls\n`);
+  printRow("After", "The Worker's live heap, MiB", "workerd, MiB");
+  printRow("---", "--:", "--:");
+  await load(WARM_UP);
+  printRow("The warm-up", "", whole(workerdSize()));
+  const first = await collected("The warm-up");
+  await load(CALLS);
+  printRow(`${whole(CALLS)} more calls`, "", whole(workerdSize()));
+  const last = await collected(`${whole(CALLS)} more calls`);
 
   const [growth, ratio] = [last.heap - first.heap, last.workerd / first.workerd];
   const over = `Over ${whole(CALLS)} calls`;

@@ -10,6 +10,7 @@ import { measureLongResults } from "./long-result.ts";
 import { measureManyServers } from "./many-servers.ts";
 import { measureMemory } from "./memory.ts";
 import { measureOAuth } from "./oauth.ts";
+import { measureProfile } from "./profile.ts";
 import { printMachine, printVerdicts, type Verdict } from "./report.ts";
 import { measureScale } from "./scale.ts";
 import { measureStdio } from "./stdio.ts";
@@ -27,10 +28,11 @@ const PARTS: Record<string, (pace: Pace) => Promise<Verdict[]>> = {
   sweep: measureSweep,
   scale: measureScale,
   cold: measureColdStart,
+  profile: measureProfile,
 };
 
-/** They would add three minutes, mostly of waiting. */
-const ONLY_WHEN_NAMED = ["log", "sweep"];
+/** The first two would add three minutes, mostly of waiting, and the last needs `perf`. */
+const ONLY_WHEN_NAMED = ["log", "sweep", "profile"];
 
 const { only, ...pace } = Pace.extend({ only: z.array(z.enum(Object.keys(PARTS))).optional() }).parse(
   parseArgs({ options: { ...PACE_OPTIONS, only: { type: "string", multiple: true } } }).values,
