@@ -28,7 +28,7 @@ import { chatRoutes } from "./executions/chats/routes.ts";
 import { executionRoutes } from "./executions/routes.ts";
 import { workflowRoutes } from "./executions/workflows/routes.ts";
 import { healthRoutes } from "./health/routes.ts";
-import { openLifecycleRoutes } from "./lifecycle/open-routes.ts";
+import { openLifecycleRoutes } from "./lifecycle/passwords/routes.ts";
 import { lifecycleRoutes } from "./lifecycle/routes.ts";
 import { liveRoutes } from "./notifications/live-routes.ts";
 import { notificationRoutes } from "./notifications/routes.ts";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { z } from "zod";
-import { RECOVERY_MINUTES, resetUrl, signRecoveryToken } from "../../workers/lifecycle/recovery-token.ts";
+import { RECOVERY_MINUTES, resetUrl, signRecoveryToken } from "../../workers/lifecycle/passwords/recovery-token.ts";
 import { usageError } from "../client/errors.ts";
 import { print } from "../client/output.ts";
 import { examples } from "../client/program.ts";

@@ -2,7 +2,7 @@ export { countAttempt } from "./attempts.ts";
 export { sessionCookieName } from "./cookie-names.ts";
 export { loadAuth, setCookies } from "./cookies.ts";
 export { type AgentRef, accountHooks } from "./hooks.ts";
-export { dropDeadInvitations } from "./invitations.ts";
+export { dropDeadInvitations } from "./invitations/invitations.ts";
 export { createKey, organizationOfKey, recordKeyUse, revokeAnyKey, revokeKeysOfAgents, type Scope } from "./keys.ts";
 export { isAdmin, isOperator, type Member, type MemberEnv, memberColumns, requireAdmin } from "./members.ts";
 export { endSignIns, startSession } from "./sessions.ts";

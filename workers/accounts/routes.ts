@@ -1,7 +1,7 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import { cookieOnly, errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
 import { deviceRoutes } from "./device/routes.ts";
-import { invitationRoutes } from "./invitation-routes.ts";
+import { invitationRoutes } from "./invitations/routes.ts";
 import { createKey, listKeys, revokeKey } from "./keys.ts";
 import type { MemberEnv } from "./members.ts";
 import { changePassword, readProfile, renameUser } from "./profile.ts";

@@ -3,7 +3,7 @@ import { refuseForeignOrigin, requireOwnOrigin } from "../platform/origin.ts";
 import { errors, json, jsonBody, router } from "../platform/routing.ts";
 import { loadAuth, setCookies } from "./cookies.ts";
 import { openDeviceRoutes } from "./device/routes.ts";
-import { openInvitationRoutes } from "./invitation-routes.ts";
+import { openInvitationRoutes } from "./invitations/routes.ts";
 import { knownBrowser, rememberBrowser } from "./known-browsers.ts";
 import { describeSignIn } from "./profile.ts";
 import { Credentials, Joined, Session, SetupInput, SignUpInput } from "./schemas.ts";

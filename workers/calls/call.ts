@@ -25,7 +25,7 @@ import { answerInputRounds } from "./input-rounds.ts";
 import { askToLogIn } from "./login-request.ts";
 import { confirmLogin, LOGIN_TOOL } from "./login-tool.ts";
 import type { CallRecord } from "./record.ts";
-import { callThroughRelay } from "./relayed-call.ts";
+import { callThroughRelay } from "./relay/relayed-call.ts";
 import { INVALID_STATE, openRequestState, sealRequestState } from "./request-state.ts";
 
 /** A request that is allowed or approved, in the server's own names. */

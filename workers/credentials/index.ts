@@ -1,8 +1,7 @@
 export { ENV_FIELD_PREFIX } from "./fields.ts";
 export { planKeyChanges } from "./key-changes.ts";
-export { heldLease, obtainLease, tokensSent } from "./leases.ts";
-export { clientDocumentUrlOf, loginLink, redirectUrlOf } from "./links.ts";
-export { noteRefusedKey } from "./login-notices.ts";
+export { heldLease, obtainLease, tokensSent } from "./logins/leases.ts";
+export { clientDocumentUrlOf, loginLink, redirectUrlOf } from "./logins/links.ts";
 export {
   auditEndedLogins,
   type LoginRef,
@@ -13,7 +12,10 @@ export {
   replaceLogin,
   retireLogins,
   sealPersonalKey,
-} from "./logins.ts";
+} from "./logins/logins.ts";
+export { noteRefusedKey } from "./logins/notices.ts";
+export { type Lease, TokenVault, vaultOf } from "./logins/token-vault.ts";
+export { emptyRetiredVaults, tendLogins } from "./logins/upkeep.ts";
 export {
   bareKey,
   deploymentValue,
@@ -32,5 +34,3 @@ export { type Credentials, type Opened, openCredentials } from "./opened.ts";
 export { sharedValuesOf, storeOrganizationSecret } from "./organization-secrets.ts";
 export { NO_SECRETS, planSecretChanges, withoutSecrets } from "./secret-changes.ts";
 export { dropSecrets, requestFieldOf, storeSecrets } from "./secrets.ts";
-export { type Lease, TokenVault, vaultOf } from "./token-vault.ts";
-export { emptyRetiredVaults, tendLogins } from "./upkeep.ts";

@@ -8,7 +8,7 @@ import {
   ENV_FIELD_PREFIX,
   HEADER_FIELD_PREFIX,
 } from "./fields.ts";
-import { openPersonalKey } from "./logins.ts";
+import { openPersonalKey } from "./logins/logins.ts";
 import { deploymentValue, keyOrigins, missingIn } from "./mapping.ts";
 import { openOrganizationSecret } from "./organization-secrets.ts";
 import { openSecret } from "./secrets.ts";

@@ -11,7 +11,7 @@ import { lookUpQualified, standInFor } from "../calls/index.ts";
 import { type Entry, findOwn, loadCatalog, type NamedKind, splitUri } from "../catalog/index.ts";
 import type { Runtime } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
-import { type ToolMode, toolModeOf } from "./deferred-mode.ts";
+import { type ToolMode, toolModeOf } from "./deferred/mode.ts";
 import { logCallToClosedEndpoint } from "./denials.ts";
 
 /** What one request can reach. With `only`, that is one server under its own names; without, all under qualified ones. */

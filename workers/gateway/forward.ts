@@ -5,7 +5,7 @@ import { ErrorCode, type Reply, type RpcRequest, serialize } from "../upstream/i
 import { awaitLogin } from "./await-login.ts";
 import { type Client, checkMirroredHeaders } from "./client.ts";
 import { Conversation } from "./conversation.ts";
-import type { WrappedCall } from "./deferred-call.ts";
+import type { WrappedCall } from "./deferred/wrapped-call.ts";
 import { connectionOf, type Endpoint, reopen, upToDate } from "./endpoint.ts";
 import { replyForClient, wrapsForLegacyClient } from "./eras.ts";
 import { type Answer, answerToError, Refusal } from "./refusal.ts";

@@ -4,9 +4,9 @@ import { loadCatalog, loadCatalogs } from "../catalog/index.ts";
 import { loginLink } from "../credentials/index.ts";
 import type { JsonObject } from "../platform/json.ts";
 import { product } from "../platform/product.ts";
-import { DEFERRED_INSTRUCTIONS, defers } from "./deferred-list.ts";
+import { DEFERRED_INSTRUCTIONS, defers } from "./deferred/list.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { takesSubscriptions } from "./subscribing.ts";
+import { takesSubscriptions } from "./listening/subscribing.ts";
 
 export type Introduction = { serverInfo: JsonObject; capabilities: JsonObject; instructions?: string };
 

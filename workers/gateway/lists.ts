@@ -4,7 +4,7 @@ import { digest } from "../platform/digest.ts";
 import type { JsonObject } from "../platform/json.ts";
 import { ViewCache } from "../platform/view-cache.ts";
 import { type Era, LISTS, type ListKind } from "../upstream/index.ts";
-import { deferredList, defers } from "./deferred-list.ts";
+import { deferredList, defers } from "./deferred/list.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { toolForLegacyClient } from "./eras.ts";
 

@@ -17,10 +17,10 @@ import {
 import { type Client, isLogLevel } from "./client.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { introduce } from "./introduction.ts";
+import { subscribe, unsubscribe } from "./listening/subscribing.ts";
 import { bodyAround, serializedList } from "./lists.ts";
 import { type Answer, invalidParams, Refusal } from "./refusal.ts";
 import { writeSessionNote } from "./session-note.ts";
-import { subscribe, unsubscribe } from "./subscribing.ts";
 
 /** Lists depend on who asks, and a switch in the dashboard should count at once. */
 const UNCACHED_RESULT = { resultType: "complete", ttlMs: 0, cacheScope: "private" };

@@ -11,11 +11,11 @@ import {
   withTraceContext,
 } from "../upstream/index.ts";
 import { type Client, identifyClient, legacyClient } from "./client.ts";
-import { callDeferred } from "./deferred.ts";
-import { isDeferredTool } from "./deferred-tools.ts";
+import { callDeferred } from "./deferred/dispatch.ts";
+import { isDeferredTool } from "./deferred/tools.ts";
 import { type Endpoint, upToDate } from "./endpoint.ts";
 import { FORWARDED_METHODS, forward } from "./forward.ts";
-import { listenModern } from "./listen.ts";
+import { listenModern } from "./listening/listen.ts";
 import { answerItself } from "./own-methods.ts";
 import { answerToError, invalidRequest, jsonResponse, Refusal } from "./refusal.ts";
 

@@ -5,7 +5,7 @@ import { refuseForeignOrigin } from "../platform/origin.ts";
 import { countRequest } from "../platform/request-rate.ts";
 import { legacyClient } from "./client.ts";
 import { openEndpoint } from "./endpoint.ts";
-import { listenLegacy } from "./listen.ts";
+import { listenLegacy } from "./listening/listen.ts";
 import { handlePost } from "./post.ts";
 
 export function isMcpPath(pathname: string): boolean {

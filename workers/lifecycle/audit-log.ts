@@ -6,7 +6,7 @@ import type { AuditEvent, AuditQuery } from "../activity/schemas.ts";
 import { auditEvents } from "../activity/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
-import { readOrganization } from "./organization.ts";
+import { readOrganization } from "./organization/organization.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const PRUNED_AT_ONCE = 1000;

@@ -38,6 +38,8 @@ import { abandonWorkspaces, expireBundles, sweepBundles, sweepWorkspaces } from 
 import { bundles, repositories, workspaces } from "../repositories/tables.ts";
 import { forgetMember } from "../servers/index.ts";
 import { installLocks, servers, startups } from "../servers/tables.ts";
+import type { Feature } from "./feature.ts";
+import { listMembers } from "./members/members.ts";
 import {
   exportAgents,
   exportProviders,
@@ -48,10 +50,8 @@ import {
   exportTeams,
   exportWebhooks,
   exportWorkflows,
-} from "./export-sections.ts";
-import type { Feature } from "./feature.ts";
-import { listMembers } from "./members.ts";
-import { readOrganization } from "./organization.ts";
+} from "./organization/export-sections.ts";
+import { readOrganization } from "./organization/organization.ts";
 import { exposedSecrets, passwordResets } from "./tables.ts";
 
 /** A feature that stores anything joins removal, export and deletion here. features.test.ts fails until it does. */

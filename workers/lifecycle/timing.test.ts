@@ -10,11 +10,11 @@ import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { commitChange } from "../platform/revisions.ts";
 import { revisions } from "../platform/tables.ts";
-import { updateMember } from "./members.ts";
-import { describeReset, resetPassword } from "./password-reset.ts";
-import { signRecoveryToken } from "./recovery-token.ts";
-import { removeMember } from "./removal.ts";
-import { issueResetLink } from "./reset-links.ts";
+import { updateMember } from "./members/members.ts";
+import { removeMember } from "./members/removal.ts";
+import { signRecoveryToken } from "./passwords/recovery-token.ts";
+import { describeReset, resetPassword } from "./passwords/reset.ts";
+import { issueResetLink } from "./passwords/reset-links.ts";
 
 const db = database(env);
 const background: Promise<unknown>[] = [];

@@ -6,8 +6,8 @@ import type { Launch, Tenant } from "../runner/index.ts";
 import { takesLogins } from "../servers/index.ts";
 import type { ServerRow } from "../servers/tables.ts";
 import { LOGIN_EXPIRED, needsLogin, UpstreamFailure } from "./failures.ts";
-import { launchOf } from "./launch.ts";
 import { type Era, eraOf } from "./protocol.ts";
+import { launchOf } from "./stdio/launch.ts";
 
 /** All that it takes to talk to one server. Plain data, so that it can be cached and handed to a Durable Object. */
 export type Connection = Destination &

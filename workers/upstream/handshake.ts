@@ -5,7 +5,8 @@ import { product } from "../platform/product.ts";
 import { capabilitiesFor, SESSION_ABILITIES } from "./abilities.ts";
 import type { Connection } from "./connection.ts";
 import { breaksProtocol, hasCode, notMcp, UpstreamFailure } from "./failures.ts";
-import { HttpWire } from "./http-wire.ts";
+import { SseWire } from "./http/sse-wire.ts";
+import { HttpWire } from "./http/wire.ts";
 import { quote } from "./masking.ts";
 import {
   ErrorCode,
@@ -17,7 +18,6 @@ import {
   type Reply,
   type RpcError,
 } from "./protocol.ts";
-import { SseWire } from "./sse-wire.ts";
 import { ownRequest, type ServerMessage, stepSeconds, type Wire } from "./wire.ts";
 
 /** What a server says of itself. */

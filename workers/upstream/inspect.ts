@@ -3,9 +3,9 @@ import { limits } from "../platform/limits.ts";
 import { type Connection, isStdio } from "./connection.ts";
 import { hasCode, speaksSse, UpstreamFailure } from "./failures.ts";
 import { type OpenSession, shakeHands } from "./handshake.ts";
+import { SseWire } from "./http/sse-wire.ts";
 import { type Listing, readListing } from "./listing.ts";
-import { SseWire } from "./sse-wire.ts";
-import { inspectProcess } from "./stdio-start.ts";
+import { inspectProcess } from "./stdio/start.ts";
 import { answerAlone } from "./wire.ts";
 
 /** How long the guess at the other transport may add to a test that has already failed. */

@@ -3,7 +3,6 @@ import { asObject, type JsonObject } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
 import { unlessAborted } from "../platform/patience.ts";
 import { type Ability, abilityFor, canAnswer, carriedToLegacy, namingMissingAbility } from "./abilities.ts";
-import type { Ending } from "./audience.ts";
 import { Deadline, type SlowClock } from "./deadline.ts";
 import { hasCode } from "./failures.ts";
 import { maskReply } from "./masking.ts";
@@ -20,8 +19,9 @@ import {
 } from "./protocol.ts";
 import { labelQuestion, labelQuestionsIn } from "./question-labels.ts";
 import type { Session } from "./session.ts";
-import type { Handshake } from "./session-store.ts";
-import { startReporter } from "./start-progress.ts";
+import type { Ending } from "./shared-session/audience.ts";
+import type { Handshake } from "./shared-session/session-store.ts";
+import { startReporter } from "./stdio/start-progress.ts";
 import { modernMeta, type ServerMessage, sendQuietly, type Wire } from "./wire.ts";
 
 /** Whoever a request is made for, and the way back to them. */

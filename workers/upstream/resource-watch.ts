@@ -4,7 +4,7 @@ import { unlessAborted } from "../platform/patience.ts";
 import { hasCode, UpstreamFailure } from "./failures.ts";
 import { coversUri, ErrorCode, LISTEN_ACKNOWLEDGED, RESOURCE_UPDATED } from "./protocol.ts";
 import type { Session } from "./session.ts";
-import type { Handshake } from "./session-store.ts";
+import type { Handshake } from "./shared-session/session-store.ts";
 import type { ServerMessage } from "./wire.ts";
 
 const FIRST_RETRY_MS = 1000;

@@ -1,10 +1,10 @@
 import type { Runtime } from "../platform/env.ts";
-import type { Ending } from "./audience.ts";
 import { type Connection, isStdio } from "./connection.ts";
 import type { Reply } from "./protocol.ts";
-import type { Handshake } from "./session-store.ts";
-import { SharedSession } from "./shared-session.ts";
-import { StdioSession } from "./stdio-session.ts";
+import type { Ending } from "./shared-session/audience.ts";
+import { SharedSession } from "./shared-session/session.ts";
+import type { Handshake } from "./shared-session/session-store.ts";
+import { StdioSession } from "./stdio/session.ts";
 import type { Exchange, ServerMessage, Wire } from "./wire.ts";
 
 /** One member's way to one server, whatever the transport. */

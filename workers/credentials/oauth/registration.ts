@@ -7,7 +7,7 @@ import { quoteWithout } from "../../platform/quoting.ts";
 import { type SealContext, seal, unseal } from "../../platform/sealing.ts";
 import { requireConnectionVersion } from "../../servers/index.ts";
 import type { ServerRow } from "../../servers/tables.ts";
-import { clientDocumentUrlOf, redirectUrlOf } from "../links.ts";
+import { clientDocumentUrlOf, redirectUrlOf } from "../logins/links.ts";
 import { registrations } from "../tables.ts";
 import type { Provider } from "./discovery.ts";
 import { stringsIn } from "./protected-resource.ts";

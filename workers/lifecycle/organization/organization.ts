@@ -1,0 +1,46 @@
+import { eq } from "drizzle-orm";
+import type { Member } from "../../accounts/index.ts";
+import { organizations } from "../../accounts/tables.ts";
+import { audit, changedFields } from "../../activity/index.ts";
+import { database } from "../../platform/database.ts";
+import type { Env } from "../../platform/env.ts";
+import { notFound } from "../../platform/errors.ts";
+import { commitIf } from "../../platform/revisions.ts";
+import { stillHoldsRole } from "../precondition.ts";
+import { requireRank } from "../ranks.ts";
+import type { Organization, OrganizationChanges } from "../schemas.ts";
+
+export async function readOrganization(env: Env, organizationId: string): Promise<Organization> {
+  const row = await database(env).select().from(organizations).where(eq(organizations.id, organizationId)).get();
+  if (row === undefined) throw notFound("organization");
+  return {
+    id: row.id,
+    name: row.name,
+    onlyAdminsAdd: row.onlyAdminsAdd,
+    onlyAdminsShare: row.onlyAdminsShare,
+    onlyAdminsMarkSecure: row.onlyAdminsMarkSecure,
+    activityRetentionDays: row.activityRetentionDays,
+    auditRetentionDays: row.auditRetentionDays,
+    isOperator: row.isOperator,
+    createdAt: row.createdAt.toISOString(),
+  };
+}
+
+export async function updateOrganization(env: Env, actor: Member, changes: OrganizationChanges): Promise<Organization> {
+  requireRank(actor, "admin", "change the organization's settings");
+  const stored = await readOrganization(env, actor.organizationId);
+  const fields = changedFields(stored, changes);
+  if (fields.length === 0) return stored;
+  const target = { id: stored.id, name: changes.name ?? stored.name };
+  const update = database(env)
+    .update(organizations)
+    .set({ ...changes, updatedAt: new Date() })
+    .where(eq(organizations.id, actor.organizationId));
+  await commitIf(
+    env,
+    actor.organizationId,
+    [stillHoldsRole(actor)],
+    [update, audit(env, actor, { action: "organization.updated", target, fields })],
+  );
+  return readOrganization(env, actor.organizationId);
+}
