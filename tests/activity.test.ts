@@ -40,6 +40,14 @@ test("filters, alone and together", async () => {
   expect(await found("server=' or 1=1 --")).toEqual([]);
 });
 
+test("finds a call by its request id, for whoever may see it", async () => {
+  const [, , wanted] = await all();
+  const found = async ({ api }: Pick<TestMember, "api">, query = "") =>
+    (await api("GET", `/api/activity?requestId=${wanted.requestId}${query}`)).body;
+  expect([await found(patchbay), await found(ann)]).toEqual([[wanted], [wanted]]);
+  expect([await found(bob), await found(ann, "&server=notes")]).toEqual([[], []]);
+});
+
 test("pages by a Link header, unmoved by new calls", async () => {
   const before = idsOf(await all()).slice(2);
   const first = await ann.api("GET", "/api/activity?limit=2");
@@ -79,6 +87,7 @@ test("exports what the filters match, with no formula in the CSV", async () => {
 
 test.each([
   ["?outcome=fine", "outcome"],
+  ["?requestId=7", "requestId"],
   ["?limit=0", "limit"],
   ["?limit=1001", "limit"],
   ["?cursor=abc", "cursor"],

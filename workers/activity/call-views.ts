@@ -20,13 +20,14 @@ export async function listCalls(
   reader: LogReader,
   query: CallQuery,
 ): Promise<{ page: CallEntry[]; nextCursor?: string }> {
-  const { server, tool, outcome, member, from, to, cursor, limit } = query;
+  const { server, tool, outcome, member, requestId, from, to, cursor, limit } = query;
   const { env, organizationId, onlyOf, since } = reader;
   if (onlyOf !== undefined && (member ?? onlyOf) !== onlyOf) {
     throw new ApiError(403, "admins_only", "Only admins can read the calls of other members.", "member");
   }
   const { entries, nextBeforeId } = await activityLogOf(env, organizationId).page({
     filter: { memberId: onlyOf ?? member, serverName: server, toolName: tool, outcome },
+    requestId,
     fromId: Math.max(since, from ? Date.parse(from) : 0) * IDS_PER_MS,
     beforeId: Math.min(Number(cursor ?? Number.MAX_SAFE_INTEGER), to ? Date.parse(to) * IDS_PER_MS : Infinity),
     limit,

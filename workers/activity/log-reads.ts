@@ -1,9 +1,10 @@
-import type { Outcome, Payloads, StoredEntry } from "./entry.ts";
+import { timeOfRequest } from "../platform/log.ts";
+import { IDS_PER_MS, type Outcome, type Payloads, type StoredEntry } from "./entry.ts";
 
 export type SeriesFilter = { memberId?: string; serverName?: string; toolName?: string; outcome?: Outcome };
 
 /** Ids from `fromId` up to, but without, `beforeId`. */
-export type PageQuery = { filter: SeriesFilter; fromId: number; beforeId: number; limit: number };
+export type PageQuery = { filter: SeriesFilter; requestId?: string; fromId: number; beforeId: number; limit: number };
 export type StoredPage = { entries: StoredEntry[]; nextBeforeId?: number };
 
 /** Up to this many series, a page is merged from their parts of the index. */
@@ -11,11 +12,14 @@ const MERGED_SERIES = 500;
 /** A filter that matches more usually matches much. It looks at this many entries, and may return a short page. */
 const SCANNED_ENTRIES = 5000;
 
+/** A request's calls are looked for among this many that were answered after it began. */
+const ENTRIES_AFTER_REQUEST = 200_000;
+
 const ENTRY = "series.*, calls.*, exists (select 1 from payloads where payloads.id = calls.id) as hasPayloads";
 
-/** The rows that this reads depend on the page's size and on the two bounds above, and not on the log's size. */
+/** The rows that this reads depend on the page's size and on the bounds above, and not on the log's size. */
 export function readPage(sql: SqlStorage, query: PageQuery): StoredPage {
-  const { fromId, beforeId, limit } = query;
+  const { requestId, fromId, beforeId, limit } = query;
   const given = Object.entries(query.filter).filter(([, value]) => value !== undefined);
   const matches = given.map(([column]) => `${column} = ?`).join(" and ") || "true";
   const values = given.map(([, value]) => value);
@@ -25,6 +29,13 @@ export function readPage(sql: SqlStorage, query: PageQuery): StoredPage {
     const found = sql.exec<StoredEntry>(select, ...bound, lowestId, beforeId, limit + 1).toArray();
     return { entries: found.slice(0, limit), nextBeforeId: found.length > limit ? found[limit - 1]?.id : undefined };
   };
+  if (requestId !== undefined) {
+    const began = timeOfRequest(requestId);
+    const near = `select id, seriesId, requestId from calls where id >= ?
+      order by id ${began === undefined ? "desc" : "asc"} limit ${ENTRIES_AFTER_REQUEST}`;
+    const bound = [(began ?? 0) * IDS_PER_MS, requestId, ...values];
+    return newest(`(${near}) cross join series using (seriesId)`, `requestId = ? and ${matches}`, fromId, ...bound);
+  }
   if (given.length === 0) return newest("calls", "true", fromId);
 
   const series = sql.exec(`select seriesId from series where ${matches} limit ?`, ...values, MERGED_SERIES + 1);

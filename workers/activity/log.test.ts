@@ -5,6 +5,7 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { organizations } from "../accounts/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Runtime } from "../platform/env.ts";
+import { withRequestId } from "../platform/log.ts";
 import { flushLeftovers, logCall } from "./buffer.ts";
 import { listCalls, openLog, summarizeCalls } from "./call-views.ts";
 import { HOUR_MS, type NewEntry, type Series } from "./entry.ts";
@@ -120,6 +121,16 @@ test("orders by time across batches, however many calls share a millisecond", as
   await log.add([entry({ toolName: "early" }, { at: at - 1 }), entry({}, { at: at + 1 })]);
   const calls = await log.list();
   expect([calls.length, calls[0].toolName, calls.at(-1).toolName]).toEqual([1504, "late", "early"]);
+});
+
+test("finds the calls of a request, also by an id that holds no time", async () => {
+  const log = await newLog();
+  const ids = [withRequestId((id) => id), crypto.randomUUID()];
+  await log.add([...ids, null, ...ids].map((requestId) => entry({}, { requestId, at: Date.now() + 5000 })));
+  for (const requestId of ids) {
+    const { page } = await listCalls(await openLog(env, log.id, undefined), { requestId, limit: 50 });
+    expect(page.map((call) => call.requestId)).toEqual([requestId, requestId]);
+  }
 });
 
 test("sums by bucket and by tool, for all and for one member", async () => {

@@ -45,6 +45,7 @@ const CallFilters = z.object({
   tool: z.string().max(256).optional().describe("The server's own name of a tool or prompt"),
   outcome: z.enum(OUTCOMES).optional(),
   member: z.string().max(64).optional().describe("A member's id. Only admins can name another's"),
+  requestId: z.guid("must be a request id, as an error cites it.").toLowerCase().optional(),
   from: Moment.optional(),
   to: Moment.optional().describe("Exclusive"),
 });

@@ -5,8 +5,20 @@ const requestIds = new AsyncLocalStorage<string>();
 /** Gives `work`, and all that it starts, an id of its own. A cron tick and an alarm count as requests. */
 export function withRequestId<Result>(work: (requestId: string) => Result): Result {
   // Never the caller's: ids end up in logs and audit events, where a chosen one could pass for another's.
-  const id = crypto.randomUUID();
+  const id = newRequestId();
   return requestIds.run(id, work, id);
+}
+
+/** A UUID of version 7 (RFC 9562). It starts with the time, by which the call log finds it without an index. */
+function newRequestId(): string {
+  const time = Date.now().toString(16).padStart(12, "0");
+  return `${time.slice(0, 8)}-${time.slice(8)}-7${crypto.randomUUID().slice(15)}`;
+}
+
+/** When the request began. Undefined for the wholly random ids of earlier releases. */
+export function timeOfRequest(id: string): number | undefined {
+  const [, high, low] = /^([0-9a-f]{8})-([0-9a-f]{4})-7/.exec(id) ?? [];
+  return high === undefined ? undefined : Number.parseInt(high + low, 16);
 }
 
 /** An id does not follow a call into a Durable Object. */
