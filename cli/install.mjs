@@ -9,20 +9,28 @@ import { fileURLToPath } from "node:url";
 const root = join(dirname(fileURLToPath(import.meta.url)), "..");
 const lockFile = join(root, "dist", "install.lock");
 
-function packagesIn(lockfile) {
-  return JSON.parse(readFileSync(join(root, lockfile), "utf8")).packages;
+function readJson(path) {
+  return JSON.parse(readFileSync(join(root, path), "utf8"));
 }
 
-/** Compares the lockfile with npm's own record of what it installed. Optional packages are for other platforms. */
-function isInstalled() {
+/** Whether each package of the lockfile is found at its version. Optional ones are for other platforms. */
+function hasAll(find) {
   try {
-    const installed = packagesIn("node_modules/.package-lock.json");
-    return Object.entries(packagesIn("package-lock.json")).every(
-      ([path, { version, optional }]) => path === "" || optional || installed[path]?.version === version,
+    return Object.entries(readJson("package-lock.json").packages).every(
+      ([path, { version, optional }]) => path === "" || optional || find(path)?.version === version,
     );
   } catch {
     return false;
   }
+}
+
+/** Goes by npm's own record, which it writes last: an install that was cut off may have every file, and not have run. */
+function isInstalled() {
+  let record;
+  return hasAll((path) => {
+    record ??= readJson("node_modules/.package-lock.json");
+    return record.packages[path];
+  });
 }
 
 function holderHasDied() {
@@ -51,7 +59,9 @@ async function takeLock() {
 }
 
 async function install() {
-  console.log("Installing dependencies. The first time, this takes about a minute.");
+  const isMissingAny = !hasAll((path) => readJson(`${path}/package.json`));
+  if (isMissingAny) console.log("Installing dependencies. The first time, this takes about a minute.");
+  else console.log("Checking dependencies, of which npm has no current record.");
   // Not `npm ci`, which would empty node_modules under an instance that is running.
   const flags = ["--no-save", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"];
   const npm = spawn("npm", ["install", ...flags], { cwd: root, stdio: "inherit" });

@@ -46,6 +46,14 @@ test.each([
   expect(installs()).toBe(expected);
 });
 
+test.each([
+  ["1", "Installing"],
+  ["2", "Checking"],
+])("with version %s on the disk and no record of it, it says %s", async (version, word) => {
+  const { run } = checkout({ "node_modules/a/package.json": JSON.stringify({ version }) });
+  expect([(await run()).stdout, (await run()).stdout]).toEqual([expect.stringMatching(`^${word}`), ""]);
+});
+
 test("fails when npm does", async () => {
   await expect(checkout({ "bin/npm": "#!/bin/sh\nexit 7" }).run()).rejects.toMatchObject({ code: 7 });
 });

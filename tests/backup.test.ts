@@ -1,5 +1,14 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, readlinkSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { whilePaused } from "../cli/launcher/pause.ts";
@@ -170,6 +179,18 @@ test("a backup replaces no file, and makes no installation", async () => {
     { code: 1, output: expect.stringContaining("no secrets.json") },
   ]);
   expect([readdirSync(folder), readFileSync(join(folder, "taken"), "utf8")]).toEqual([["taken"], "mine"]);
+});
+
+test("a backup names a file that it may not read, and leaves no archive", () => {
+  const DATA_DIR = temporaryFolder({ "secrets.json": "{}", "runner/servers/a/homes/shared/notes": "" });
+  const [locked, folder] = [join(DATA_DIR, "runner/servers/a/homes/shared/notes"), temporaryFolder()];
+  chmodSync(locked, 0);
+  // Root reads anything, unless it gives that right up.
+  const asUser = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [];
+  const [program, ...words] = [...asUser, process.execPath, "cli/patchbay.ts", "backup", join(folder, "new")];
+  const { status, stderr } = spawnSync(program, words, { env: { ...process.env, DATA_DIR }, encoding: "utf8" });
+  expect([status, readdirSync(folder)]).toEqual([1, []]);
+  expect(stderr).toContain(`patchbay: Cannot use ${locked}: permission denied.\nRun the command as the user who owns`);
 });
 
 test("a restore refuses a folder that is taken and an archive that is not whole, and leaves nothing", async () => {

@@ -1,3 +1,4 @@
+import { getSystemErrorMessage } from "node:util";
 import { LaunchError } from "../launcher/errors.ts";
 import { note } from "./output.ts";
 
@@ -33,8 +34,18 @@ export function exitsWith(error: unknown, exitCode: number): error is CommandErr
   return error instanceof CommandError && error.exitCode === exitCode;
 }
 
+/** What the system refused to do with a file is for the user to mend, so it needs no stack. */
+function fileFailure(error: unknown): CommandError | undefined {
+  const { code, errno, path, dest } = (error ?? {}) as NodeJS.ErrnoException & { dest?: string };
+  if (errno === undefined || path === undefined) return undefined;
+  const isDenied = code === "EACCES" || code === "EPERM";
+  const hint = isDenied ? "Run the command as the user who owns it, or change its permissions." : undefined;
+  return new CommandError(`Cannot use ${path}${dest ? ` or ${dest}` : ""}: ${getSystemErrorMessage(errno)}.`, { hint });
+}
+
 /** Prints the failure, and returns the exit code for it. */
-export function reportFailure(error: unknown): number {
+export function reportFailure(failure: unknown): number {
+  const error = fileFailure(failure) ?? failure;
   const isExpected = error instanceof CommandError || error instanceof LaunchError;
   note(`patchbay: ${isExpected ? error.message : (error instanceof Error && error.stack) || error}`, "red");
   if (!(error instanceof CommandError)) return EXIT.failed;
