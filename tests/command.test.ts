@@ -91,6 +91,36 @@ test("adds a remote server with its secrets, tests, switches and removes it", as
   expect(await run(["servers", "test", "crm"])).toMatchObject(failure(3, 'no server named "crm"'));
 });
 
+test("edits a remote server, and keeps what is not named", async () => {
+  const { run, json } = commandLine(patchbay);
+  const fields = { auth: { type: "apiKey", apiKey: "old" }, headers: { "X-Kept": "1", "X-Gone": "2" } };
+  const { name, requests } = await addRawServer(patchbay, {}, fields);
+  const edit = ["servers", "edit", name];
+  expect(await run(edit)).toMatchObject(failure(2, "Say what to change"));
+  expect(await run([...edit, "--unset", "X-Typo"])).toMatchObject(failure(2, 'named "X-Typo"'));
+  const edited = await run([...edit, "--auth", "api-key", "--unset", "x-gone"], { input: "new" });
+  expect(edited).toMatchObject({ code: 0, stdout: `Changed ${name}.\n${name} is connected, with 1 tool.\n` });
+  expect(requests.at(-1)?.headers).toMatchObject({ "x-api-key": "new", "x-kept": "1" });
+  expect(requests.at(-1)?.headers).not.toHaveProperty("x-gone");
+
+  const { url } = await forThisTest(startRawServer());
+  const moved = await json([...edit, url, "--private"]);
+  expect(moved).toMatchObject({ url, status: "connected", sharing: "private", auth: { type: "none" }, headerKeys: [] });
+});
+
+test("edits a command's keys, each in the place that it has", async () => {
+  const { name } = await addForThisTest(patchbay, {
+    ...{ type: "stdio", command: "node", enabled: false, env: { IMPORTED: "a" } },
+    ...{ envKeys: ["KEPT", "GONE"], argKeys: ["LAST"], credentials: { KEPT: "b", GONE: "c", LAST: "d" } },
+  });
+  const words = ["servers", "edit", name, "-e", "IMPORTED", "-e", "LAST", "-e", "NEW", "--unset", "GONE"];
+  const input = JSON.stringify({ IMPORTED: "e", LAST: "f", NEW: "g" });
+  expect(await commandLine(patchbay).json([...words, "--", "python3", "main.py"], { input })).toMatchObject({
+    ...{ command: "python3", args: ["main.py"], missing: [] },
+    ...{ envNames: ["IMPORTED"], envKeys: ["KEPT", "NEW"], argKeys: ["LAST"] },
+  });
+});
+
 test("a token in a URL is in no list on the terminal, and in no record of a member who only uses the server", async () => {
   const upstream = await forThisTest(startRawServer());
   const { id, url } = await addForThisTest(patchbay, { url: `${upstream.url}?token=hunter2` });

@@ -6,6 +6,7 @@ import { usageError } from "../../client/errors.ts";
 import { canPrompt, readInput, readSecrets } from "../../client/input.ts";
 import { parseObject, splitPair } from "../../client/options.ts";
 import { secretRefusal } from "../../client/secret-arguments.ts";
+import type { Server } from "./records.ts";
 
 export type NewServer = InferRequestType<Client["mcp"]["servers"]["$post"]>["json"];
 export const AUTH_TYPES = {
@@ -34,13 +35,18 @@ const REFERENCE = /\$\{([A-Za-z_][\w.-]*)\}/g;
 const SECRET_NAME = /(?:^authorization|^cookie|key|token|secret|passw(?:or)?d|pwd)$/i;
 
 /** The request that the words describe, with the secrets that they only name. */
-export async function draftServer(name: string, target: string[], options: AddOptions): Promise<NewServer> {
+export async function draftServer(
+  name: string,
+  target: string[],
+  options: AddOptions,
+  stored?: Server,
+): Promise<NewServer> {
   const env = (options.env ?? []).map((text) => splitPair(text, "="));
   const headers = (options.header ?? []).map((text) => splitPair(text, ":"));
   refuseInTarget(target);
   refuseInPairs("--env", env);
   refuseInPairs("--header", headers);
-  const connection = connectionOf(target, options);
+  const connection = stored && target.length === 0 ? {} : connectionOf(target, options);
   const further: Partial<NewServer> = options.input ? parseObject(await readInput(options.input), "--input") : {};
 
   const envKeys = namesWithoutValue(env);
@@ -57,7 +63,10 @@ export async function draftServer(name: string, target: string[], options: AddOp
     env: Object.fromEntries(env.filter(([, value]) => value !== undefined)),
     credentials: Object.fromEntries(envKeys.map((key) => [key, secrets[key]])),
     // A preset declares its own keys.
-    envKeys: options.preset ? [] : [...new Set([...envKeys, ...referencesIn(options.header)])],
+    envKeys:
+      options.preset || stored?.source?.kind === "preset"
+        ? []
+        : [...new Set([...envKeys, ...referencesIn(options.header)])],
     argKeys: referencesIn(connection.args).filter((key) => !envKeys.includes(key)),
     mounts,
     approval: options.approval,

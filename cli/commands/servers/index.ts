@@ -9,6 +9,7 @@ import { examples } from "../../client/program.ts";
 import { withProgress } from "../../client/progress.ts";
 import { type Columns, printList } from "../../client/table.ts";
 import { declareAdd } from "./add.ts";
+import { declareEdit } from "./edit.ts";
 import { declareLogs } from "./logs.ts";
 import { findServer, listServers, loginRequest, type Server, settled, statusOf, targetOf } from "./records.ts";
 
@@ -33,6 +34,7 @@ export function declare(servers: Command): void {
       printList(await listServers(apiClient()), COLUMNS, { json, empty });
     });
   declareAdd(servers.command("add"));
+  declareEdit(servers.command("edit"));
 
   const onOne = (name: string, description: string): Command =>
     servers

@@ -62,7 +62,8 @@ export function stateOf(server: Server): string {
   const { name, enabled, status, missing, lastError } = server;
   if (!enabled) return `${name} is disabled.`;
   if (server.starting) return `${name} is still starting. Follow it with \`patchbay servers logs ${name} --follow\`.`;
-  if (missing.length > 0) return `${name} lacks ${missing.join(", ")}. Enter that on its page in the dashboard.`;
+  if (missing.length > 0)
+    return `${name} lacks ${missing.join(", ")}. Enter that on its page in the dashboard, or with \`patchbay servers edit ${name} --env <KEY>\`.`;
   if (needsLogin(server)) return loginRequest(server);
   if (status === "failed") return `${name} failed its test. ${lastError}`;
   return status === "connected"
