@@ -161,6 +161,28 @@ describe("servers and tool rules", () => {
     expect(body).toMatchObject({ externalMcpServers: [], disabledMcpTools });
   });
 
+  test("a name that no built-in tool has is stored, with a warning", async () => {
+    const disabledMcpTools = { patchbay: ["create_agnet", "list_agents"] };
+    const agent = await addAgent(member, { disabledMcpTools });
+    const message = expect.stringContaining('No built-in tool is named "create_agnet", so');
+    expect(agent).toMatchObject({ disabledMcpTools, warnings: [{ field: "disabledMcpTools.patchbay", message }] });
+    const change = async (rules: object) => (await member.api("PUT", agent.path, rules)).body.warnings;
+    expect(await change({ allowedMcpTools: disabledMcpTools })).toEqual([
+      { field: "allowedMcpTools.patchbay", message },
+    ]);
+    expect(await change({ disabledMcpTools: { patchbay: ["patchbay__create_agent"] } })).toBeUndefined();
+
+    const agents = [{ name: "misspelt", system: "Help.", disabledMcpTools }];
+    expect((await api("POST", "/api/agents/import/json", { agents })).body.agents[0].notes).toEqual([message]);
+    const nodes = { a: { agent: agent.name, prompt: "Go.", agentOverrides: { disabledMcpTools } } };
+    const edges = [
+      { from: "START", to: "a" },
+      { from: "a", to: "END" },
+    ];
+    const { body } = await api("POST", "/api/workflows/validate", { parsed: { name: "misspelt", nodes, edges } });
+    expect(body).toMatchObject({ valid: true, warnings: expect.arrayContaining([message]) });
+  });
+
   test("a server that takes a deleted one's name inherits no grant", async () => {
     const { name, path } = await addRawServer(patchbay);
     const agent = await addAgent(patchbay, { externalMcpServers: [name] });

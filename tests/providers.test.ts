@@ -40,6 +40,12 @@ describe("records", () => {
     expect((await member.api("GET", "/api/providers/secret")).body).toEqual(seen);
   });
 
+  test("one is taken back as it was read, and keeps its key", async () => {
+    await using _model = await scriptedModel(patchbay, { name: "echoed", kind });
+    const record = (await api("GET", "/api/providers/echoed")).body;
+    expect((await put("echoed", record)).body).toEqual({ ...record, hasApiKey: true });
+  });
+
   test("a key stays until it is removed, or the URL or the kind changes", async () => {
     await using model = await scriptedModel(patchbay, { name: "moving", kind });
     const hasKeyAfter = async (change: object) => {
@@ -164,6 +170,36 @@ describe("agents", () => {
       planMode: false,
       reasoningEffort: null,
     });
+  });
+
+  test("get a new provider's default model, unless it has the same models or no default", async () => {
+    await using _proxy = await scriptedModel(patchbay, { name: "proxy" });
+    await using _local = await scriptedModel(patchbay, { name: "local", kind });
+    const { path } = await addAgent(patchbay, { model: "claude-opus-5" });
+    const moveTo = async (provider: string) => (await api("PUT", path, { provider })).body;
+    expect(await moveTo("proxy")).toMatchObject({ provider: "proxy", model: "claude-opus-5" });
+    const { defaultModel } = (await api("GET", "/api/providers/codex")).body;
+    expect((await moveTo("codex")).model).toBe(defaultModel);
+    expect(await moveTo("local")).toMatchObject({ model: defaultModel, warnings: [{ field: "model" }] });
+  });
+
+  test("that are built in follow the provider that is set up, until one is chosen for them", async () => {
+    for (const { name } of (await api("GET", "/api/providers")).body) await api("DELETE", `/api/providers/${name}`);
+    await using model = await scriptedModel(patchbay, { name: "ours", kind, defaultModel: "small" });
+    model.reply = () => "Found.";
+    const read = async (name: string) => (await api("GET", `/api/agents/${name}`)).body;
+    const researcher = await read("researcher");
+    expect(researcher).toMatchObject({ provider: "ours", model: "small" });
+    expect((await api("PUT", "/api/agents/researcher", researcher)).body).toEqual(researcher);
+    expect((await until(api, await run(api, "researcher"), "completed")).output).toBe("Found.");
+    expect((await addAgent(patchbay)).provider).toBe("claude");
+
+    await api("PUT", "/api/agents/ceo", { model: "large" });
+    await using _claude = await scriptedModel(patchbay);
+    expect([await read("researcher"), await read("ceo")]).toMatchObject([
+      { provider: "claude" },
+      { provider: "ours", model: "large" },
+    ]);
   });
 
   test("are judged again before a run, and can be edited after their provider has gone", async () => {

@@ -1,7 +1,7 @@
 import { getPath } from "hono/utils/url";
 import { accountHooks } from "./accounts/index.ts";
-import { listAgentRefs } from "./agents/index.ts";
-import { callHooks } from "./calls/index.ts";
+import { agentHooks, listAgentRefs } from "./agents/index.ts";
+import { callHooks, loadBuiltIns } from "./calls/index.ts";
 import { connectHooks, recordListing } from "./connect/index.ts";
 import { wakeExecution, wakeExecutionsOf } from "./executions/index.ts";
 import { isMcpPath, serveMcp } from "./gateway/index.ts";
@@ -25,6 +25,7 @@ export { Runner } from "./runner/index.ts";
 export { UpstreamSession } from "./upstream/index.ts";
 
 accountHooks.listAgents = listAgentRefs;
+agentHooks.listBuiltInTools = async () => [...(await loadBuiltIns()).tools.keys()];
 upstreamHooks.onListing = recordListing;
 callHooks.onOutcome = reportCall;
 callHooks.loadBuiltInTools = async () => (await import("./built-in/index.ts")).builtInTools;

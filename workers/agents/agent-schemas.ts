@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { limits } from "../platform/limits.ts";
-import { DisplayName, Timestamp } from "../platform/routing.ts";
+import { DisplayName, Timestamp, tolerating } from "../platform/routing.ts";
 import { ToolNames } from "../servers/schemas.ts";
 import { AGENT_TYPES, ORIGINS, REASONING_EFFORTS } from "./tables.ts";
 
@@ -101,16 +101,13 @@ export const Agent = z
     sourceFile: z.string().nullable(),
     sourceSha: z.string().nullable().describe("SHA-256 of the file's content"),
     restoredAt: Timestamp.nullable(),
+    warnings: z
+      .array(z.object({ field: z.string(), message: z.string() }))
+      .optional()
+      .describe("Only in the reply to a change: what was stored, and is probably a mistake"),
   })
   .openapi("Agent");
 export type Agent = z.infer<typeof Agent>;
-
-/** Lets a record that was read be sent back whole. Whoever takes the request judges these fields. */
-export function tolerating<Schema extends z.ZodObject>(schema: Schema, fields: string[], note: string): Schema {
-  const extra = fields.filter((field) => !Object.hasOwn(schema.shape, field));
-  const shape = Object.fromEntries(extra.map((field) => [field, z.unknown().optional().describe(note)]));
-  return schema.extend(shape) as unknown as Schema;
-}
 
 export const AgentDefinition = AgentSettings.required({ system: true }).extend({
   name: Slug.describe("It never changes"),

@@ -5,6 +5,7 @@ import { ApiError, invalidField } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { note, revise } from "./change.ts";
 import { blankAgent, UNASSIGNED } from "./defaults.ts";
+import { modelAfter } from "./models.ts";
 import { requireManager } from "./rights.ts";
 import { type Roster, type RosterAgent, teamLedBy } from "./roster.ts";
 import { checkRuntime } from "./runtime.ts";
@@ -96,8 +97,7 @@ async function settingsAfter(roster: Roster, stored: RosterAgent, input: AgentSe
     personality: valueAfter(input.personality, stored.personality, ""),
     capabilities: valueAfter(input.capabilities, stored.capabilities, []),
     canTrigger: valueAfter(input.canTrigger, stored.canTrigger, []),
-    provider: input.provider ?? stored.provider,
-    model: input.model ?? stored.model,
+    ...modelAfter(stored, input, roster.providers),
     reasoningEffort: valueAfter(input.reasoningEffort, stored.reasoningEffort, null),
     planMode: valueAfter(input.planMode, stored.planMode, false),
     systemTools: [...new Set(valueAfter(input.tools, stored.systemTools, []))],

@@ -1,4 +1,6 @@
 export { asSets, type Boundary, boundaryOf, selectBoundaries } from "./boundary.ts";
+export { agentHooks } from "./hooks.ts";
+export { modelOf } from "./models.ts";
 export {
   createAgent,
   createTeam,
@@ -15,3 +17,4 @@ export { checkRuntime } from "./runtime.ts";
 export { seedOrganization } from "./seed/seed.ts";
 export { SYSTEM_TOOLS, type SystemTool, systemToolsOf } from "./system-tools.ts";
 export { builtInName } from "./tool-access.ts";
+export { unknownBuiltIns } from "./warnings.ts";

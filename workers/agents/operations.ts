@@ -12,6 +12,7 @@ import type { Agent, AgentSettings, BulkOutcome, BulkServers, Move, NewAgent } f
 import type { Blueprint, NewTeam, Team, TeamSettings } from "./team-schemas.ts";
 import { addTeam, changeTeam } from "./teams.ts";
 import { presentAgent, presentAgents, presentTeam, presentTeams } from "./views.ts";
+import { withWarnings } from "./warnings.ts";
 
 // What the routes, the built-in tools and other features share.
 
@@ -51,7 +52,9 @@ export async function readAgent(env: Env, member: Member, name: string): Promise
 }
 
 export function createAgent(env: Env, member: Member, input: NewAgent): Promise<Agent> {
-  return changeRoster(env, member, async (roster) => presentAgent(roster, await addAgent(roster, input)));
+  return changeRoster(env, member, async (roster) =>
+    withWarnings(roster, input, await presentAgent(roster, await addAgent(roster, input))),
+  );
 }
 
 export function updateAgent(env: Env, member: Member, name: string, input: AgentSettings): Promise<Agent> {
@@ -63,7 +66,7 @@ export function updateAgent(env: Env, member: Member, name: string, input: Agent
     // With the stored instructions at hand, sending the same ones again is no change.
     agent.system = before.system;
     await changeAgent(roster, agent, input);
-    return presentAgent(roster, agent);
+    return withWarnings(roster, input, await presentAgent(roster, agent), before);
   });
 }
 

@@ -1,5 +1,5 @@
 import { z } from "@hono/zod-openapi";
-import { DisplayName } from "../platform/routing.ts";
+import { DisplayName, tolerating } from "../platform/routing.ts";
 import {
   Agent,
   AgentNames,
@@ -9,7 +9,6 @@ import {
   MoveOutcome,
   recordFields,
   Slug,
-  tolerating,
 } from "./agent-schemas.ts";
 
 export const Team = z

@@ -4,6 +4,7 @@ import { members, users } from "../accounts/tables.ts";
 import { database, isAmong } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { repositories } from "../repositories/tables.ts";
+import { modelOf } from "./models.ts";
 import { canManage } from "./rights.ts";
 import { leadOf, membersOf, type Roster, type RosterAgent } from "./roster.ts";
 import type { Agent } from "./schemas.ts";
@@ -41,8 +42,7 @@ export async function presentAgents(roster: Roster, chosen: RosterAgent[]): Prom
     teamName: teamNames.get(agent.teamId) ?? "",
     teamRole: leadIds.has(agent.id) ? "lead" : "member",
     spawnTargets: agent.spawnTargetIds.flatMap((id) => agentNames.get(id) ?? []),
-    provider: agent.provider,
-    model: agent.model,
+    ...modelOf(agent, roster.providers),
     reasoningEffort: agent.reasoningEffort,
     planMode: agent.planMode,
     tools: agent.systemTools,

@@ -83,5 +83,10 @@ async function present(env: Env, access: Access, agent: Agent): Promise<JsonObje
     });
     return [field, Object.fromEntries(byServer)];
   });
-  return { ...pick(agent, [...SUMMARY, ...DETAILS]), ...Object.fromEntries(rules), unnamedTools };
+  return {
+    ...pick(agent, [...SUMMARY, ...DETAILS]),
+    ...Object.fromEntries(rules),
+    unnamedTools,
+    warnings: agent.warnings,
+  };
 }

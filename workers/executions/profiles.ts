@@ -1,6 +1,6 @@
 import { and, eq, isNull, sql } from "drizzle-orm";
 import type { Access } from "../access/index.ts";
-import { checkRuntime } from "../agents/index.ts";
+import { checkRuntime, modelOf } from "../agents/index.ts";
 import { agents } from "../agents/tables.ts";
 import { database, isAmong } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
@@ -25,7 +25,8 @@ export async function readProfile(
   const isMeant = and(eq(agents.id, access.snapshot.agents.get(name)?.id ?? ""), isNull(agents.deletedAt));
   const row = await database(env).select().from(agents).where(isMeant).get();
   if (row === undefined) throw notFound("agent");
-  const { id, serverIds, disabledTools, allowedTools, systemTools, provider, model, reasoningEffort, planMode } = row;
+  const { id, serverIds, disabledTools, allowedTools, systemTools, reasoningEffort, planMode } = row;
+  const { provider, model } = row.origin === "system" ? modelOf(row, await providersOf(env, row.organizationId)) : row;
   const profile = {
     agent: { id, name },
     instructions: [row.system, row.personality].filter(Boolean).join("\n\n"),

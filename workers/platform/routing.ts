@@ -72,6 +72,13 @@ export const Moment = z.iso.datetime({ offset: true, error: "must be a time such
 /** A name that people give to something: trimmed, and never empty. */
 export const DisplayName = z.string().trim().min(1, "must not be empty.").max(100);
 
+/** Lets a record that was read be sent back whole. Whoever takes the request judges these fields. */
+export function tolerating<Schema extends z.ZodObject>(schema: Schema, fields: string[], note: string): Schema {
+  const extra = fields.filter((field) => !Object.hasOwn(schema.shape, field));
+  const shape = Object.fromEntries(extra.map((field) => [field, z.unknown().optional().describe(note)]));
+  return schema.extend(shape) as unknown as Schema;
+}
+
 export function describeIssue(issue: z.core.$ZodIssue | undefined): ApiError {
   if (issue?.code === "unrecognized_keys") {
     const field = [...issue.path, issue.keys[0]].join(".").slice(0, 200);

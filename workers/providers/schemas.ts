@@ -1,4 +1,5 @@
 import { z } from "@hono/zod-openapi";
+import { tolerating } from "../platform/routing.ts";
 import { PROVIDER_KINDS } from "./known.ts";
 
 export const ProviderName = z
@@ -7,22 +8,18 @@ export const ProviderName = z
 export const ModelName = z.string().trim().min(1, "must not be empty.").max(200);
 const Kind = z.enum(PROVIDER_KINDS, "must be anthropic, openai or openai-compatible.");
 
-export const ProviderSettings = z
-  .strictObject({
-    kind: Kind,
-    baseUrl: z.string().trim().max(2048).nullish().describe("Usually ends in `/v1`. Null is the vendor's own"),
-    apiKey: z
-      .string()
-      .trim()
-      .max(8192)
-      .regex(/^[!-~]*$/, "must hold only ASCII letters, digits and punctuation.")
-      .nullish()
-      .describe("Write-only. Null removes it, and so does a new `kind` or `baseUrl` that comes without one"),
-    defaultModel: ModelName.nullish().describe("For an agent or a chat that names none"),
-  })
-  .describe("What is left out stays as it is, unless `kind` changes")
-  .openapi("ProviderSettings");
-export type ProviderSettings = z.infer<typeof ProviderSettings>;
+const settings = z.strictObject({
+  kind: Kind,
+  baseUrl: z.string().trim().max(2048).nullish().describe("Usually ends in `/v1`. Null is the vendor's own"),
+  apiKey: z
+    .string()
+    .trim()
+    .max(8192)
+    .regex(/^[!-~]*$/, "must hold only ASCII letters, digits and punctuation.")
+    .nullish()
+    .describe("Write-only. Null removes it, and so does a new `kind` or `baseUrl` that comes without one"),
+  defaultModel: ModelName.nullish().describe("For an agent or a chat that names none"),
+});
 
 export const Provider = z
   .object({
@@ -36,6 +33,11 @@ export const Provider = z
   })
   .openapi("Provider");
 export type Provider = z.infer<typeof Provider>;
+
+export const ProviderSettings = tolerating(settings, Object.keys(Provider.shape), "Ignored")
+  .describe("What is left out stays as it is, unless `kind` changes")
+  .openapi("ProviderSettings");
+export type ProviderSettings = z.infer<typeof ProviderSettings>;
 
 export const ProviderTest = z
   .object({ ok: z.boolean(), message: z.string().describe("What worked, or why it did not") })

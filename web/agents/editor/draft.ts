@@ -59,6 +59,8 @@ export async function saveAgent(saved: Draft, draft: Draft): Promise<Agent> {
   const { teamName, ...edits } = changesOf(saved, draft);
   const rules = rebaseRules(sortedRules(saved), sortedRules(draft), latest);
   const json = changesOf(latest, { ...latest, ...edits, ...rules });
+  // A provider that comes alone brings its default model.
+  if (json.provider !== undefined) json.model = draft.model;
   const changed = Object.keys(json).length > 0 ? await unwrap(agentApi.$put({ param, json })) : latest;
   return teamName === undefined ? changed : unwrap(agentApi.team.$patch({ param, json: { teamName } }));
 }

@@ -8,6 +8,7 @@ import { changeRoster } from "../change.ts";
 import { UNASSIGNED } from "../defaults.ts";
 import { type Roster, readRoster } from "../roster.ts";
 import { presentAgents, presentTeams } from "../views.ts";
+import { unknownBuiltIns } from "../warnings.ts";
 import { type BundleEntry, translateAgent, translateTeam } from "./allen.ts";
 import { definitionOf, requireSoundRuntime } from "./bundle-agent.ts";
 import { type Arrival, foundTeam, joinTeam, placeUnderParent } from "./bundle-teams.ts";
@@ -94,6 +95,8 @@ async function addEach<Added, const Invalid>(
 async function admit(roster: Roster, entry: BundleEntry): Promise<Arrival> {
   const { teamName, spawnTargets, ...definition } = definitionOf(roster, entry);
   const agent = await addAgent(roster, definition, { origin: "import" });
+  const unknown = await unknownBuiltIns(agent.disabledTools[product.name] ?? []);
+  if (unknown) entry.notes.push(`disabledMcpTools: ${unknown}`);
   return { ...entry, agent, teamName: teamName || UNASSIGNED, spawnTargets: spawnTargets ?? [] };
 }
 

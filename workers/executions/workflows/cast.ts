@@ -1,5 +1,5 @@
 import { type Access, BUILT_IN, type KnownServer, serverNamed } from "../../access/index.ts";
-import { builtInName } from "../../agents/index.ts";
+import { builtInName, unknownBuiltIns } from "../../agents/index.ts";
 import { ownToolNames } from "../../catalog/index.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError, invalidField } from "../../platform/errors.ts";
@@ -36,6 +36,8 @@ export async function castOf(
       agents.set(node.agent, agent);
       cast.profiles[node.agent] = agent.profile;
       const selection = await selectionOf(env, access, node, agent.profile);
+      const unknown = await unknownBuiltIns(selection.disabledTools?.[BUILT_IN.name] ?? []);
+      if (unknown) findings.push(warning(["nodes", name, "agentOverrides", "disabledMcpTools"], unknown));
       const layers = { node: node.agentOverrides ?? undefined, chat, agent: agent.defaults };
       cast.settings[name] = { selection, runtime: await resolveRuntime(env, access, layers) };
     } catch (fault) {
