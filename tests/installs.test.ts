@@ -135,6 +135,8 @@ describe("a repository's server", () => {
     expect((await patchbay.api("POST", `${server.path}/reinstall`)).body).toMatchObject({
       state: "done",
       commit: second,
+      packageManager: "npm",
+      skipped: false,
     });
     expect(await labelOf(server)).toBe("pinned 2.0.0");
 

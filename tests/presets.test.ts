@@ -34,7 +34,7 @@ describe("the catalog", () => {
     expect((await apiWith(patchbay)("GET", "/api/mcp/presets")).status).toBe(401);
   });
 
-  test("has no method that cannot be saved", async () => {
+  test("has no method that cannot be saved, and sent back as it was read", async () => {
     for (const { name, methods, needsMounts } of (await patchbay.api("GET", "/api/mcp/presets")).body) {
       for (const { id, fields, type, url = null, args = [], envKeys } of methods) {
         const asked = fields.filter(({ place }: Json) => place === "credentials");
@@ -43,6 +43,7 @@ describe("the catalog", () => {
         const record = await addIdle(name, { method: id }, { credentials, mounts });
         expect(record).toMatchObject({ type, url, envKeys, missing: [], warnings: [], source: { method: id } });
         expect(record.args).toEqual(needsMounts ? [...args, "/srv/files"] : args);
+        expect((await change(record, record)).body).toEqual({ ...record, updatedAt: expect.any(String) });
         await patchbay.api("DELETE", `/api/mcp/servers/${record.id}`);
       }
     }

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { startGitServer } from "./fixtures/git-server.ts";
 import { addMember } from "./support/members.ts";
 import { created } from "./support/patchbay.ts";
-import { forThisTest, patchbayForThisFile } from "./support/setup.ts";
+import { addForThisTest, forThisTest, patchbayForThisFile } from "./support/setup.ts";
 import {
   addWorking,
   gitRepository,
@@ -97,6 +97,18 @@ test("a scan lists at most 200 entries, and says that there are more", async () 
   const { folder } = gitRepository({ ...Object.fromEntries(entries), "shared.js": "process.env.SHARED_KEY" });
   const { candidates, isComplete } = (await discover(await registerRepository(patchbay, folder))).body;
   expect([candidates.length, isComplete, candidates.at(-1).envKeys]).toEqual([200, false, ["SHARED_KEY"]]);
+});
+
+test("a repository and its server are taken back as they were read, but not with another commit", async () => {
+  const repoId = await registerRepository(patchbay, gitRepository({ "run.mcp.js": "" }).folder);
+  const repository = (await patchbay.api("GET", `/api/repos/${repoId}`)).body;
+  expect((await patchbay.api("PUT", `/api/repos/${repoId}`, repository)).body).toEqual(repository);
+
+  const source = { kind: "repo", repoId, entryPath: "run.mcp.js" };
+  const record = await addForThisTest(patchbay, { type: "stdio", enabled: false, source, env: { MODE: "quiet" } });
+  const put = async (request: object) => (await patchbay.api("PUT", `/api/mcp/servers/${record.id}`, request)).body;
+  expect((await put({ ...record, source: { ...record.source, commit: "0" } })).field).toBe("source.commit");
+  expect(await put(record)).toEqual({ ...record, updatedAt: expect.any(String) });
 });
 
 test("an entry's path can be typed, and cannot leave the repository", async () => {

@@ -76,6 +76,14 @@ test("GET /api/mcp/tools groups tools by server", async () => {
   ]);
 });
 
+test("the list pages by name, with a Link header", async () => {
+  for (const name of ["c", "a", "b"]) await addRawServer(patchbay, {}, { name });
+  const first = await api("GET", "/api/mcp/servers?limit=2");
+  const second = await api("GET", first.headers.get("link")?.match(/(\/api\/.*)>; rel="next"$/)?.[1] ?? "");
+  expect([first, second].map(({ body }) => body.map(({ name }: Json) => name))).toEqual([["a", "b"], ["c"]]);
+  expect(second.headers.get("link")).toBeNull();
+});
+
 test("an update changes the fields that it is given, and no others", async () => {
   const { path } = await addRawServer(patchbay, {}, { title: "Old", description: "Kept", timeoutSeconds: 30 });
   const updated = await api("PUT", path, { title: "New", protection: "secure", approval: "writes" });
@@ -83,6 +91,22 @@ test("an update changes the fields that it is given, and no others", async () =>
   const expected = { title: "New", description: "Kept", timeoutSeconds: 30, protection: "secure", approval: "writes" };
   expect(updated).toMatchObject({ status: 200, body: { ...expected, status: "connected" } });
   expect((await api("GET", path)).body).toMatchObject(expected);
+});
+
+test("a record is taken back as it was read, with an edit, though a check came between", async () => {
+  const secrets = { auth: { type: "apiKey", apiKey: "sesame" }, headers: { "X-Tenant": "acme" } };
+  const { path, record, requests } = await addRawServer(patchbay, {}, secrets);
+  await api("POST", `${path}/test`);
+  const { status, body } = await api("PUT", path, { ...record, title: "Edited" });
+  const moving = { updatedAt: expect.any(String), lastTestedAt: expect.any(String) };
+  expect({ status, body }).toEqual({ status: 200, body: { ...record, ...moving, title: "Edited" } });
+  await api("POST", `${path}/test`);
+  expect(requests.at(-1)?.headers).toMatchObject({ "x-api-key": "sesame", "x-tenant": "acme" });
+
+  const refusalOf = async (request: object) => (await api("PUT", path, request)).body;
+  expect(await refusalOf(record)).toMatchObject({ code: "protected_field", field: "updatedAt" });
+  expect(await refusalOf({ ...body, headerKeys: [] })).toMatchObject({ code: "protected_field", field: "headerKeys" });
+  expect(await refusalOf({ ...body, url: null })).toMatchObject({ code: "invalid_field", field: "url" });
 });
 
 test("calls follow a change of URL", async () => {

@@ -6,7 +6,7 @@ import { toastError } from "../ui/toast.tsx";
 import { type Catalog, type Server, serverApi, serverKeys, serversApi } from "./queries.ts";
 
 export type NewServer = InferRequestType<typeof serversApi.$post>["json"];
-export type ServerChange = InferRequestType<typeof serverApi.$put>["json"];
+export type ServerChange = Partial<NewServer>;
 type TestResult = InferResponseType<typeof serverApi.test.$post, 200>;
 type Reinstall = InferResponseType<typeof serverApi.reinstall.$post, 200 | 202>;
 type PersonalKey = InferRequestType<typeof serverApi.login.$put>["json"];

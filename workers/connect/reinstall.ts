@@ -12,6 +12,7 @@ import { NO_KEYS, type Reinstall, type ServerRow, servers, startups } from "../s
 import { type Attempt, capture, connectionTo, inspect, installOnly, isStdio, type Listing } from "../upstream/index.ts";
 import { readWithCredentials, type ServerWithCredentials } from "./credentials.ts";
 import { recordListing } from "./record-listing.ts";
+import { viewProcess } from "./runner-views.ts";
 import type { ReinstallOutcome } from "./schemas.ts";
 import { awaitStartup, wakeStartup } from "./startups.ts";
 import { tidyRunner } from "./tidy-runner.ts";
@@ -49,7 +50,11 @@ export async function reinstallServer(env: Env, member: Member, id: string): Pro
   if (outcome.state === "failed") {
     throw new ApiError(409, "install_failed", `${outcome.error} The previous install stays in use.`);
   }
-  return { state: outcome.state, commit: outcome.commit, durationMs: Date.now() - startedAt.getTime() };
+  const durationMs = Date.now() - startedAt.getTime();
+  // It has succeeded, whether or not the runner can be asked about it.
+  const report = outcome.state === "done" ? await viewProcess(env, member, id).catch(() => null) : null;
+  const packageManager = report?.install?.tool ?? null;
+  return { state: outcome.state, commit: outcome.commit, durationMs, packageManager, skipped: false };
 }
 
 /** One wait for the new install. Says whether the reinstall is over. */

@@ -3,9 +3,10 @@ import type { MemberEnv } from "../accounts/index.ts";
 import { runtimeOf } from "../platform/env.ts";
 import { errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
 import { serverToManage } from "../servers/index.ts";
-import { NewServer, Server, ServerChanges } from "../servers/schemas.ts";
+import { NewServer, Server, ServerUpdate } from "../servers/schemas.ts";
 import { createServer } from "./create-server.ts";
 import { TestOutcome, Toggle, ToolSwitches } from "./schemas.ts";
+import { changesIn } from "./sent-back.ts";
 import { testAndWait } from "./startups.ts";
 import { switchTools } from "./tool-switches.ts";
 import { toggleServer, updateServer } from "./update-server.ts";
@@ -28,8 +29,8 @@ const update = createRoute({
   path: "/mcp/servers/{id}",
   tags,
   summary: "Change the fields that are given",
-  description: "A new address, program or credential is tested at once.",
-  request: { params: IdParam, body: jsonBody(ServerChanges) },
+  description: "A new address, program or credential is tested at once. A record can be sent back whole, with edits.",
+  request: { params: IdParam, body: jsonBody(ServerUpdate) },
   responses: changed,
 });
 
@@ -65,7 +66,8 @@ export const connectRoutes = router<MemberEnv>()
   .openapi(create, async (c) => c.json(await createServer(runtimeOf(c), c.var.member, c.req.valid("json")), 201))
   .openapi(update, async (c) => {
     const { id } = c.req.valid("param");
-    return c.json(await updateServer(runtimeOf(c), c.var.member, id, c.req.valid("json")), 200);
+    const changes = await changesIn(c.env, c.var.member, id, c.req.valid("json"));
+    return c.json(await updateServer(runtimeOf(c), c.var.member, id, changes), 200);
   })
   .openapi(toggle, async (c) => {
     const { id } = c.req.valid("param");

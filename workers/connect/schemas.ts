@@ -88,7 +88,16 @@ export const ProcessView = z
 export type ProcessView = z.infer<typeof ProcessView>;
 
 export const ReinstallOutcome = z
-  .object({ state: z.enum(["running", "done"]), commit: z.string(), durationMs: z.int() })
+  .object({
+    state: z.enum(["running", "done"]),
+    commit: z.string(),
+    durationMs: z.int(),
+    packageManager: z
+      .string()
+      .nullable()
+      .describe("What installed it. Null while it runs, or if the runner does not say"),
+    skipped: z.literal(false).describe("A reinstall always rebuilds"),
+  })
   .openapi("ReinstallOutcome");
 export type ReinstallOutcome = z.infer<typeof ReinstallOutcome>;
 

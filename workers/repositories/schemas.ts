@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { innerPath } from "../platform/inner-path.ts";
-import { DisplayName, Timestamp } from "../platform/routing.ts";
+import { DisplayName, Timestamp, tolerating } from "../platform/routing.ts";
 
 export const InnerPath = z
   .string()
@@ -40,9 +40,6 @@ const fields = z.strictObject({
 export const NewRepository = fields.openapi("NewRepository");
 export type NewRepository = z.infer<typeof NewRepository>;
 
-export const RepositoryChanges = fields.partial().openapi("RepositoryChanges");
-export type RepositoryChanges = z.infer<typeof RepositoryChanges>;
-
 export const Repository = z
   .object({
     id: z.string(),
@@ -58,6 +55,11 @@ export const Repository = z
   })
   .openapi("Repository");
 export type Repository = z.infer<typeof Repository>;
+
+export const RepositoryChanges = tolerating(fields.partial(), Object.keys(Repository.shape), "Ignored").openapi(
+  "RepositoryChanges",
+);
+export type RepositoryChanges = z.infer<typeof RepositoryChanges>;
 
 const Candidate = z
   .object({

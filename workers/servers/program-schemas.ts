@@ -30,6 +30,14 @@ const RepoSource = z.strictObject({
   installPath: InnerPath.nullish().describe("Where it is installed and runs. By default the nearest manifest's folder"),
 });
 
+const KIND_NEEDED = { error: 'must have the kind "preset" or "repo".' };
+
+export const SourceAsRead = z.discriminatedUnion(
+  "kind",
+  [PresetSource, RepoSource.extend({ commit: z.string().optional().describe("Read-only. Reinstall moves it") })],
+  KIND_NEEDED,
+);
+
 const Mount = z.strictObject({ path: AbsolutePath, readOnly: z.boolean().optional() });
 
 const Python = z.strictObject({
@@ -53,9 +61,7 @@ export const programFields = {
 };
 
 export const credentialFields = {
-  source: z
-    .discriminatedUnion("kind", [PresetSource, RepoSource], { error: 'must have the kind "preset" or "repo".' })
-    .nullish(),
+  source: z.discriminatedUnion("kind", [PresetSource, RepoSource], KIND_NEEDED).nullish(),
   envKeys: KeyNames.optional().describe("Credentials that go into the environment, or that headers refer to"),
   argKeys: KeyNames.optional().describe("Credentials that are appended to the arguments, unless one refers to them"),
   personalKeys: KeyNames.optional().describe("With `personalKey`: the declared keys that each member enters"),

@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
 import { limits } from "../platform/limits.ts";
-import { Timestamp } from "../platform/routing.ts";
+import { Timestamp, tolerating } from "../platform/routing.ts";
 import { Auth, AuthInput, Login, Secret } from "./auth-schemas.ts";
-import { credentialFields, programFields, programView } from "./program-schemas.ts";
+import { credentialFields, programFields, programView, SourceAsRead } from "./program-schemas.ts";
 import { APPROVALS, PROTECTIONS, TEST_STATUSES, TOOL_CHANGES, TRANSPORTS } from "./tables.ts";
 
 export { type AuthInput, type Login, Secret } from "./auth-schemas.ts";
@@ -79,8 +79,7 @@ const settings = z.strictObject({
 export const NewServer = settings.openapi("NewServer");
 export type NewServer = z.infer<typeof NewServer>;
 
-export const ServerChanges = settings.partial().openapi("ServerChanges");
-export type ServerChanges = z.infer<typeof ServerChanges>;
+export type ServerChanges = Partial<NewServer>;
 
 export const ServerInfo = z.object({ name: z.string(), version: z.string(), title: z.string().optional() });
 
@@ -133,3 +132,12 @@ export const Server = z
   })
   .openapi("Server");
 export type Server = z.infer<typeof Server>;
+
+export const READ_ONLY_FIELDS = Server.keyof().options.filter((field) => !Object.hasOwn(settings.shape, field));
+
+export const ServerUpdate = tolerating(
+  settings.partial().extend({ url: settings.shape.url.nullable(), source: SourceAsRead.nullish() }),
+  READ_ONLY_FIELDS,
+  "Read-only: accepted so that a record can be sent back as it was read",
+).openapi("ServerChanges");
+export type ServerUpdate = z.infer<typeof ServerUpdate>;
