@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { startRawServer } from "./fixtures/raw-server.ts";
+import { apiWith } from "./support/members.ts";
 import { startPatchbay } from "./support/patchbay.ts";
-import { bareClient, endpoint } from "./support/rpc.ts";
+import { bareClient, endpoint, openSession, textOf } from "./support/rpc.ts";
 import { forThisFile, forThisTest, patchbayForThisFile } from "./support/setup.ts";
 
 const patchbay = await patchbayForThisFile();
@@ -9,6 +10,20 @@ const server = await forThisFile(startRawServer());
 await patchbay.addServer({ name: "raw", url: server.url });
 
 const createKey = async (fields: object) => (await patchbay.api("POST", "/api/keys", { name: "test", ...fields })).body;
+
+test("nobody signs up unless that has been opened", async () => {
+  const person = { email: "stranger@example.com", password: "a long enough password", name: "Stranger" };
+  expect((await apiWith(patchbay)("POST", "/api/signup", person)).status).toBe(403);
+  const { email, password } = person;
+  expect((await apiWith(patchbay)("POST", "/api/auth/sign-in/email", { email, password })).status).toBe(401);
+});
+
+test("a legacy request works with the session id that it was given, with none, and with an unknown one", async () => {
+  const target = endpoint(patchbay);
+  for (const headers of [await openSession(target), {}, { "mcp-session-id": "from-elsewhere" }]) {
+    expect(textOf((await bareClient("legacy", target).call("raw__echo", {}, { headers })).result)).toBe("echo");
+  }
+});
 
 describe.each([
   ["/mcp", undefined],

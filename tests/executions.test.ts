@@ -49,6 +49,20 @@ describe("a direct run", () => {
     expect(logs).toEqual(expect.arrayContaining([expect.stringMatching(/^Call 1\.0: ok/), "Ended as completed."]));
   });
 
+  test("answers at once with its id, and is listed in pages, newest first", async () => {
+    const agent = await addAgent(patchbay);
+    model.reply = () => "Done.";
+    const older = await finish(agent);
+    const { status, body } = await api("POST", `${agent.path}/run`, { prompt: "Go.", context_query: "refunds" });
+    expect({ status, body }).toMatchObject({ status: 202, body: { agent_name: agent.name, status: "running" } });
+    await until(api, body.execution_id, "completed");
+
+    const first = await api("GET", `/api/executions?agent=${agent.name}&limit=1`);
+    const second = await api("GET", first.headers.get("link")?.match(/(\/api\/.*)>; rel="next"$/)?.[1] ?? "");
+    expect([first.body, second.body]).toMatchObject([[{ id: body.execution_id }], [{ id: older.id }]]);
+    expect(second.headers.get("link")).toBeNull();
+  });
+
   test("needs an agent, and then a prompt", async () => {
     expect((await api("POST", "/api/agents/nobody/run", { prompt: " " })).status).toBe(404);
     const { status, body } = await api("POST", "/api/agents/researcher/run", { prompt: " " });

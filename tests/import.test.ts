@@ -4,10 +4,11 @@ import { startAuthorizationServer } from "./fixtures/authorization-server.ts";
 import { listen } from "./fixtures/http.ts";
 import { startProtectedServer } from "./fixtures/protected-server.ts";
 import { startSdkServer } from "./fixtures/sdk-servers.ts";
+import { addAgent, keyOfAgent } from "./support/agents.ts";
 import { loginsTo } from "./support/logins.ts";
 import { addMember, ownerOf } from "./support/members.ts";
 import type { Json } from "./support/patchbay.ts";
-import { bareClient, endpoint } from "./support/rpc.ts";
+import { bareClient, endpoint, withTools } from "./support/rpc.ts";
 import { forThisFile, forThisTest, patchbayForThisFile, stopAsking } from "./support/setup.ts";
 import { handleFor, STDIO_FIXTURE } from "./support/stdio.ts";
 import { storedText } from "./support/stored.ts";
@@ -99,6 +100,24 @@ test("a program runs on the very next request, with its variables and arguments 
   const seen = await handleFor(patchbay, await stopAsking(patchbay, body.servers[0])).inspect();
   expect(seen).toMatchObject({ args: ["--key=k", "80"], env: { PLAIN: "plain", EMPTY: "", TOKEN: "t" } });
   expect(body.servers).toMatchObject([{ status: "connected", args }]);
+});
+
+test("an agent sees an imported program's tool by name, fetches it by a search, and calls it with the config's token", async () => {
+  const { name } = await addAgent(patchbay);
+  const github = { command: "node", args: [STDIO_FIXTURE], env: { GITHUB_TOKEN: "ghp_from-the-config" } };
+  const choices = { github: { mounts: [{ path: STDIO_FIXTURE, readOnly: true }] } };
+  await stopAsking(patchbay, (await importing({ github }, { choices, agents: [name] })).body.servers[0]);
+  const agent = bareClient("legacy", withTools(await keyOfAgent(patchbay, patchbay, name), "deferred"));
+
+  const listed = await agent.tools();
+  expect(listed.map((tool) => tool.name)).not.toContain("github__inspect");
+  expect(listed.find((tool) => tool.name === "ToolSearch").description).toMatch(/github.*inspect/);
+  const { result } = await agent.call("ToolSearch", { query: "select:mcp__github__inspect" });
+  expect(result.structuredContent.tools).toMatchObject([
+    { name: "github__inspect", fullName: "mcp__github__inspect", inputSchema: { type: "object" } },
+  ]);
+  expect(JSON.stringify(await agent.call("mcp__github__inspect"))).toContain("ghp_from-the-config");
+  expect(JSON.stringify(await stored()) + storedText(patchbay)).not.toContain("ghp_from-the-config");
 });
 
 test("a program does not start with a placeholder that only Patchbay's environment could fill", async () => {

@@ -59,6 +59,16 @@ test("a key is kept, replaced or deleted, and headers change one by one", async 
   expect((await api("GET", server.path)).body).toMatchObject({ auth: { type: "none" }, headerKeys: ["X-Tenant"] });
 });
 
+test("one way to authenticate is active at a time, and the key does not come back after another", async () => {
+  const { path, requests } = await addRawServer(patchbay, {}, secrets);
+  const before = requests.length;
+  expect((await api("PUT", path, { auth: { type: "oauth2", apiKey: "both" } })).body.field).toBe("auth.apiKey");
+  expect((await api("PUT", path, { auth: { type: "oauth2" } })).body.login.state).toBe("signed_out");
+  expect((await api("PUT", path, { auth: { type: "apiKey" } })).body.field).toBe("auth.apiKey");
+  expect((await api("PUT", path, { auth: { type: "none" } })).body.status).toBe("connected");
+  expect(requests.slice(before).filter(({ headers }) => headers.authorization ?? headers["x-api-key"])).toEqual([]);
+});
+
 test.each([
   ["drops the key and headers", {}, {}],
   ["keeps those that are given again", secrets, sent],

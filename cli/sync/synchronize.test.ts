@@ -196,6 +196,14 @@ test("an edit that another program makes meanwhile is kept", () => {
   expect(fs.readdirSync(dirname(client.file))).toEqual(["config.toml"]);
 });
 
+test("Codex's config is under CODEX_HOME where that is set", () => {
+  const { home } = clientWith("claude");
+  const codex = clientsOf({ HOME: home, CODEX_HOME: join(home, "elsewhere") }).codex;
+  synchronize(codex, { url, keyFile, servers: ["wiki"] });
+  expect(fs.readFileSync(join(home, "elsewhere/config.toml"), "utf8")).toMatch(/^\[mcp_servers\.\S*wiki\]$/m);
+  expect(fs.existsSync(join(home, ".codex"))).toBe(false);
+});
+
 test("a client is found on the search path, but not among a project's packages", () => {
   const { home } = clientWith("claude");
   const foundIn = (folder: string) => {
