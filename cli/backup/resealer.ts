@@ -1,11 +1,11 @@
 import { basename, dirname, join } from "node:path";
 import type { Miniflare } from "miniflare";
 import type { Build } from "../launcher/build.ts";
+import { declaredOptions } from "../launcher/declared.ts";
 import { migrate } from "../launcher/migrate.ts";
 import { openMiniflare } from "../launcher/miniflare.ts";
 import { modulesOf } from "../launcher/modules.ts";
 import { root } from "../launcher/paths.ts";
-import { declaredOptions } from "../launcher/runtime.ts";
 
 const PUT_OFF_MS = 5000;
 

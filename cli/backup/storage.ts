@@ -1,9 +1,10 @@
 // The Worker's storage: D1, the Durable Objects with their alarms, and R2.
 import { constants, globSync } from "node:fs";
 import { copyFile, mkdir, rm, stat } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import pLimit from "p-limit";
+import { findD1 } from "../launcher/database.ts";
 import { LaunchError } from "../launcher/errors.ts";
 import { tryLockDataDir } from "../launcher/instance.ts";
 import { whilePaused } from "../launcher/pause.ts";
@@ -68,7 +69,7 @@ function problemOf(file: string): string {
 
 /** Opens D1 in a folder that nothing else is using. */
 export function openD1(folder: string): DatabaseSync {
-  const file = globSync("v3/d1/*/*.sqlite", { cwd: folder }).find((path) => basename(path) !== "metadata.sqlite");
+  const file = findD1(folder);
   if (file === undefined) throw new LaunchError("It has no database. Patchbay makes one when it first starts.");
-  return new DatabaseSync(join(folder, file));
+  return new DatabaseSync(file);
 }

@@ -1,7 +1,8 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { parse, stringify, type TomlTable } from "smol-toml";
+import { stringify } from "smol-toml";
 import type { Build } from "../launcher/build.ts";
+import { readDeclared } from "../launcher/declared.ts";
 import { CHUNKS } from "../launcher/modules.ts";
 import { root } from "../launcher/paths.ts";
 import { isOnWorkersDev, type RunnerChoice } from "./options.ts";
@@ -15,16 +16,9 @@ export type Plan = {
   vars: Record<string, string>;
 };
 
-type Declared = TomlTable & {
-  assets: TomlTable;
-  d1_databases: [TomlTable];
-  r2_buckets: [TomlTable];
-  containers: [TomlTable & { images: { runner: { dockerfile: string; build_context: string } } }];
-};
-
 /** Writes wrangler.toml as it is for one deployment. The copy is outside the checkout, so its paths are absolute. */
 export function writeConfig(file: string, { name, build, url, runner, vars }: Plan): void {
-  const { containers, ...declared } = parse(readFileSync(join(root, "wrangler.toml"), "utf8")) as Declared;
+  const { containers, ...declared } = readDeclared();
   const { dockerfile, build_context } = containers[0].images.runner;
   const images = { runner: { dockerfile: join(root, dockerfile), build_context: join(root, build_context) } };
   const domain = url === undefined || isOnWorkersDev(url) ? undefined : new URL(url).hostname;

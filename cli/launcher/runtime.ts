@@ -1,9 +1,9 @@
 import { dirname, join } from "node:path";
 import { getCACertificates } from "node:tls";
 import { type Request, Response, type V4WorkerOptions } from "miniflare";
-import { unstable_getMiniflareWorkerOptions } from "wrangler";
 import { tickSeconds } from "../../workers/platform/cadence.ts";
 import type { Build } from "./build.ts";
+import { declaredOptions } from "./declared.ts";
 import { behindFrontDoor, FRONT_DOOR, workerRoutePattern } from "./front-door.ts";
 import type { Instance } from "./instance.ts";
 import { migrate } from "./migrate.ts";
@@ -19,14 +19,6 @@ export type Runtime = AsyncDisposable & { origin: string; workerRoutes: string }
 
 async function answerProbe(request: Request): Promise<Response> {
   return Response.json(await probe(ProbeRequest.parse(await request.json())));
-}
-
-/** What wrangler.toml says, in miniflare's terms. */
-export function declaredOptions(build: Build): Partial<V4WorkerOptions> {
-  const overrides = { assets: { directory: build.assets } };
-  const { workerOptions } = unstable_getMiniflareWorkerOptions(join(root, "wrangler.toml"), undefined, { overrides });
-  const { modulesRules: _, ...declared }: Partial<V4WorkerOptions> = workerOptions;
-  return { ...declared, name: "patchbay" };
 }
 
 /** For tests, `WORKER_LAYOUT` names a module whose default export spreads the Worker over several isolates. */

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -91,6 +91,7 @@ export async function startPatchbay(
   options: { env?: Record<string, string>; setUp?: boolean; launch?: typeof launch } = {},
 ): Promise<Patchbay> {
   const dataDir = mkdtempSync(join(tmpdir(), "patchbay-"));
+  if (process.env.MIGRATED_DATA) cpSync(process.env.MIGRATED_DATA, dataDir, { recursive: true });
   const settings = { PORT: String(await freePort()), DATA_DIR: dataDir, ...options.env };
   const start = options.launch ?? launch;
   let launcher = start(settings);

@@ -2,11 +2,11 @@
 import { globSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { findD1 } from "../../cli/launcher/database.ts";
 import type { Json, Patchbay } from "./patchbay.ts";
 
 function openDatabase({ dataDir }: Pick<Patchbay, "dataDir">, readOnly: boolean): DatabaseSync {
-  const [file = ""] = globSync(join(dataDir, "v3/d1/*/*.sqlite")).filter((path) => !path.endsWith("metadata.sqlite"));
-  return new DatabaseSync(file, { readOnly, timeout: 5000 });
+  return new DatabaseSync(findD1(dataDir) ?? "", { readOnly, timeout: 5000 });
 }
 
 /** For what only time could otherwise bring about. */
