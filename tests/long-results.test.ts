@@ -65,7 +65,7 @@ describe.each(FORMS)("a long result that comes as %s", (form) => {
 
   const breaks = {
     "is cut off": [({ response }) => response.write("", () => response.destroy()), "outcome is unknown"],
-    "turns into garbage": [(_, finish) => finish("<html>"), "malformed JSON"],
+    "turns into garbage": [(_, finish) => finish("<html>"), "reply is not MCP: it sent malformed JSON"],
     "proves to be another's": [(_, finish) => finish('}]},"jsonrpc":"2.0","id":"other"}'), "outcome is unknown"],
     "passes the limit": [(_, finish) => finish(`,"more":"${"x".repeat(limits.resultBytes)}"`), "16 MiB"],
   };

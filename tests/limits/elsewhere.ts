@@ -2,7 +2,6 @@ import type { LimitName } from "./trial.ts";
 
 /** The file and the title of a test that reaches the limit and passes it. Most of these cut, and refuse nothing. */
 export const TESTED_ELSEWHERE: Partial<Record<LimitName, [file: string, title: string]>> = {
-  resultBytes: ["workers/upstream/events.test.ts", "the limit on results"],
   candidatesPerScan: ["tests/repositories.test.ts", "a scan lists at most 200 entries"],
   agentFiles: ["tests/agent-files.test.ts", "a scan stops at its limit"],
   agentFileBytes: ["tests/agent-files.test.ts", "files are read up to their limits"],

@@ -24,6 +24,8 @@ function definition(name: string, size: number): object {
   return sized(size, (description) => ({ name, description, inputSchema: { type: "object" } }));
 }
 
+const READ_WHOLE = { headers: { accept: "application/json" } };
+
 export const SERVERS: Trials = {
   entriesPerList: listing((size) => ({ tools: names(size) })),
   pagesPerList: { above: limits.entriesPerList, attempt: listing((size) => ({ tools: names(size), pageSize: 1 })) },
@@ -42,13 +44,22 @@ export const SERVERS: Trials = {
       on: { "server/discover": ({ reply }) => reply(discovery) },
     };
   }),
+  resultBytes: {
+    above: 4 * limits.resultBytes,
+    async attempt(patchbay, size) {
+      // The tick makes V8 take two bytes for each character.
+      const sent = `✓${"x".repeat(size - 200)}`;
+      const { name } = await addRawServer(patchbay, { on: { "tools/call": ({ reply }) => reply(text(sent)) } });
+      const { result } = await bareClient("legacy", endpoint(patchbay, name)).call("echo", {}, READ_WHOLE);
+      return result.isError ? textOf(result) : void expect(textOf(result) === sent).toBe(true);
+    },
+  },
   resultValues: {
     above: 5_000_000,
     async attempt(patchbay, size) {
       const result = `{"content":[],"structuredContent":{"a":[${"{},".repeat(size - 20)}{}]}}`;
       const { name } = await addRawServer(patchbay, { on: { "tools/call": ({ reply }) => reply(result) } });
-      const readWhole = { headers: { accept: "application/json" } };
-      const answer = await bareClient("legacy", endpoint(patchbay, name)).call("echo", {}, readWhole);
+      const answer = await bareClient("legacy", endpoint(patchbay, name)).call("echo", {}, READ_WHOLE);
       return textOf(answer.result) ?? void expect(answer.result.structuredContent.a.length).toBe(size - 19);
     },
   },

@@ -62,8 +62,11 @@ export function replyTooLarge(): UpstreamFailure {
   return new UpstreamFailure("too_large", message, true);
 }
 
+/** Where the request was taken and only its reply is wrong, a working server may just have stumbled. */
 export function notMcp(evidence: string, mayHaveRun = false): UpstreamFailure {
-  const message = `The URL is not an MCP endpoint: ${evidence}. Check its path, which often ends in /mcp.`;
+  const message = mayHaveRun
+    ? `The server's reply is not MCP: ${evidence}. If it has never worked, check the URL's path, which often ends in /mcp.`
+    : `The URL is not an MCP endpoint: ${evidence}. Check its path, which often ends in /mcp.`;
   return new UpstreamFailure("not_mcp", message, mayHaveRun);
 }
 

@@ -48,7 +48,8 @@ export async function subscribe(endpoint: Endpoint, mailbox: Mailbox, given: unk
   const outcome = await mailbox.subscribe(scopeOf(endpoint), uri);
   if (outcome === "too_many") throw invalidParams(TOO_MANY);
   if (outcome === "refused") {
-    throw invalidParams(`The server "${server.name}" refused this subscription, or its session has too many.`);
+    const most = `the limit of ${limits.subscriptionsPerSession} in one session`;
+    throw invalidParams(`The server "${server.name}" refused this subscription, or has reached ${most}.`);
   }
 }
 
