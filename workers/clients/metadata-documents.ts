@@ -4,7 +4,7 @@ import { readText } from "../platform/body.ts";
 import type { Env } from "../platform/env.ts";
 import { asObject, parseJson } from "../platform/json.ts";
 import { outboundFetch } from "../platform/outbound.ts";
-import { urlProblem } from "../platform/url-guard.ts";
+import { guardUrl } from "../platform/url-guard.ts";
 import { clientLimits } from "./limits.ts";
 import { usedMetadata } from "./registration.ts";
 
@@ -32,9 +32,8 @@ export function metadataDocuments(env: Env): ClientDiscovery {
 
 /** Fetches a client's document or its keys. Anyone can name the URL, so the guard is never lifted for it. */
 async function fetchDocument(env: Env, url: string, init: RequestInit = {}): Promise<Response> {
-  const problem = urlProblem(env, false, url);
-  if (problem !== undefined) throw new Error(`The URL ${problem}`);
-  const response = await outboundFetch(env, { url, allowPrivate: false }, init);
+  const destination = guardUrl(env, false, url, (problem) => new Error(`The URL ${problem}`));
+  const response = await outboundFetch(env, destination, init);
   if (response.status !== 200) return response;
 
   const document = asObject(parseJson((await readText(response, clientLimits.bodyBytes)) ?? ""));

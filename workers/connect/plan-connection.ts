@@ -9,7 +9,7 @@ import {
 } from "../credentials/index.ts";
 import type { Env } from "../platform/env.ts";
 import { invalidField } from "../platform/errors.ts";
-import { urlProblem } from "../platform/url-guard.ts";
+import { guardUrl } from "../platform/url-guard.ts";
 import { requireRunner } from "../runner/index.ts";
 import { NO_KEYS, OAUTH_ENDPOINTS, type ServerRow } from "../servers/tables.ts";
 import { type Input, type Origin, planProgram, planSource } from "./plan-program.ts";
@@ -101,6 +101,5 @@ function refuseForeignFields(input: Input, isStdio: boolean): void {
 }
 
 function checkUrl(env: Env, member: Member, field: string, url: string): void {
-  const problem = urlProblem(env, member.inOperatorOrganization, url);
-  if (problem !== undefined) throw invalidField(field, problem);
+  guardUrl(env, member.inOperatorOrganization, url, (problem) => invalidField(field, problem));
 }

@@ -5,7 +5,7 @@ import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { diagnose, type NetworkFault, outboundFetch } from "../platform/outbound.ts";
 import { type SealContext, unseal } from "../platform/sealing.ts";
-import { allowsPrivate, urlProblem } from "../platform/url-guard.ts";
+import { guardUrl } from "../platform/url-guard.ts";
 import { ModelFailure } from "./failure.ts";
 import { KIND_DEFAULTS, type ProviderKind } from "./known.ts";
 import { failureOf, type Speaker } from "./refusals.ts";
@@ -43,9 +43,9 @@ export async function connectTo(env: Env, member: Member, name: string): Promise
   if (row === undefined || !isSetUp(row)) throw new ModelFailure("lasting", notSetUp(name).message);
   const { kind } = row;
   const baseUrl = row.baseUrl ?? KIND_DEFAULTS[kind].baseUrl ?? "";
-  const problem = urlProblem(env, member.inOperatorOrganization, baseUrl);
-  if (problem !== undefined) throw new ModelFailure("lasting", `The URL of the provider "${name}" ${problem}`);
-  const allowPrivate = allowsPrivate(env, member.inOperatorOrganization, new URL(baseUrl));
+  const refuse = (problem: string): Error =>
+    new ModelFailure("lasting", `The URL of the provider "${name}" ${problem}`);
+  const { allowPrivate } = guardUrl(env, member.inOperatorOrganization, baseUrl, refuse);
   const key = await openKey(env, row);
   const speaker = { name, secrets: key === undefined ? [] : [key] };
 

@@ -6,7 +6,7 @@ import type { Env } from "../platform/env.ts";
 import { ApiError, invalidField, notFound } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { seal } from "../platform/sealing.ts";
-import { urlProblem } from "../platform/url-guard.ts";
+import { guardUrl } from "../platform/url-guard.ts";
 import { findRecord, keyContext } from "./connection.ts";
 import { KIND_DEFAULTS } from "./known.ts";
 import { providersOf } from "./roster.ts";
@@ -91,8 +91,7 @@ function checkedUrl(env: Env, member: Member, kind: ProviderRow["kind"], text: s
   if (!text && vendors === null) throw invalidField("baseUrl", "is needed for an OpenAI-compatible provider.");
   if (!text) return null;
   if (!/^https?:\/\//i.test(text)) throw invalidField("baseUrl", "must be a full URL, such as https://example.com/v1.");
-  const problem = urlProblem(env, member.inOperatorOrganization, text);
-  if (problem !== undefined) throw invalidField("baseUrl", problem);
+  guardUrl(env, member.inOperatorOrganization, text, (problem) => invalidField("baseUrl", problem));
   if (/[?#]/.test(text)) throw invalidField("baseUrl", "must end with its path, and have no ? or #.");
   const url = new URL(text).href.replace(/(?<!\/)\/+$/, "");
   return url === vendors ? null : url;

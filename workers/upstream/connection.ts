@@ -1,7 +1,7 @@
 import { type Credentials, describeMissing, type LoginRef, openCredentials } from "../credentials/index.ts";
 import type { Env } from "../platform/env.ts";
 import type { Destination } from "../platform/outbound.ts";
-import { allowsPrivate, urlProblem } from "../platform/url-guard.ts";
+import { guardUrl } from "../platform/url-guard.ts";
 import type { Launch, Tenant } from "../runner/index.ts";
 import { takesLogins } from "../servers/index.ts";
 import type { ServerRow } from "../servers/tables.ts";
@@ -31,6 +31,8 @@ export type Connection = Destination &
 
 export type StdioConnection = Connection & { launch: Launch };
 
+const NO_ADDRESS: Destination = { url: "", allowPrivate: false };
+
 export function isStdio(connection: Connection): connection is StdioConnection {
   return connection.launch !== undefined;
 }
@@ -43,9 +45,7 @@ export async function connectionTo(
   inOperatorOrganization: boolean,
 ): Promise<Connection> {
   const { organizationId, program, protocolVersion } = server;
-  const url = server.url ?? "";
-  const problem = program ? undefined : urlProblem(env, inOperatorOrganization, url);
-  if (problem !== undefined) throw new UpstreamFailure("private_address", `The server's URL ${problem}`);
+  const destination = program ? NO_ADDRESS : guardUrl(env, inOperatorOrganization, server.url ?? "", refuseAddress);
 
   const { login } = credentials;
   const isOAuth = server.authType === "oauth2";
@@ -69,8 +69,7 @@ export async function connectionTo(
     serverName: server.name,
     connectionVersion: server.connectionVersion,
     transport: server.type,
-    url,
-    allowPrivate: !program && allowsPrivate(env, inOperatorOrganization, new URL(url)),
+    ...destination,
     headers: opened.headers,
     secrets: launch?.secrets ?? [...opened.values.values()],
     login: login && { id: login.id, organizationId, isOAuth },
@@ -78,6 +77,10 @@ export async function connectionTo(
     launch,
     era: protocolVersion === null ? undefined : eraOf(protocolVersion),
   };
+}
+
+function refuseAddress(problem: string): UpstreamFailure {
+  return new UpstreamFailure("private_address", `The server's URL ${problem}`);
 }
 
 function unreadable(): never {

@@ -4,12 +4,12 @@ import { readText } from "../../platform/body.ts";
 import type { Env } from "../../platform/env.ts";
 import { MEBIBYTE } from "../../platform/limits.ts";
 import { outboundFetch } from "../../platform/outbound.ts";
-import { allowsPrivate, urlProblem } from "../../platform/url-guard.ts";
+import { guardUrl } from "../../platform/url-guard.ts";
 import { SsoFailure } from "./failure.ts";
 import type { Provider } from "./providers.ts";
 
 export type Metadata = oauth.AuthorizationServer & { authorization_endpoint: string };
-type Issuer = Pick<Provider, "issuer" | "isOperator">;
+type Issuer = Pick<Provider, "issuer" | "inOperatorOrganization">;
 type RequestOptions = {
   [oauth.allowInsecureRequests]: true;
   [oauth.customFetch](url: string, init: oauth.CustomFetchOptions<string, unknown>): Promise<Response>;
@@ -29,13 +29,13 @@ const discovered = new LRUCache<string, Metadata>({
 });
 
 /** Sends oauth4webapi's requests through the URL guard, which is also what decides whether `http:` will do. */
-export function guarded(env: Env, { isOperator }: Issuer): RequestOptions {
+export function guarded(env: Env, { inOperatorOrganization }: Issuer): RequestOptions {
   return {
     [oauth.allowInsecureRequests]: true,
     async [oauth.customFetch](url, { method, headers, body }) {
-      const problem = urlProblem(env, isOperator, url);
-      if (problem !== undefined) throw new SsoFailure("provider_unreachable", `one of its endpoints ${problem}`);
-      const destination = { url, allowPrivate: allowsPrivate(env, isOperator, new URL(url)) };
+      const refuse = (problem: string): Error =>
+        new SsoFailure("provider_unreachable", `one of its endpoints ${problem}`);
+      const destination = guardUrl(env, inOperatorOrganization, url, refuse);
       const init = { method, headers, body: body as URLSearchParams, signal: AbortSignal.timeout(TIMEOUT_MS) };
       const { response, text } = await outboundFetch(env, destination, init)
         .then(async (response) => ({ response, text: await readText(response, MAX_ANSWER_BYTES) }))
@@ -61,8 +61,8 @@ export async function discover(env: Env, provider: Issuer): Promise<Metadata> {
     throw new SsoFailure("invalid_answer", describeDiscoveryError(error, response));
   });
   for (const name of NEEDED_URLS) {
-    const problem = urlProblem(env, provider.isOperator, String(metadata[name]));
-    if (problem !== undefined) throw new SsoFailure("invalid_answer", `its ${name} ${problem}`);
+    const refuse = (problem: string): Error => new SsoFailure("invalid_answer", `its ${name} ${problem}`);
+    guardUrl(env, provider.inOperatorOrganization, String(metadata[name]), refuse);
   }
   discovered.set(cacheKey(provider), metadata as Metadata);
   return metadata as Metadata;
@@ -77,6 +77,6 @@ function describeDiscoveryError(error: unknown, { status }: Response): string {
   return "its /.well-known/openid-configuration is not an OpenID Connect configuration.";
 }
 
-function cacheKey({ issuer, isOperator }: Issuer): string {
-  return `${isOperator} ${issuer}`;
+function cacheKey({ issuer, inOperatorOrganization }: Issuer): string {
+  return `${inOperatorOrganization} ${issuer}`;
 }

@@ -5,17 +5,27 @@ import { ApiError } from "../../platform/errors.ts";
 import type { SealContext } from "../../platform/sealing.ts";
 import { organizations, ssoIdentities, ssoProviders } from "../tables.ts";
 
-export type Provider = typeof ssoProviders.$inferSelect & { organizationName: string; isOperator: boolean };
+export type Provider = typeof ssoProviders.$inferSelect & { organizationName: string; inOperatorOrganization: boolean };
 export type ProviderKey = Pick<Provider, "organizationId" | "issuer">;
 
 export async function findProvider(env: Env, organizationId: string): Promise<Provider | undefined> {
   const found = await database(env)
-    .select({ row: ssoProviders, organizationName: organizations.name, isOperator: organizations.isOperator })
+    .select({
+      row: ssoProviders,
+      organizationName: organizations.name,
+      inOperatorOrganization: organizations.isOperator,
+    })
     .from(ssoProviders)
     .innerJoin(organizations, eq(organizations.id, ssoProviders.organizationId))
     .where(eq(ssoProviders.organizationId, organizationId))
     .get();
-  return found && { ...found.row, organizationName: found.organizationName, isOperator: found.isOperator };
+  return (
+    found && {
+      ...found.row,
+      organizationName: found.organizationName,
+      inOperatorOrganization: found.inOperatorOrganization,
+    }
+  );
 }
 
 export async function requireProvider(env: Env, organizationId: string): Promise<Provider> {

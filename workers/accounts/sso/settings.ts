@@ -5,7 +5,7 @@ import type { Env } from "../../platform/env.ts";
 import { ApiError, invalidField } from "../../platform/errors.ts";
 import { commitChange } from "../../platform/revisions.ts";
 import { seal } from "../../platform/sealing.ts";
-import { urlProblem } from "../../platform/url-guard.ts";
+import { guardUrl } from "../../platform/url-guard.ts";
 import { type Member, requireAdmin } from "../members.ts";
 import { requirePasswordSignIn, type SignIn } from "../sign-ins.ts";
 import { members, ssoIdentities, ssoProviders, ssoSignIns, users } from "../tables.ts";
@@ -148,15 +148,14 @@ async function requireWayBackIn(env: Env, organizationId: string): Promise<void>
 }
 
 /** Returns the issuer as the provider spells it. */
-async function verifyIssuer(env: Env, { inOperatorOrganization: isOperator }: Member, given: string): Promise<string> {
+async function verifyIssuer(env: Env, { inOperatorOrganization }: Member, given: string): Promise<string> {
   if (!/^https?:\/\/[^?#]+$/i.test(given)) {
     throw invalidField("issuer", "must be a URL with no query, such as https://login.example.com.");
   }
   const issuer = given.replace(/\/\.well-known\/openid-configuration$/, "");
-  const problem = urlProblem(env, isOperator, issuer);
-  if (problem !== undefined) throw invalidField("issuer", problem);
+  guardUrl(env, inOperatorOrganization, issuer, (problem) => invalidField("issuer", problem));
   try {
-    return (await discover(env, { issuer, isOperator })).issuer;
+    return (await discover(env, { issuer, inOperatorOrganization })).issuer;
   } catch (error) {
     throw error instanceof SsoFailure ? invalidField("issuer", error.message) : error;
   }

@@ -5,7 +5,7 @@ import { ApiError } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
 import { outboundFetch } from "../../platform/outbound.ts";
 import { product } from "../../platform/product.ts";
-import { allowsPrivate, urlProblem } from "../../platform/url-guard.ts";
+import { guardUrl } from "../../platform/url-guard.ts";
 import { defineSystemTool, type SystemCall } from "./define.ts";
 
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -37,19 +37,13 @@ async function fetchPage(
   { env, access, signal }: SystemCall,
   first: string,
 ): Promise<{ url: string; status: number; text: string }> {
-  const isOperator = access.member.inOperatorOrganization;
   let address = first;
   for (let redirects = 0; redirects <= limits.pageRedirects; redirects++) {
-    const problem = urlProblem(env, isOperator, address);
-    if (problem !== undefined)
-      throw new ApiError(
-        400,
-        "refused_address",
-        `${redirects ? "The address that it redirects to" : "url"} ${problem}`,
-      );
+    const subject = redirects ? "The address that it redirects to" : "url";
+    const refuse = (problem: string): Error => new ApiError(400, "refused_address", `${subject} ${problem}`);
+    const { allowPrivate } = guardUrl(env, access.member.inOperatorOrganization, address, refuse);
     const url = new URL(address);
-    const destination = { url: url.href, allowPrivate: allowsPrivate(env, isOperator, url) };
-    const response = await outboundFetch(env, destination, { headers: HEADERS, signal });
+    const response = await outboundFetch(env, { url: url.href, allowPrivate }, { headers: HEADERS, signal });
     const location = REDIRECTS.includes(response.status) ? response.headers.get("location") : null;
     if (location === null) return { url: url.href, status: response.status, text: await textOf(response, url) };
     await response.body?.cancel();

@@ -3,10 +3,10 @@ import type { Env } from "../../platform/env.ts";
 import { ApiError } from "../../platform/errors.ts";
 import { asObject, type JsonObject, parseJson } from "../../platform/json.ts";
 import { limits } from "../../platform/limits.ts";
-import { outboundFetch } from "../../platform/outbound.ts";
+import { type Destination, outboundFetch } from "../../platform/outbound.ts";
 import { product } from "../../platform/product.ts";
 import { quoteWithout } from "../../platform/quoting.ts";
-import { allowsPrivate, urlProblem } from "../../platform/url-guard.ts";
+import { guardUrl } from "../../platform/url-guard.ts";
 
 /** On whose behalf a request is made, which decides what the URL guard lets through. */
 export type Sender = { env: Env; inOperatorOrganization: boolean };
@@ -25,18 +25,16 @@ export function loginFailure(message: string): ApiError {
 }
 
 /** Discovery hands Patchbay URLs that nobody has reviewed, so each passes the guard. */
-export function checkProviderUrl({ env, inOperatorOrganization }: Sender, url: string): void {
-  const problem = urlProblem(env, inOperatorOrganization, url);
-  if (problem !== undefined) throw loginFailure(`The provider's URL ${quoteWithout([], url)} ${problem}`);
+export function checkProviderUrl({ env, inOperatorOrganization }: Sender, url: string): Destination {
+  const refuse = (problem: string): Error => loginFailure(`The provider's URL ${quoteWithout([], url)} ${problem}`);
+  return guardUrl(env, inOperatorOrganization, url, refuse);
 }
 
 /** One guarded request. Redirects are not followed, since it may carry a secret. */
 export async function sendToProvider(sender: Sender, url: string, request: ProviderRequest): Promise<Response> {
-  checkProviderUrl(sender, url);
-  const { env, inOperatorOrganization } = sender;
+  const destination = checkProviderUrl(sender, url);
   const { seconds = DEFAULT_SECONDS, headers, ...init } = request;
-  const destination = { url, allowPrivate: allowsPrivate(env, inOperatorOrganization, new URL(url)) };
-  return outboundFetch(env, destination, {
+  return outboundFetch(sender.env, destination, {
     ...init,
     headers: { accept: "application/json", "user-agent": `${product.name}/${product.version}`, ...headers },
     cache: "no-store",

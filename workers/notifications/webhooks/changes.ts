@@ -5,7 +5,7 @@ import { database, violates } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError, invalidField, notFound } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
-import { urlProblem } from "../../platform/url-guard.ts";
+import { guardUrl } from "../../platform/url-guard.ts";
 import type { NewWebhook, Webhook, WebhookChanges, WebhookWithSecret } from "../schemas.ts";
 import { webhooks } from "../tables.ts";
 import { reviewQueue } from "./queue.ts";
@@ -94,7 +94,6 @@ function checkedOrigin(env: Env, member: Member, url: string): string {
   const parsed = URL.parse(url);
   if (!parsed?.protocol.startsWith("http")) throw invalidField("url", "must be a full URL that starts with https://.");
   if (parsed.username || parsed.password) throw invalidField("url", "must not hold a user name or password.");
-  const problem = urlProblem(env, member.inOperatorOrganization, url);
-  if (problem !== undefined) throw invalidField("url", problem);
+  guardUrl(env, member.inOperatorOrganization, url, (problem) => invalidField("url", problem));
   return parsed.origin;
 }
