@@ -2,7 +2,6 @@ import { and, eq, type SQL } from "drizzle-orm";
 import { audit, nameOfMember } from "../activity/index.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
-import { ApiError } from "../platform/errors.ts";
 import type { RouteEnv } from "../platform/routing.ts";
 import { prepareKey } from "./keys.ts";
 import type { SignIn } from "./sign-ins.ts";
@@ -36,18 +35,6 @@ export const memberColumns = {
   hasRunner: organizations.hasRunner,
   suspensionReason: organizations.suspensionReason,
 };
-
-export function isAdmin(member: Member): boolean {
-  return member.role === "owner" || member.role === "admin";
-}
-
-export function isOperator(member: Member): boolean {
-  return member.inOperatorOrganization && isAdmin(member);
-}
-
-export function requireAdmin(member: Member, act: string): void {
-  if (!isAdmin(member)) throw new ApiError(403, "admins_only", `Only admins can ${act}.`);
-}
 
 /** A new member and the statements that store them. `role` may be a subquery, whose finding nothing aborts the batch. */
 export function prepareMember(

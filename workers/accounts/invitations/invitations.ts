@@ -6,7 +6,8 @@ import { digest } from "../../platform/digest.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError, notFound } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
-import { hasMemberWithAddress, type Member, requireAdmin } from "../members.ts";
+import { hasMemberWithAddress, type Member } from "../members.ts";
+import { requireAdmin } from "../roles.ts";
 import type { CreatedInvitation, Invitation, NewInvitation } from "../schemas.ts";
 import { invitations, members, users } from "../tables.ts";
 

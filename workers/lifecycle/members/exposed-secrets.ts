@@ -1,11 +1,10 @@
 import { and, eq, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
-import type { Member } from "../../accounts/index.ts";
+import { type Member, requireAdmin } from "../../accounts/index.ts";
 import { database, type Statement } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { mapInPool } from "../../platform/pool.ts";
 import type { SharedSecrets } from "../feature.ts";
 import { features } from "../features.ts";
-import { requireRank } from "../ranks.ts";
 import type { EnteredSecret, SecretToRotate } from "../schemas.ts";
 import { exposedSecrets } from "../tables.ts";
 import type { Person } from "./members.ts";
@@ -45,7 +44,7 @@ export function noteExposedSecrets(env: Env, person: Person): Statement[] {
 }
 
 export async function listSecretsToRotate(env: Env, actor: Member): Promise<SecretToRotate[]> {
-  requireRank(actor, "admin", "see which secrets need rotating");
+  requireAdmin(actor, "see which secrets need rotating");
   const { knownToName, knownToEmail, removedAt } = exposedSecrets;
   const found = await mapInPool(sources, (source) =>
     database(env)

@@ -1,5 +1,5 @@
 import { and, asc, type Column, eq, ne, type SQL, sql } from "drizzle-orm";
-import { dropDeadInvitations, type Member } from "../../accounts/index.ts";
+import { dropDeadInvitations, type Member, outranks, requireAdmin, requireRank } from "../../accounts/index.ts";
 import { members, users } from "../../accounts/tables.ts";
 import { audit } from "../../activity/index.ts";
 import { database } from "../../platform/database.ts";
@@ -7,7 +7,6 @@ import type { Env } from "../../platform/env.ts";
 import { ApiError, notFound } from "../../platform/errors.ts";
 import { commitIf } from "../../platform/revisions.ts";
 import { stillHoldsRole } from "../precondition.ts";
-import { outranks, requireRank } from "../ranks.ts";
 import type { MemberChanges, MemberRecord, Role } from "../schemas.ts";
 
 /** A member with the name and address of their user. */
@@ -34,7 +33,7 @@ export async function findPerson(env: Env, organizationId: string, id: string): 
 export async function updateMember(env: Env, actor: Member, id: string, changes: MemberChanges): Promise<MemberRecord> {
   const target = await findPerson(env, actor.organizationId, id);
   const { role = target.role } = changes;
-  requireRank(actor, "admin", "change roles");
+  requireAdmin(actor, "change roles");
   // Otherwise an admin could demote another, and then reset their password.
   if (target.role !== "member" && target.id !== actor.id)
     requireRank(actor, "owner", `change an ${target.role}'s role`);

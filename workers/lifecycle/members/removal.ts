@@ -1,5 +1,5 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
-import type { Member } from "../../accounts/index.ts";
+import { type Member, requireAdmin, requireRank } from "../../accounts/index.ts";
 import { members, users } from "../../accounts/tables.ts";
 import { audit } from "../../activity/index.ts";
 import { database } from "../../platform/database.ts";
@@ -10,7 +10,6 @@ import { commitIf } from "../../platform/revisions.ts";
 import type { OwnedRecords } from "../feature.ts";
 import { features, finishOutsideDatabase } from "../features.ts";
 import { stillHoldsRole } from "../precondition.ts";
-import { requireRank } from "../ranks.ts";
 import type { RemovalPreview } from "../schemas.ts";
 import { endAccess } from "./ended-access.ts";
 import { noteExposedSecrets, secretsEnteredBy } from "./exposed-secrets.ts";
@@ -66,7 +65,7 @@ async function planRemoval(env: Env, actor: Member, id: string, successorId?: st
   const target = await findPerson(env, actor.organizationId, id);
   const isLeaving = target.id === actor.id;
   if (!isLeaving) {
-    requireRank(actor, "admin", "remove a member");
+    requireAdmin(actor, "remove a member");
     requireRank(actor, target.role, "remove an owner");
   }
   const remainingOwner = await otherOwner(env, target);

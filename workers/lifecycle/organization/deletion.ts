@@ -1,5 +1,5 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
-import type { Member } from "../../accounts/index.ts";
+import { type Member, requireRank } from "../../accounts/index.ts";
 import { members, organizations, users } from "../../accounts/tables.ts";
 import { database } from "../../platform/database.ts";
 import type { Runtime } from "../../platform/env.ts";
@@ -9,7 +9,6 @@ import { commitIf } from "../../platform/revisions.ts";
 import { features, finishOutsideDatabase } from "../features.ts";
 import { belongsElsewhere } from "../members/members.ts";
 import { stillHoldsRole } from "../precondition.ts";
-import { requireRank } from "../ranks.ts";
 import { readOrganization } from "./organization.ts";
 
 /** Deletes the caller's organization in one transaction, with the users who belong to no other. */

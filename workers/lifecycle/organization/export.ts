@@ -1,7 +1,6 @@
-import type { Member } from "../../accounts/index.ts";
+import { type Member, requireRank } from "../../accounts/index.ts";
 import type { Env } from "../../platform/env.ts";
 import { features } from "../features.ts";
-import { requireRank } from "../ranks.ts";
 import type { OrganizationExport } from "../schemas.ts";
 
 export async function exportOrganization(env: Env, actor: Member): Promise<OrganizationExport> {

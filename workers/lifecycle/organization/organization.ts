@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import type { Member } from "../../accounts/index.ts";
+import { type Member, requireAdmin } from "../../accounts/index.ts";
 import { organizations } from "../../accounts/tables.ts";
 import { audit, changedFields } from "../../activity/index.ts";
 import { database } from "../../platform/database.ts";
@@ -7,7 +7,6 @@ import type { Env } from "../../platform/env.ts";
 import { notFound } from "../../platform/errors.ts";
 import { commitIf } from "../../platform/revisions.ts";
 import { stillHoldsRole } from "../precondition.ts";
-import { requireRank } from "../ranks.ts";
 import type { Organization, OrganizationChanges } from "../schemas.ts";
 
 export async function readOrganization(env: Env, organizationId: string): Promise<Organization> {
@@ -27,7 +26,7 @@ export async function readOrganization(env: Env, organizationId: string): Promis
 }
 
 export async function updateOrganization(env: Env, actor: Member, changes: OrganizationChanges): Promise<Organization> {
-  requireRank(actor, "admin", "change the organization's settings");
+  requireAdmin(actor, "change the organization's settings");
   const stored = await readOrganization(env, actor.organizationId);
   const fields = changedFields(stored, changes);
   if (fields.length === 0) return stored;

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { and, eq, gt, sql } from "drizzle-orm";
-import type { Member } from "../../accounts/index.ts";
+import { type Member, outranks, requireAdmin } from "../../accounts/index.ts";
 import { audit } from "../../activity/index.ts";
 import { database } from "../../platform/database.ts";
 import { digest } from "../../platform/digest.ts";
@@ -10,7 +10,6 @@ import { commitIf } from "../../platform/revisions.ts";
 import { endAccess } from "../members/ended-access.ts";
 import { belongsElsewhere, findPerson, type Person } from "../members/members.ts";
 import { stillHoldsRole } from "../precondition.ts";
-import { outranks, requireRank } from "../ranks.ts";
 import type { ResetLink } from "../schemas.ts";
 import { passwordResets } from "../tables.ts";
 import { resetUrl } from "./recovery-token.ts";
@@ -21,7 +20,7 @@ const VALID_FOR_MS = 24 * 60 * 60 * 1000;
 /** A new link takes the place of the member's earlier one. */
 export async function issueResetLink(env: Env, actor: Member, memberId: string): Promise<ResetLink> {
   const target = await findPerson(env, actor.organizationId, memberId);
-  requireRank(actor, "admin", "issue a password-reset link");
+  requireAdmin(actor, "issue a password-reset link");
   const refusal = await refusalToReset(env, actor, target);
   if (refusal !== undefined) throw refusal;
 
