@@ -1,7 +1,7 @@
 import { hc } from "hono/client";
 import type { Api } from "../../workers/api.ts";
 import { rootCause } from "../../workers/platform/errors.ts";
-import { asObject, parseJson } from "../../workers/platform/json.ts";
+import { asObject, tryParseJson } from "../../workers/platform/json.ts";
 import { codeOf } from "../launcher/errors.ts";
 import { CommandError, EXIT } from "./errors.ts";
 import { currentService } from "./service.ts";
@@ -97,18 +97,12 @@ export function send(url: string, init?: RequestInit, transport: typeof fetch = 
   );
 }
 
-function parseBody(text: string): unknown {
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The body of a successful answer, with its numbers exact. Anything else is thrown. */
 export async function unwrap<Given extends Answer>(request: Given | Promise<Given>): Promise<Success<Given>> {
   const answer = await request;
-  const body = parseBody(await answer.text().catch((error: unknown) => Promise.reject(unreachable(answer.url, error))));
+  const body = tryParseJson(
+    await answer.text().catch((error: unknown) => Promise.reject(unreachable(answer.url, error))),
+  );
   if (answer.ok && (body !== undefined || answer.status === 204)) return body as Success<Given>;
   throw new Refusal(answer, asObject(body));
 }

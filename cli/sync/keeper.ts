@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import pLimit from "p-limit";
 import type {
   SyncClientId,
   SyncedClient,
@@ -30,7 +31,7 @@ export class Keeper {
   #lastResult: SyncResult | null = null;
   /** The revision that the file was last made to match. */
   #revision: number | undefined;
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(id: SyncClientId, client: Client, { url, folder }: { url: string; folder: string }) {
     this.#id = id;
@@ -117,11 +118,5 @@ export class Keeper {
   #choose(choice: Choice | undefined): void {
     writeChoice(this.#choiceFile, choice);
     this.#choice = choice;
-  }
-
-  #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-    const done = this.#turn.then(work);
-    this.#turn = done.catch(() => undefined);
-    return done;
   }
 }

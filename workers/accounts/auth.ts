@@ -11,10 +11,7 @@ import { ownOrigins } from "../platform/origin.ts";
 import { repeating } from "../platform/storage-faults.ts";
 import { cookiePrefix } from "./cookie-names.ts";
 import { withHashedSessions } from "./hashed-sessions.ts";
-import type { Credentials } from "./schemas.ts";
-import { startSession } from "./sessions.ts";
 import { accounts, sessions, users, verifications } from "./tables.ts";
-import { checkPassword } from "./users.ts";
 
 export { hashPassword, verifyPassword } from "better-auth/crypto";
 
@@ -56,11 +53,6 @@ export async function sessionCookie(env: Env, token: string): Promise<string> {
   const { path, secure, maxAge } = attributes;
   const signed = `${token}.${await makeSignature(token, env.AUTH_SECRET)}`;
   return generateCookie(name, signed, { path, secure, maxAge, httpOnly: true, sameSite: "Lax" });
-}
-
-/** Returns the `Set-Cookie` values that sign the browser in. */
-export async function signIn(env: Env, credentials: Credentials): Promise<string[]> {
-  return [await startSession(env, await checkPassword(env, credentials))];
 }
 
 export async function signOut(env: Env, requestHeaders: Headers): Promise<string[]> {

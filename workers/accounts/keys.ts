@@ -1,8 +1,7 @@
-import { randomBytes } from "node:crypto";
 import { and, desc, eq } from "drizzle-orm";
 import { audit } from "../activity/index.ts";
 import { database, isAmong, type Statement } from "../platform/database.ts";
-import { digest } from "../platform/digest.ts";
+import { digest, randomToken } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, invalidField, notFound } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
@@ -23,7 +22,7 @@ export function prepareKey(
   input: NewApiKey,
   agent?: AgentRef,
 ): { created: CreatedApiKey; statements: Statement[] } {
-  const key = `pb_${randomBytes(32).toString("base64url")}`;
+  const key = `pb_${randomToken()}`;
   const row: KeyRow = {
     id: crypto.randomUUID(),
     organizationId: member.organizationId,

@@ -58,3 +58,13 @@ export async function hasMemberWithAddress(env: Env, organizationId: string, ema
     .get();
   return found !== undefined;
 }
+
+/** For work that has no request. Whether the organization is suspended is for the caller to check. */
+export function findMember(env: Env, id: string): Promise<Member | undefined> {
+  return database(env)
+    .select(memberColumns)
+    .from(members)
+    .innerJoin(organizations, eq(organizations.id, members.organizationId))
+    .where(eq(members.id, id))
+    .get();
+}

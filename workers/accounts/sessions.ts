@@ -1,7 +1,6 @@
-import { randomBytes } from "node:crypto";
 import { and, eq, lte, ne, notExists, or } from "drizzle-orm";
 import { database, type Statement } from "../platform/database.ts";
-import { digest } from "../platform/digest.ts";
+import { digest, randomToken } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
 import { limits } from "../platform/limits.ts";
 import { loadAuth } from "./cookies.ts";
@@ -23,7 +22,7 @@ export async function prepareSession(
 ): Promise<{ cookie: string; statements: [Statement, ...Statement[]] }> {
   const db = database(env);
   const now = new Date();
-  const token = randomBytes(32).toString("base64url");
+  const token = randomToken();
   const kept = previous?.user.id === userId ? previous : undefined;
   const session = {
     id: crypto.randomUUID(),

@@ -1,10 +1,8 @@
 import { getTableColumns, sql } from "drizzle-orm";
+import { chunksOf } from "../platform/chunks.ts";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import type { agents, teams } from "./tables.ts";
-
-/** D1 binds up to 2,000,000 bytes, and a character takes up to three. */
-const CHARACTERS_PER_STATEMENT = 600_000;
 
 /**
  * Inserts or replaces rows, which travel as JSON: a statement takes 100 parameters, and those would hold three agents.
@@ -18,7 +16,7 @@ export function storeRows(env: Env, table: typeof agents | typeof teams, rows: o
       const value = values.get(key);
       return [key, value === undefined || value === null ? value : column.mapToDriverValue(value)];
     });
-    return JSON.stringify(Object.fromEntries(pairs));
+    return Object.fromEntries(pairs);
   });
   const selected = columns.map(([key, column]) => {
     const path = sql.raw(`'$.${key}'`);
@@ -30,21 +28,7 @@ export function storeRows(env: Env, table: typeof agents | typeof teams, rows: o
     database(env)
       .insert(table)
       // Without a `where`, SQLite would read `on conflict` as the start of a join.
-      .select(sql`select ${sql.join(selected, sql`, `)} from json_each(${`[${chunk}]`}) as given where true`)
+      .select(sql`select ${sql.join(selected, sql`, `)} from json_each(${chunk}) as given where true`)
       .onConflictDoUpdate({ target: table.id, set }),
   );
-}
-
-function chunksOf(texts: string[]): string[][] {
-  const chunks: string[][] = [];
-  let room = 0;
-  for (const text of texts) {
-    if (text.length > room) {
-      chunks.push([]);
-      room = CHARACTERS_PER_STATEMENT;
-    }
-    chunks.at(-1)?.push(text);
-    room -= text.length;
-  }
-  return chunks;
 }

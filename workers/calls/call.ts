@@ -2,7 +2,6 @@ import type { Access, KnownServer } from "../access/index.ts";
 import { noteRefusedKey } from "../credentials/index.ts";
 import type { Runtime } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
-import { asObject } from "../platform/json.ts";
 import { citingRequestId } from "../platform/log.ts";
 import {
   type Caller,
@@ -16,6 +15,7 @@ import {
   type Session,
   sessionOf,
   toolError,
+  toolErrorText,
   UpstreamFailure,
   type UpstreamRequest,
 } from "../upstream/index.ts";
@@ -103,9 +103,8 @@ async function callForModernCaller(runtime: Runtime, session: Session, call: Cal
 }
 
 function saysUnknownTool({ result, error }: Reply): boolean {
-  const [first] = result?.isError === true && Array.isArray(result.content) ? result.content : [];
-  const text = error?.message ?? asObject(first).text;
-  return typeof text === "string" && UNKNOWN_TOOL.test(text.slice(0, 500));
+  const text = error ? error.message : toolErrorText(result);
+  return text !== undefined && UNKNOWN_TOOL.test(text.slice(0, 500));
 }
 
 export function failureReply({ server, request }: Pick<Call, "server" | "request">, failure: UpstreamFailure): Reply {

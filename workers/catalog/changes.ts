@@ -1,9 +1,9 @@
 import { and, eq, isNotNull, lte, type SQL, sql } from "drizzle-orm";
+import { chunksOf } from "../platform/chunks.ts";
 import { database, type Statement, violates } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { limits } from "../platform/limits.ts";
 import { type ServerRow, servers } from "../servers/tables.ts";
-import { chunksOf } from "./chunks.ts";
 import { type Change, kindOf } from "./compare.ts";
 import { catalogs, OVERTAKEN, toolBaselines, toolChanges, toolVersions } from "./tables.ts";
 

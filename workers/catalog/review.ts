@@ -1,11 +1,11 @@
 import { and, eq, lt, type SQL, sql } from "drizzle-orm";
 import { logins } from "../credentials/tables.ts";
-import { database, type Query, type Statement } from "../platform/database.ts";
+import { chunksOf } from "../platform/chunks.ts";
+import { database, isAmong, type Query, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { type ServerRow, servers } from "../servers/tables.ts";
 import type { Entry } from "./catalog.ts";
 import { advanceReview, heldOf, markOvertaken, storeChanges, tidyChanges } from "./changes.ts";
-import { chunksOf } from "./chunks.ts";
 import { type Change, type Comparison, findChanges, type Tools } from "./compare.ts";
 import { type ToolVersion, versionOf } from "./fingerprint.ts";
 import { readCatalog } from "./load.ts";
@@ -126,10 +126,10 @@ function storeVersions(env: Env, { id, organizationId }: ServerRow, versions: To
 /** A version that is in the history, perhaps as a withdrawn one, is news again when a first listing brings it back. */
 function markUnreported(env: Env, serverId: string, versions: ToolVersion[], now: number): Statement[] {
   if (versions.length === 0) return [];
-  const list = JSON.stringify(versions.map(({ fingerprint }) => fingerprint));
-  const isAmong = sql`${toolVersions.fingerprint} in (select value from json_each(${list}))`;
+  const fingerprints = versions.map(({ fingerprint }) => fingerprint);
+  const isListed = isAmong(toolVersions.fingerprint, fingerprints);
   const isOlder = and(eq(toolVersions.serverId, serverId), lt(toolVersions.unreportedSince, now));
-  return [database(env).update(toolVersions).set({ unreportedSince: now }).where(and(isOlder, isAmong))];
+  return [database(env).update(toolVersions).set({ unreportedSince: now }).where(and(isOlder, isListed))];
 }
 
 function byName(versions: Omit<ToolVersion, "json">[]): Tools {

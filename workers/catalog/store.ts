@@ -1,12 +1,12 @@
 import { and, eq, sql } from "drizzle-orm";
 import { logins } from "../credentials/tables.ts";
+import { chunksOf } from "../platform/chunks.ts";
 import { database, type Statement } from "../platform/database.ts";
 import { digest } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
 import { asObject, parseJson } from "../platform/json.ts";
 import type { Listing } from "../upstream/index.ts";
 import { advanceReview } from "./changes.ts";
-import { chunksOf } from "./chunks.ts";
 import { versionOf } from "./fingerprint.ts";
 import { prepareReview, type Review } from "./review.ts";
 import { catalogs, definitions } from "./tables.ts";

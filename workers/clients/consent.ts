@@ -1,5 +1,5 @@
 import { eq, type SQL } from "drizzle-orm";
-import { accountHooks, type Member, type MemberEnv } from "../accounts/index.ts";
+import { accountHooks, type Member, type SignIn } from "../accounts/index.ts";
 import { database, violates } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, invalidField, notFound } from "../platform/errors.ts";
@@ -12,8 +12,6 @@ import { createGrant } from "./grants.ts";
 import { loadProvider } from "./load-provider.ts";
 import type { ConsentRequest, Decision } from "./schemas.ts";
 import { oauthClients } from "./tables.ts";
-
-export type SignIn = NonNullable<MemberEnv["Variables"]["signIn"]>;
 
 type Pending = { clientId: string; name: string | null; redirectUri: string; endpoint: string | null };
 

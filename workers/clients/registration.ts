@@ -3,7 +3,7 @@ import { z } from "zod";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, tooFast } from "../platform/errors.ts";
-import { isObject, JsonError, type JsonObject, parseJson } from "../platform/json.ts";
+import { isObject, type JsonObject, tryParseJson } from "../platform/json.ts";
 import { clientLimits, secondsAgo } from "./limits.ts";
 import { loadProvider } from "./load-provider.ts";
 import { oauthClients } from "./tables.ts";
@@ -37,11 +37,7 @@ export async function register(env: Env, text: string): Promise<Response> {
 }
 
 function parseMetadata(text: string): JsonObject {
-  try {
-    const metadata = parseJson(text);
-    if (isObject(metadata)) return metadata;
-  } catch (error) {
-    if (!(error instanceof JsonError)) throw error;
-  }
+  const metadata = tryParseJson(text);
+  if (isObject(metadata)) return metadata;
   throw new ApiError(400, "invalid_client_metadata", "The body must be a JSON object.");
 }

@@ -1,8 +1,8 @@
 import { createRoute, z } from "@hono/zod-openapi";
-import type { MemberEnv } from "../accounts/index.ts";
+import type { MemberEnv, SignIn } from "../accounts/index.ts";
 import { ApiError } from "../platform/errors.ts";
 import { cookieOnly, errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
-import { decide, describeRequest, type SignIn } from "./consent.ts";
+import { decide, describeRequest } from "./consent.ts";
 import { listGrants, revokeGrant } from "./grants.ts";
 import { ConnectedClient, ConsentRequest, Decision, SignedRequest } from "./schemas.ts";
 

@@ -1,7 +1,6 @@
-import { randomBytes } from "node:crypto";
 import { eq } from "drizzle-orm";
 import { database } from "../platform/database.ts";
-import { digest } from "../platform/digest.ts";
+import { digest, randomToken } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
 import { accessTokens, type Grant, grants, refreshTokens } from "./tables.ts";
 
@@ -9,7 +8,7 @@ import { accessTokens, type Grant, grants, refreshTokens } from "./tables.ts";
 const PREFIXES = { access: "pbat_", refresh: "pbrt_" };
 
 export function newToken(kind: keyof typeof PREFIXES): string {
-  return PREFIXES[kind] + randomBytes(32).toString("base64url");
+  return PREFIXES[kind] + randomToken();
 }
 
 export function isAccessToken(presented: string): boolean {

@@ -1,7 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
 import { eq } from "drizzle-orm";
-import { memberColumns } from "../accounts/index.ts";
-import { members, organizations } from "../accounts/tables.ts";
+import { findMember } from "../accounts/index.ts";
 import { database } from "../platform/database.ts";
 import { type Env, runtimeOf } from "../platform/env.ts";
 import { ApiError } from "../platform/errors.ts";
@@ -43,12 +42,7 @@ export class ServerStartup extends DurableObject<Env> {
     const db = database(this.env);
     const dueAt = new Date(Date.now() + LATE_AFTER_MS);
     const [startup] = await db.update(startups).set({ dueAt }).where(eq(startups.id, id)).returning();
-    const member = await db
-      .select(memberColumns)
-      .from(members)
-      .innerJoin(organizations, eq(organizations.id, members.organizationId))
-      .where(eq(members.id, startup?.memberId ?? ""))
-      .get();
+    const member = await findMember(this.env, startup?.memberId ?? "");
     if (startup === undefined || member === undefined) return true;
     if (member.suspensionReason !== null) return undefined;
 

@@ -1,5 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
-import type { Env, Runtime } from "../platform/env.ts";
+import { type Env, type Runtime, runtimeOf } from "../platform/env.ts";
 import { ApiError, logFault } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { withRequestId } from "../platform/log.ts";
@@ -124,7 +124,7 @@ export class Execution extends DurableObject<Env> {
       const controller = new AbortController();
       this.#step = controller;
       this.#isWoken = false;
-      const runtime: Runtime = { env: this.env, waitUntil: (work) => this.ctx.waitUntil(work) };
+      const runtime = runtimeOf({ env: this.env, executionCtx: this.ctx });
       const wakeAt = await this.#advance(runtime, setup, controller).catch((error) => this.#afterFault(setup, error));
       this.ctx.storage.kv.delete("unfinished");
       this.#step = undefined;

@@ -29,6 +29,15 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** Undefined where `parseJson` throws. */
+export function tryParseJson(text: string): unknown {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !JSON.isRawJSON(value);
 }

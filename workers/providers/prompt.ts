@@ -1,5 +1,5 @@
 import type { LanguageModelV4FunctionTool, LanguageModelV4Message, SharedV4ProviderOptions } from "@ai-sdk/provider";
-import { asObject, type JsonObject, parseJson } from "../platform/json.ts";
+import { asObject, type JsonObject, tryParseJson } from "../platform/json.ts";
 import type { CallResult, Message, ModelRequest, Part, ToolDefinition } from "./conversation.ts";
 import { objectSchema } from "./tool-schema.ts";
 
@@ -93,9 +93,5 @@ function freshId(id: string, used: Set<string>): string {
 
 /** Providers refuse a history whose arguments are not an object. The call's result says what was wrong with them. */
 function inputOf({ input }: Call): JsonObject {
-  try {
-    return asObject(parseJson(input));
-  } catch {
-    return {};
-  }
+  return asObject(tryParseJson(input));
 }

@@ -86,6 +86,13 @@ export function toolError(text: string): Reply {
   return { result: { content: [{ type: "text", text }], isError: true } };
 }
 
+/** The words with which a tool's result begins, if it is marked as an error. */
+export function toolErrorText(result: JsonObject): string | undefined {
+  const [first] = result.isError === true && Array.isArray(result.content) ? result.content : [];
+  const { text } = asObject(first);
+  return typeof text === "string" ? text : undefined;
+}
+
 /** The answer to a server's request that no caller can be asked. */
 export function replyAlone({ method }: Invocation): Reply {
   if (method === "ping") return { result: {} };

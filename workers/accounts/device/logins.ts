@@ -1,16 +1,16 @@
-import { randomBytes, randomInt } from "node:crypto";
+import { randomInt } from "node:crypto";
 import { and, eq, gt, isNull, lte, type SQL } from "drizzle-orm";
 import { database } from "../../platform/database.ts";
-import { digest } from "../../platform/digest.ts";
+import { digest, randomToken } from "../../platform/digest.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError, invalidField } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
 import { countAttempt, limitFailures } from "../attempts.ts";
 import { createKey } from "../keys.ts";
-import { type Member, memberColumns } from "../members.ts";
+import { findMember, type Member } from "../members.ts";
 import type { CreatedApiKey } from "../schemas.ts";
 import { requireActive } from "../standing.ts";
-import { deviceLogins, members, organizations } from "../tables.ts";
+import { deviceLogins } from "../tables.ts";
 import type { DeviceAnswer, DeviceLogin } from "./schemas.ts";
 
 // In the manner of RFC 8628, with an API key for its outcome. No link carries the user code, so that following
@@ -23,7 +23,7 @@ const INTERVAL_SECONDS = 2;
 export async function startDeviceLogin(env: Env, keyName: string): Promise<DeviceLogin> {
   await countAttempt(env, "device-login");
   const db = database(env);
-  const deviceCode = randomBytes(32).toString("base64url");
+  const deviceCode = randomToken();
   const userCode = Array.from({ length: 8 }, () => ALPHABET[randomInt(ALPHABET.length)]).join("");
   const expiresAt = new Date(Date.now() + limits.deviceLoginSeconds * 1000);
   await db.batch([
@@ -59,12 +59,7 @@ export async function collectKey(env: Env, deviceCode: string): Promise<CreatedA
   if ((await db.$count(deviceLogins, and(theLogin, isNull(deviceLogins.memberId)))) > 0) return null;
 
   const [login] = await db.delete(deviceLogins).where(theLogin).returning();
-  const member = await db
-    .select(memberColumns)
-    .from(members)
-    .innerJoin(organizations, eq(organizations.id, members.organizationId))
-    .where(eq(members.id, login?.memberId ?? ""))
-    .get();
+  const member = await findMember(env, login?.memberId ?? "");
   if (!login || !member) throw new ApiError(409, "expired", "The code has expired. Run `patchbay login` again.");
   if (!login.isAllowed) throw new ApiError(403, "access_denied", "The login was denied in the browser.");
   requireActive(member);

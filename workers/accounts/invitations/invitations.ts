@@ -1,8 +1,7 @@
-import { randomBytes } from "node:crypto";
 import { and, desc, eq, gt, inArray, ne, notInArray, or, type SQL, sql } from "drizzle-orm";
 import { audit } from "../../activity/index.ts";
 import { database, type Statement } from "../../platform/database.ts";
-import { digest } from "../../platform/digest.ts";
+import { digest, randomToken } from "../../platform/digest.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError, notFound } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
@@ -85,7 +84,7 @@ export async function createInvitation(env: Env, member: Member, input: NewInvit
   }
 
   const id = crypto.randomUUID();
-  const token = randomBytes(32).toString("base64url");
+  const token = randomToken();
   const createdAt = new Date();
   const expiresAt = new Date(createdAt.getTime() + limits.invitationSeconds * 1000);
   await db.batch([

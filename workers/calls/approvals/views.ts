@@ -1,7 +1,7 @@
 import { and, desc, eq, gt, isNotNull, lt, not, or, type SQL, sql } from "drizzle-orm";
 import { type Access, EXPLANATIONS } from "../../access/index.ts";
 import type { Member } from "../../accounts/index.ts";
-import { database } from "../../platform/database.ts";
+import { database, isAmong } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { notFound } from "../../platform/errors.ts";
 import { asObject, parseJson } from "../../platform/json.ts";
@@ -36,11 +36,7 @@ export async function listApprovals(
     if (room > 0) ids.push(id);
     room -= bytes;
   }
-  const rows = await db
-    .select()
-    .from(approvals)
-    .where(sql`${approvals.id} in (select value from json_each(${JSON.stringify(ids)}))`)
-    .orderBy(desc(approvals.id));
+  const rows = await db.select().from(approvals).where(isAmong(approvals.id, ids)).orderBy(desc(approvals.id));
   const page = rows.map((row) => present(env, access, row));
   return { page, nextCursor: sizes.length > ids.length ? ids.at(-1) : undefined };
 }

@@ -15,6 +15,7 @@ import { type Catalog, findOwn, loadCatalogs } from "../../catalog/index.ts";
 import type { Env } from "../../platform/env.ts";
 import { canSee, takesLogins } from "../../servers/index.ts";
 import type { ServerRow } from "../../servers/tables.ts";
+import { lacksLogin } from "../attempt.ts";
 import { loadBuiltIns } from "../built-in.ts";
 import { tokensOf } from "../tool-views.ts";
 import type { AccessDraft, AgentAccess, ServerAccess } from "./schemas.ts";
@@ -75,7 +76,7 @@ function explain(access: Access & { agent: Boundary }, listings: Listings): Agen
     selected: agent.serverIds.has(server.id),
     ownerName: snapshot.memberNames.get(server.row.ownerId) ?? null,
     credentials: credentialsOf(server.row),
-    needsLogin: takesLogins(server.row) && server.login?.state !== "signed_in",
+    needsLogin: lacksLogin(server),
     ...rulingsOn(access, server, catalog),
   }));
   return { member: { id: member.id, name: snapshot.memberNames.get(member.id) ?? "" }, servers: [builtIn, ...servers] };

@@ -1,5 +1,5 @@
 import { asObject, isObject, type JsonObject } from "../../platform/json.ts";
-import { ErrorCode, type Reply } from "../../upstream/index.ts";
+import { ErrorCode, type Reply, toolErrorText } from "../../upstream/index.ts";
 import { relax } from "./relaxed-schema.ts";
 
 /** At worst, each part of a schema meets each part of the arguments. */
@@ -29,9 +29,8 @@ export async function findFault(inputSchema: unknown, given: JsonObject): Promis
 /** Servers refuse arguments with a protocol error, or with a result that only its words mark as such. */
 export function refusesArguments({ result, error }: Reply): boolean {
   if (error) return error.code === ErrorCode.invalidParams && !OTHER_COMPLAINT.test(error.message);
-  const [first] = result.isError === true && Array.isArray(result.content) ? result.content : [];
-  const { text } = asObject(first);
-  return typeof text === "string" && REFUSAL.test(text.slice(0, FAULT_LENGTH));
+  const text = toolErrorText(result);
+  return text !== undefined && REFUSAL.test(text.slice(0, FAULT_LENGTH));
 }
 
 /** Infinite as soon as there are too many. */

@@ -1,9 +1,8 @@
 import { ApiError } from "../../platform/errors.ts";
+import { asObject, type JsonObject } from "../../platform/json.ts";
 
 /** One server of a config, not yet checked. No two have the same name. */
 export type Found = { name: string; settings: unknown };
-
-type Fields = Record<string, unknown>;
 
 /** Where clients keep their servers. */
 const SECTIONS = [
@@ -22,10 +21,10 @@ const CONNECTION_FIELDS = ["command", "cmd", "url", "httpUrl", "serverUrl", "uri
 
 function sectionsOf(config: unknown): unknown[] {
   // Claude Code keeps a section for each project beside the user's own.
-  const scopes = [config, ...Object.values(fieldsOf(fieldsOf(config).projects))];
+  const scopes = [config, ...Object.values(asObject(asObject(config).projects))];
   return [
-    ...scopes.flatMap((scope) => SECTIONS.map((path) => path.reduce((parent, key) => fieldsOf(parent)[key], scope))),
-    ...SHARED_SECTIONS.map((key) => fieldsOf(config)[key]).filter(holdsServers),
+    ...scopes.flatMap((scope) => SECTIONS.map((path) => path.reduce((parent, key) => asObject(parent)[key], scope))),
+    ...SHARED_SECTIONS.map((key) => asObject(config)[key]).filter(holdsServers),
   ].filter((section) => typeof section === "object" && !isServer(section));
 }
 
@@ -47,21 +46,21 @@ export function findEntries(config: unknown): Found[] {
 
 /** What VS Code asks for each `${input:id}`, by id. */
 export function findPrompts(config: unknown): Map<string, string> {
-  const inputs = fieldsOf(config).inputs ?? fieldsOf(fieldsOf(config).mcp).inputs;
+  const inputs = asObject(config).inputs ?? asObject(asObject(config).mcp).inputs;
   const prompts = new Map<string, string>();
-  for (const { id, description } of Array.isArray(inputs) ? inputs.map(fieldsOf) : []) {
+  for (const { id, description } of Array.isArray(inputs) ? inputs.map(asObject) : []) {
     if (typeof id === "string" && typeof description === "string") prompts.set(id, description.slice(0, 500));
   }
   return prompts;
 }
 
 function entriesOf(section: unknown): Found[] {
-  if (Array.isArray(section)) return section.map((settings) => ({ name: nameOf(fieldsOf(settings)), settings }));
-  return Object.entries(fieldsOf(section)).map(([name, settings]) => ({ name, settings }));
+  if (Array.isArray(section)) return section.map((settings) => ({ name: nameOf(asObject(settings)), settings }));
+  return Object.entries(asObject(section)).map(([name, settings]) => ({ name, settings }));
 }
 
 /** An entry that has no name is called after its host or its package. */
-function nameOf({ name, uses, url, serverUrl, httpUrl, command, args }: Fields): string {
+function nameOf({ name, uses, url, serverUrl, httpUrl, command, args }: JsonObject): string {
   const given = name ?? uses;
   if (typeof given === "string") return given;
   const address = url ?? serverUrl ?? httpUrl;
@@ -89,13 +88,9 @@ function holdsServers(section: unknown): boolean {
 }
 
 function isServer(value: unknown): boolean {
-  const fields = fieldsOf(value);
-  const isZedCommand = typeof fieldsOf(fields.command).path === "string";
+  const fields = asObject(value);
+  const isZedCommand = typeof asObject(fields.command).path === "string";
   return (
     isZedCommand || Array.isArray(fields.command) || CONNECTION_FIELDS.some((key) => typeof fields[key] === "string")
   );
-}
-
-function fieldsOf(value: unknown): Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Fields) : {};
 }

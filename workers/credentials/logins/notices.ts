@@ -5,10 +5,10 @@ import { database } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { nudge } from "../../platform/live-updates.ts";
 import { servers } from "../../servers/tables.ts";
-import { type LoginRow, logins } from "../tables.ts";
+import { logins } from "../tables.ts";
 import { loginLink } from "./links.ts";
+import type { LoginRef } from "./logins.ts";
 
-type LoginRef = Pick<LoginRow, "id" | "organizationId">;
 type LiveLogin = LoginRef & { memberId: string; server: { id: string; name: string } };
 
 /** Logins whose refusal this isolate has reported. A new key is a new login. */

@@ -1,7 +1,7 @@
 import { readText } from "../../platform/body.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError } from "../../platform/errors.ts";
-import { asObject, type JsonObject, parseJson } from "../../platform/json.ts";
+import { asObject, type JsonObject, tryParseJson } from "../../platform/json.ts";
 import { limits } from "../../platform/limits.ts";
 import { type Destination, outboundFetch } from "../../platform/outbound.ts";
 import { product } from "../../platform/product.ts";
@@ -48,7 +48,11 @@ export async function askProvider(sender: Sender, url: string, request: Provider
   const { status, headers } = response;
   // GitHub's habit, which its imitators keep whatever they are asked for.
   const isForm = headers.get("content-type")?.startsWith("application/x-www-form-urlencoded");
-  return { status, headers, body: isForm ? Object.fromEntries(new URLSearchParams(text)) : objectIn(text ?? "") };
+  return {
+    status,
+    headers,
+    body: isForm ? Object.fromEntries(new URLSearchParams(text)) : asObject(tryParseJson(text ?? "")),
+  };
 }
 
 /** A metadata document, or undefined if there is none at that address. */
@@ -69,14 +73,6 @@ export function describeRefusal({ status, body }: Pick<ProviderAnswer, "status" 
   const blamesResource = /invalid_target|AADSTS901(?:0010|002)|\bresource\b/i.test(words);
   const hint = blamesResource ? ' (the setting "auth.resource" overrides or omits the resource parameter)' : "";
   return quoteWithout(secrets, words) + hint;
-}
-
-function objectIn(text: string): JsonObject {
-  try {
-    return asObject(parseJson(text));
-  } catch {
-    return {};
-  }
 }
 
 function noAnswer(url: string): ApiError {

@@ -19,7 +19,7 @@ import {
 } from "../../calls/index.ts";
 import { type Entry, splitName } from "../../catalog/index.ts";
 import { loginLink } from "../../credentials/index.ts";
-import { isObject, JsonError, type JsonObject, parseJson } from "../../platform/json.ts";
+import { isObject, type JsonObject, tryParseJson } from "../../platform/json.ts";
 import { limits } from "../../platform/limits.ts";
 import type { Wait } from "../schemas.ts";
 import { endWaits } from "../waits.ts";
@@ -62,9 +62,8 @@ const TOO_MANY: Result = {
 async function makeCall(work: AgentWork, call: OpenCall): Promise<Result | Paused> {
   const { runtime } = work;
   if (call.state === "sent") return { outcome: "unknown", text: UNKNOWN_OUTCOME };
-  const given = argumentsOf(call);
-  if (given === undefined)
-    return { outcome: "error", text: "The arguments are not a JSON object. The tool did not run." };
+  const given = tryParseJson(call.input.trim() || "{}");
+  if (!isObject(given)) return { outcome: "error", text: "The arguments are not a JSON object. The tool did not run." };
   if (call.name === TOOL_SEARCH.name) return searchAndLoad(work, given);
 
   const access = accessOfCall(work, call.callId);
@@ -148,14 +147,4 @@ function loginWait({ runtime, setup }: AgentWork, { id: serverId, name: serverNa
     serverName,
     url: loginLink(runtime.env, serverId, setup.memberId),
   };
-}
-
-function argumentsOf({ input }: OpenCall): JsonObject | undefined {
-  try {
-    const value = parseJson(input.trim() || "{}");
-    return isObject(value) ? value : undefined;
-  } catch (error) {
-    if (error instanceof JsonError) return undefined;
-    throw error;
-  }
 }

@@ -1,5 +1,5 @@
-import pLimit from "p-limit";
 import { limits } from "../../platform/limits.ts";
+import { mapInPool } from "../../platform/pool.ts";
 import type { Part } from "../../providers/index.ts";
 import { PROGRESS } from "../progress.ts";
 import type { Field } from "../schemas.ts";
@@ -23,7 +23,7 @@ export async function conclude(work: AgentWork, parts: Part[]): Promise<Next> {
   const unheard = [...journal.fold(PROGRESS).children.values()].filter((id) => !reportedChildren.has(id));
   if (unheard.length === 0) return { end: { status: "completed", output } };
 
-  const reports = await pLimit(5).map(unheard, (id) => reportOfChild(work, id));
+  const reports = await mapInPool(unheard, (id) => reportOfChild(work, id));
   if (!reports.every(({ status }) => hasEnded(status))) return { waitFor: reports.flatMap((each) => each.waitingFor) };
   const share = Math.floor(limits.inlineResultLength / reports.length);
   const told = reports.map(({ id, status, output, errorMessage }) => {

@@ -1,6 +1,6 @@
-import pLimit from "p-limit";
 import { limits } from "../../platform/limits.ts";
 import { nudge } from "../../platform/live-updates.ts";
+import { mapInPool } from "../../platform/pool.ts";
 import type { Wait } from "../schemas.ts";
 import { reportOfChild } from "../start.ts";
 import { executionOf } from "../stub.ts";
@@ -51,7 +51,7 @@ async function nextMove(work: WorkflowWork, replay: Replay): Promise<NodeEvent[]
   }
 
   if (open.length === 0) return endingOf(replay);
-  const news = await pLimit(5).map(open, (run) => lookAt(work, replay, run));
+  const news = await mapInPool(open, (run) => lookAt(work, replay, run));
   const finished = news.find((each): each is NodeEvent => !Array.isArray(each));
   return finished ? [finished] : { waitFor: news.filter(Array.isArray).flat() };
 }

@@ -1,9 +1,8 @@
-import { randomBytes } from "node:crypto";
 import { and, eq, gt, sql } from "drizzle-orm";
 import { type Member, outranks, requireAdmin } from "../../accounts/index.ts";
 import { audit } from "../../activity/index.ts";
 import { database } from "../../platform/database.ts";
-import { digest } from "../../platform/digest.ts";
+import { digest, randomToken } from "../../platform/digest.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError } from "../../platform/errors.ts";
 import { commitIf } from "../../platform/revisions.ts";
@@ -24,7 +23,7 @@ export async function issueResetLink(env: Env, actor: Member, memberId: string):
   const refusal = await refusalToReset(env, actor, target);
   if (refusal !== undefined) throw refusal;
 
-  const token = randomBytes(32).toString("base64url");
+  const token = randomToken();
   const link = { issuedBy: actor.id, hash: digest(token), expiresAt: new Date(Date.now() + VALID_FOR_MS) };
   const store = database(env)
     .insert(passwordResets)

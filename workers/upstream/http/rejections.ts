@@ -1,11 +1,11 @@
 import { readChallenge } from "../../credentials/index.ts";
 import { mediaType, readText } from "../../platform/body.ts";
-import { parseJson } from "../../platform/json.ts";
+import { tryParseJson } from "../../platform/json.ts";
 import { limits } from "../../platform/limits.ts";
 import type { Connection } from "../connection.ts";
 import { needsLogin, notMcp, UpstreamFailure } from "../failures.ts";
 import { quote } from "../masking.ts";
-import { ErrorCode, type Message, type Reply, type RequestId, readMessage } from "../protocol.ts";
+import { ErrorCode, type Reply, type RequestId, readMessage } from "../protocol.ts";
 
 /** How servers that answer 400, where the protocol says 404, word a session or an era that they no longer know. */
 const NOT_IN_SESSION =
@@ -25,7 +25,7 @@ export async function readRejection(
 ): Promise<Reply> {
   const { status } = response;
   const text = (await readText(response, limits.definitionBytes).catch(() => "")) ?? "";
-  const message = messageIn(text);
+  const message = readMessage(tryParseJson(text));
   const reply = message?.kind === "response" && message.reply.error ? message.reply : undefined;
   const words = reply?.error.message ?? (mediaType(response) === "text/html" ? "" : text);
   const answered = `answered HTTP ${status}${words.trim() ? ` with ${quote(connection, words)}` : ""}`;
@@ -43,14 +43,6 @@ export async function readRejection(
   if (status >= 500) throw new UpstreamFailure("server_error", `The server ${answered}. Check its logs.`, true);
   if ([408, 413, 429].includes(status)) throw new UpstreamFailure("server_error", `The server ${answered}.`);
   throw notMcp(`it ${answered}`);
-}
-
-function messageIn(text: string): Message | undefined {
-  try {
-    return readMessage(parseJson(text));
-  } catch {
-    return undefined;
-  }
 }
 
 function authorizationFailure({ headers, login }: Connection, response: Response, answered: string): UpstreamFailure {
