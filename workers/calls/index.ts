@@ -10,7 +10,7 @@ export { callHooks } from "./hooks.ts";
 export { loginAnswerIn } from "./login-request.ts";
 export { awaitsLogin, standInFor } from "./login-tool.ts";
 export { lookUpQualified } from "./look-up.ts";
-export { hashOfOffers, type Offer, offersTo, usableServers, viewKey } from "./offers.ts";
+export { hashOfOffers, type Offer, offersTo, pinnedAmong, usableServers, viewKey } from "./offers.ts";
 export { type Asked, CallRecord } from "./record.ts";
 export { Mailbox } from "./relay/mailbox.ts";
 export { CallRelay, REGISTER_AFTER_MS } from "./relay/relay-object.ts";

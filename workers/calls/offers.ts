@@ -49,3 +49,14 @@ export async function offersTo(env: Env, access: Access, kind: ListKind, only?: 
   }
   return offers.filter(({ entries }) => entries.length > 0);
 }
+
+/** The offered tools that are pinned. The agent's come first, so that they are the last to be left out. */
+export function pinnedAmong({ agent }: Access, offers: Offer[]): Entry[] {
+  const byAgent = offers.flatMap(({ source, entries }) =>
+    entries.filter(({ name }) => agent?.pinnedTools.get(source.name)?.has(name)),
+  );
+  const byServer = offers.flatMap(({ source, entries }) =>
+    entries.filter(({ name }) => source.row.pinnedTools.includes(name)),
+  );
+  return [...new Set([...byAgent, ...byServer])];
+}

@@ -1,5 +1,5 @@
 import { BUILT_IN, NEEDS_DELEGATION } from "../../access/index.ts";
-import { awaitsLogin, type Offer, offersTo, usableServers } from "../../calls/index.ts";
+import { awaitsLogin, type Offer, offersTo, pinnedAmong, usableServers } from "../../calls/index.ts";
 import { type Entry, loadCatalogs } from "../../catalog/index.ts";
 import { asObject } from "../../platform/json.ts";
 import { limits } from "../../platform/limits.ts";
@@ -25,7 +25,7 @@ export async function brief(work: AgentWork): Promise<Briefing> {
   const external = offers.filter(({ source }) => source !== BUILT_IN);
   const defers = external.flatMap(({ entries }) => entries).length > limits.undeferredExecutionTools;
   const loaded = new Set(journal.fold(CONVERSATION).loadedTools);
-  const pinned = new Set(offers.flatMap((offer) => pinnedIn(work, offer)).slice(0, limits.pinnedTools));
+  const pinned = new Set(pinnedAmong(access, offers).slice(0, limits.pinnedTools));
   const isLoaded = (entry: Entry): boolean =>
     entry.role !== undefined || loaded.has(entry.wireName) || pinned.has(entry);
   const tools = offers.flatMap(({ entries }) =>
@@ -40,11 +40,6 @@ export async function brief(work: AgentWork): Promise<Briefing> {
     defers ? describeDeferred(external) : "",
   ];
   return { system: sections.filter(Boolean).join("\n\n"), tools: defers ? [TOOL_SEARCH, ...tools] : tools };
-}
-
-function pinnedIn({ access }: AgentWork, { source, entries }: Offer): Entry[] {
-  const byAgent = access.agent?.pinnedTools.get(source.name);
-  return entries.filter(({ name }) => byAgent?.has(name) || source.row.pinnedTools.includes(name));
 }
 
 function definitionOf({ wireName, definition: { description, inputSchema } }: Entry): ToolDefinition {

@@ -1,4 +1,4 @@
-import type { Offer } from "../../calls/index.ts";
+import { type Offer, pinnedAmong } from "../../calls/index.ts";
 import type { Entry } from "../../catalog/index.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { limits } from "../../platform/limits.ts";
@@ -22,22 +22,11 @@ export function deferredList(endpoint: Endpoint, offers: Offer[]): JsonObject[] 
     `Servers (tools): ${offers.map(({ source, entries }) => `${source.name} (${entries.length})`).join(", ") || "none"}`,
     ...offers.map(({ entries }) => entries.map((entry) => asOneWord(nameOf(entry), entry)).join(" ")),
   ].join("\n");
-  const pinned = pinnedTools(endpoint, offers)
+  const pinned = pinnedAmong(endpoint.access, offers)
     .filter((entry) => !isDeferredTool(nameOf(entry)))
     .slice(0, limits.pinnedTools)
     .map((entry) => ({ ...entry.definition, name: nameOf(entry) }));
   return [{ ...TOOL_SEARCH, description }, CALL_TOOL, CALL_READ_ONLY_TOOL, ...pinned];
-}
-
-/** The agent's come first, so that they are the last to be left out. */
-function pinnedTools({ access: { agent } }: Endpoint, offers: Offer[]): Entry[] {
-  const byAgent = offers.flatMap(({ source, entries }) =>
-    entries.filter(({ name }) => agent?.pinnedTools.get(source.name)?.has(name)),
-  );
-  const byServer = offers.flatMap(({ source, entries }) =>
-    entries.filter(({ name }) => source.row.pinnedTools.includes(name)),
-  );
-  return [...new Set([...byAgent, ...byServer])];
 }
 
 /** A server's own name for a tool may hold spaces, commas or line breaks. */
