@@ -3,7 +3,7 @@ import { audit } from "../activity/index.ts";
 import { database, isAmong, type Statement } from "../platform/database.ts";
 import { digest, randomToken } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
-import { ApiError, invalidField, notFound } from "../platform/errors.ts";
+import { invalidField, limitReached, notFound } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { commitChange, commitIf } from "../platform/revisions.ts";
 import { type AgentRef, accountHooks } from "./hooks.ts";
@@ -51,7 +51,7 @@ export async function createKey(env: Env, member: Member, input: NewApiKey): Pro
   const agent = await agentFor(env, member, input);
   const { created, statements } = prepareKey(env, member, input, agent);
   if ((await database(env).$count(apiKeys, heldBy(member))) >= limits.keysPerMember) {
-    throw new ApiError(409, "limit_reached", `A member can hold ${limits.keysPerMember} keys. Revoke one first.`);
+    throw limitReached(`A member can hold ${limits.keysPerMember} keys. Revoke one first.`);
   }
   await commitIf(env, member.organizationId, agent ? [agent.stillExists] : [], statements);
   return created;

@@ -2,7 +2,7 @@
 import { eq, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
-import { ApiError, notFound } from "../platform/errors.ts";
+import { ApiError, limitReached, notFound } from "../platform/errors.ts";
 import { organizations } from "./tables.ts";
 
 export type Standing = Pick<
@@ -40,6 +40,7 @@ export function isActive(organizationId: SQLWrapper): SQL {
 
 /** `what` completes "This organization is limited to". */
 export function overLimit(what: string, remedy: string): ApiError {
-  const message = `This organization is limited to ${what}. ${remedy}, or ask the operator of this Patchbay for more.`;
-  return new ApiError(409, "limit_reached", message);
+  return limitReached(
+    `This organization is limited to ${what}. ${remedy}, or ask the operator of this Patchbay for more.`,
+  );
 }

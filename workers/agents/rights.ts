@@ -1,5 +1,5 @@
 import { isAdmin, type Member, requireAdmin } from "../accounts/index.ts";
-import { ApiError } from "../platform/errors.ts";
+import { notOwner } from "../platform/errors.ts";
 import type { AgentRow, TeamRow } from "./tables.ts";
 
 type Owned = Pick<TeamRow, "ownerId" | "origin"> & Partial<Pick<AgentRow, "systemTools">>;
@@ -13,5 +13,5 @@ export function requireManager(member: Member, record: Owned & { name: string })
   if (canManage(member, record)) return;
   if (record.origin === "system") requireAdmin(member, `change "${record.name}", which is built in`);
   if (record.systemTools?.length) requireAdmin(member, `change "${record.name}", which has System Tools`);
-  throw new ApiError(403, "not_owner", `Only its owner and admins may change "${record.name}".`);
+  throw notOwner(`Only its owner and admins may change "${record.name}".`);
 }

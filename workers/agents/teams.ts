@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import { database } from "../platform/database.ts";
-import { ApiError, invalidField } from "../platform/errors.ts";
+import { ApiError, invalidField, limitReached } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { addAgent, removeAgents, valueAfter } from "./agents.ts";
 import { assignTeam } from "./bulk.ts";
@@ -88,8 +88,7 @@ export function retireTeam(roster: Roster, team: TeamRow, { deleteAgents, unassi
 function requireRoomFor(roster: Roster, name: string): void {
   if (roster.teams.has(name)) throw new ApiError(409, "name_taken", `A team named "${name}" exists.`, "name");
   if (roster.teams.size >= limits.teamsPerOrganization) {
-    const message = `An organization can have ${limits.teamsPerOrganization} teams. Retire one first.`;
-    throw new ApiError(409, "limit_reached", message);
+    throw limitReached(`An organization can have ${limits.teamsPerOrganization} teams. Retire one first.`);
   }
 }
 

@@ -3,7 +3,7 @@ import type { Member } from "../accounts/index.ts";
 import { type Actor, audit, type Change } from "../activity/index.ts";
 import { database, isAmong, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
-import { ApiError, notFound } from "../platform/errors.ts";
+import { limitReached, notFound } from "../platform/errors.ts";
 import { commitChange, commitIf } from "../platform/revisions.ts";
 import { describeClient, describeRedirect } from "./descriptions.ts";
 import { endpointOfAgent } from "./endpoints.ts";
@@ -18,7 +18,7 @@ export async function createGrant(env: Env, member: Member, terms: Terms, condit
   const db = database(env);
   const { grantsPerMember } = clientLimits;
   if ((await db.$count(grants, eq(grants.memberId, member.id))) >= grantsPerMember) {
-    throw new ApiError(409, "limit_reached", `A member can connect ${grantsPerMember} clients. Revoke one first.`);
+    throw limitReached(`A member can connect ${grantsPerMember} clients. Revoke one first.`);
   }
   const { organizationId, id: memberId } = member;
   const grant = { ...terms, id: crypto.randomUUID(), organizationId, memberId, createdAt: new Date() };

@@ -4,7 +4,7 @@ import { audit } from "../activity/index.ts";
 import { keyOrigins, requireValues, sharedValuesOf, storeSecrets } from "../credentials/index.ts";
 import { database, violates } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
-import { ApiError } from "../platform/errors.ts";
+import { ApiError, changedMeanwhile } from "../platform/errors.ts";
 import { commitIf } from "../platform/revisions.ts";
 import { keepBundle } from "../repositories/index.ts";
 import { applyPolicy, nextCheckAt } from "../servers/index.ts";
@@ -101,6 +101,6 @@ export async function storeServer(
       throw new ApiError(409, "duplicate_name", `name: there is already a server named "${row.name}".`, "name");
     }
     if (!violates(error, "UNIQUE", "servers.bundle_id") && !violates(error, "FOREIGN KEY")) throw error;
-    throw new ApiError(409, "changed_meanwhile", "Its repository or bundle was deleted or taken at the same moment.");
+    throw changedMeanwhile("Its repository or bundle was deleted or taken at the same moment.");
   }
 }

@@ -12,7 +12,7 @@ import {
 import { organizationSecrets } from "../credentials/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Env, Runtime } from "../platform/env.ts";
-import { ApiError, notFound } from "../platform/errors.ts";
+import { limitReached, notFound } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { commitChange } from "../platform/revisions.ts";
 import { servers, startups } from "../servers/tables.ts";
@@ -68,7 +68,7 @@ export async function setSecret(runtime: Runtime, member: Member, name: string, 
   if (isNew && value === null) throw notFound("secret");
   const theirs = eq(organizationSecrets.organizationId, organizationId);
   if (isNew && (await db.$count(organizationSecrets, theirs)) >= limits.secretsPerOrganization) {
-    throw new ApiError(409, "limit_reached", `An organization can have ${limits.secretsPerOrganization} secrets.`);
+    throw limitReached(`An organization can have ${limits.secretsPerOrganization} secrets.`);
   }
 
   const usesIt = and(

@@ -7,7 +7,7 @@ import { acceptChanges, heldOf, kindOf, wasOvertaken } from "../catalog/index.ts
 import { toolChanges, toolVersions } from "../catalog/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
-import { ApiError } from "../platform/errors.ts";
+import { ApiError, changedMeanwhile, notOwner } from "../platform/errors.ts";
 import { parseJson } from "../platform/json.ts";
 import { nudge } from "../platform/live-updates.ts";
 import { commitChange } from "../platform/revisions.ts";
@@ -77,7 +77,7 @@ export async function acceptToolChanges(env: Env, member: Member, id: string, in
     audit(env, member, { action: "server.tools_accepted", target: server, fields }),
   ]).catch((error) => {
     if (!wasOvertaken(error)) throw error;
-    throw new ApiError(409, "changed_meanwhile", "The server's tools changed at the same moment. Look at them again.");
+    throw changedMeanwhile("The server's tools changed at the same moment. Look at them again.");
   });
   await nudge(env, member.organizationId, "servers");
   return readServer(env, member, id);
@@ -87,7 +87,7 @@ export async function acceptToolChanges(env: Env, member: Member, id: string, in
 async function serverToReview(env: Env, member: Member, id: string): Promise<ServerRow> {
   const { row } = await visibleServer(env, member, id);
   if (isAdmin(member) || row.ownerId === member.id) return row;
-  throw new ApiError(403, "not_owner", "Only the server's owner and admins may review its tools.");
+  throw notOwner("Only the server's owner and admins may review its tools.");
 }
 
 function indented(json: string): string {

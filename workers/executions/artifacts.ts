@@ -1,5 +1,5 @@
 import type { Env } from "../platform/env.ts";
-import { ApiError, invalidField } from "../platform/errors.ts";
+import { invalidField, limitReached } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { PROGRESS } from "./progress.ts";
 import type { Artifact } from "./schemas.ts";
@@ -19,7 +19,7 @@ export async function saveArtifact(
   const known = artifacts.find((artifact) => artifact.id === id);
   if (known !== undefined) return known;
   if (artifacts.length >= limits.artifactsPerExecution) {
-    throw new ApiError(409, "limit_reached", `An execution can keep ${limits.artifactsPerExecution} artifacts.`);
+    throw limitReached(`An execution can keep ${limits.artifactsPerExecution} artifacts.`);
   }
   const customMetadata = { name: about.name, memberId: setup.memberId };
   const httpMetadata = { contentType: about.mediaType };

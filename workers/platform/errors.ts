@@ -56,6 +56,21 @@ export function notFound(what: string): ApiError {
   return new ApiError(404, "not_found", `There is no such ${what}.`);
 }
 
+export function notOwner(message: string): ApiError {
+  return new ApiError(403, "not_owner", message);
+}
+
+export function limitReached(message: string): ApiError {
+  return new ApiError(409, "limit_reached", message);
+}
+
+/** What was checked no longer held when it came to be written. */
+export function changedMeanwhile(
+  message = "Someone else made a change at the same moment. Check it and try again.",
+): ApiError {
+  return new ApiError(409, "changed_meanwhile", message);
+}
+
 /** Logs an error that is not the caller's doing, and returns what they are told, which says nothing of the error itself. */
 export function explainFault(during: string, error: unknown): { status: 500 | 503; code: string; message: string } {
   logFault(during, error);

@@ -2,7 +2,7 @@ import { and, eq, type SQL, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import { database, type Query, type Statement, violates } from "./database.ts";
 import type { Env } from "./env.ts";
-import { ApiError } from "./errors.ts";
+import { type ApiError, changedMeanwhile } from "./errors.ts";
 import { revisions } from "./tables.ts";
 
 const committedHere = new LRUCache<string, number>({ max: 10_000 });
@@ -57,12 +57,4 @@ export function selectRevision(env: Env, organizationId: string): Query<{ revisi
     .select({ revision: revisions.revision })
     .from(revisions)
     .where(eq(revisions.organizationId, organizationId));
-}
-
-function changedMeanwhile(): ApiError {
-  return new ApiError(
-    409,
-    "changed_meanwhile",
-    "Someone else made a change at the same moment. Check it and try again.",
-  );
 }

@@ -3,7 +3,7 @@ import { type Member, requireAdmin } from "../accounts/index.ts";
 import { audit, CHANGED_A_ROW } from "../activity/index.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
-import { ApiError, invalidField, notFound } from "../platform/errors.ts";
+import { invalidField, limitReached, notFound } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { findRecord } from "./connection.ts";
 import type { Usage } from "./conversation.ts";
@@ -57,11 +57,7 @@ export async function putPrice(env: Env, member: Member, price: PriceSettings): 
   const db = database(env);
   const others = and(eq(modelPrices.organizationId, organizationId), ne(modelPrices.model, model));
   if ((await db.$count(modelPrices, others)) >= limits.pricesPerOrganization) {
-    throw new ApiError(
-      409,
-      "limit_reached",
-      `An organization can have ${limits.pricesPerOrganization} prices of its own.`,
-    );
+    throw limitReached(`An organization can have ${limits.pricesPerOrganization} prices of its own.`);
   }
   await db.batch([
     db

@@ -3,7 +3,7 @@ import { isAdmin, type Member, requireAdmin } from "../accounts/index.ts";
 import { audit, CHANGED_A_ROW, changedFields } from "../activity/index.ts";
 import { database, violates } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
-import { ApiError, invalidField, notFound } from "../platform/errors.ts";
+import { changedMeanwhile, invalidField, limitReached, notFound } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { seal } from "../platform/sealing.ts";
 import { guardUrl } from "../platform/url-guard.ts";
@@ -14,6 +14,7 @@ import type { Provider, ProviderSettings } from "./schemas.ts";
 import { type ProviderRow, providers } from "./tables.ts";
 
 const MANAGE = "set up model providers";
+const CHANGED = "Someone changed the provider at the same moment. Try again.";
 
 export async function listProviders(env: Env, member: Member): Promise<Provider[]> {
   const all = await providersOf(env, member.organizationId);
@@ -52,7 +53,7 @@ export async function putProvider(env: Env, member: Member, name: string, input:
     const row = { ...target, ...settings, ...key, organizationId, createdAt: new Date() };
     const event = audit(env, member, { action: "provider.created", target, fields: keyFields });
     await db.batch([db.insert(providers).values(row), event]).catch((error) => {
-      throw violates(error, "UNIQUE") ? changedMeanwhile() : error;
+      throw violates(error, "UNIQUE") ? changedMeanwhile(CHANGED) : error;
     });
     return readProvider(env, member, name);
   }
@@ -68,7 +69,7 @@ export async function putProvider(env: Env, member: Member, name: string, input:
         .returning({ id: providers.id }),
       audit(env, member, { action: "provider.updated", target, fields, onlyIf: CHANGED_A_ROW }),
     ]);
-    if (changed.length === 0) throw changedMeanwhile();
+    if (changed.length === 0) throw changedMeanwhile(CHANGED);
   }
   return readProvider(env, member, name);
 }
@@ -100,13 +101,9 @@ function checkedUrl(env: Env, member: Member, kind: ProviderRow["kind"], text: s
 async function checkRoom(env: Env, organizationId: string): Promise<void> {
   const most = limits.providersPerOrganization;
   const count = await database(env).$count(providers, eq(providers.organizationId, organizationId));
-  if (count >= most) throw new ApiError(409, "limit_reached", `An organization can have ${most} model providers.`);
+  if (count >= most) throw limitReached(`An organization can have ${most} model providers.`);
 }
 
 function hasUrlOf({ baseUrl }: ProviderRow): SQL {
   return sql`${providers.baseUrl} is ${baseUrl}`;
-}
-
-function changedMeanwhile(): ApiError {
-  return new ApiError(409, "changed_meanwhile", "Someone changed the provider at the same moment. Try again.");
 }

@@ -2,7 +2,7 @@ import { and, eq } from "drizzle-orm";
 import type { Member } from "../accounts/index.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
-import { ApiError, notFound } from "../platform/errors.ts";
+import { ApiError, notFound, notOwner } from "../platform/errors.ts";
 import { type SealContext, unseal } from "../platform/sealing.ts";
 import { allowsPrivate, urlProblem } from "../platform/url-guard.ts";
 import {
@@ -80,7 +80,7 @@ async function find(env: Env, { organizationId }: Tenant, id: string): Promise<R
 async function findOwn(env: Env, member: Member, id: string, use: string): Promise<RepositoryRow> {
   const row = await find(env, member, id);
   if (row.ownerId === member.id) return row;
-  throw new ApiError(403, "not_owner", `Only the repository's owner may scan it, or ${use}.`);
+  throw notOwner(`Only the repository's owner may scan it, or ${use}.`);
 }
 
 async function open(env: Env, tenant: Tenant, row: RepositoryRow): Promise<RepositoryAccess> {

@@ -4,7 +4,7 @@ import { members, users } from "../accounts/tables.ts";
 import { audit, CHANGED_A_ROW, changedFields } from "../activity/index.ts";
 import { database, violates } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
-import { ApiError, invalidField, notFound } from "../platform/errors.ts";
+import { ApiError, changedMeanwhile, invalidField, limitReached, notFound, notOwner } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { seal } from "../platform/sealing.ts";
 import { requireRunner } from "../runner/index.ts";
@@ -21,7 +21,7 @@ export async function readRepository(env: Env, member: Member, id: string): Prom
   const [found] = await select(env, member, eq(repositories.id, id));
   if (found === undefined) throw notFound("repository");
   if (found.isOwn || isAdmin(member)) return found;
-  throw new ApiError(403, "not_owner", "Only the repository's owner and admins may do that.");
+  throw notOwner("Only the repository's owner and admins may do that.");
 }
 
 export async function createRepository(env: Env, member: Member, input: NewRepository): Promise<Repository> {
@@ -31,8 +31,7 @@ export async function createRepository(env: Env, member: Member, input: NewRepos
   checkAddress(env, member, input.url);
   const count = await db.$count(repositories, eq(repositories.organizationId, organizationId));
   if (count >= limits.repositoriesPerOrganization) {
-    const message = `An organization can have ${limits.repositoriesPerOrganization} repositories.`;
-    throw new ApiError(409, "limit_reached", message);
+    throw limitReached(`An organization can have ${limits.repositoriesPerOrganization} repositories.`);
   }
 
   const id = crypto.randomUUID();
@@ -76,7 +75,7 @@ export async function updateRepository(
   });
   const [changed] = await db.batch([update, event]).catch(explainDuplicate);
   if (changed.length > 0) return readRepository(env, member, id);
-  throw new ApiError(409, "changed_meanwhile", "Someone changed the repository at the same moment. Try again.");
+  throw changedMeanwhile("Someone changed the repository at the same moment. Try again.");
 }
 
 export async function deleteRepository(env: Env, member: Member, id: string): Promise<void> {

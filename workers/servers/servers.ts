@@ -3,7 +3,7 @@ import { isAdmin, type Member, requireAdmin } from "../accounts/index.ts";
 import { members, users } from "../accounts/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
-import { ApiError, notFound } from "../platform/errors.ts";
+import { notFound, notOwner } from "../platform/errors.ts";
 import { canManage, sharedWith } from "./sharing.ts";
 import { type Keys, type ServerRow, servers } from "./tables.ts";
 
@@ -34,7 +34,7 @@ export async function serverToManage(env: Env, member: Member, id: string): Prom
   const { row } = await visibleServer(env, member, id);
   if (canManage(member, row)) return row;
   if (row.type === "stdio") requireAdmin(member, "change or test a server that starts a process");
-  throw new ApiError(403, "not_owner", "Only the server's owner and admins may do that.");
+  throw notOwner("Only the server's owner and admins may do that.");
 }
 
 function selectVisible(env: Env, member: Member, condition: SQL, limit: number): Promise<OwnedServer[]> {

@@ -3,7 +3,7 @@ import { audit } from "../../activity/index.ts";
 import { database, type Statement } from "../../platform/database.ts";
 import { digest, randomToken } from "../../platform/digest.ts";
 import type { Env } from "../../platform/env.ts";
-import { ApiError, notFound } from "../../platform/errors.ts";
+import { ApiError, limitReached, notFound } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
 import { hasMemberWithAddress, type Member } from "../members.ts";
 import { requireAdmin } from "../roles.ts";
@@ -79,8 +79,9 @@ export async function createInvitation(env: Env, member: Member, input: NewInvit
   }
   const pending = ofLiveInvitations(env, "id", eq(invitations.organizationId, organizationId));
   if ((await db.$count(invitations, inArray(invitations.id, pending))) >= limits.invitationsPerOrganization) {
-    const message = `An organization can have ${limits.invitationsPerOrganization} open invitations. Revoke one first.`;
-    throw new ApiError(409, "limit_reached", message);
+    throw limitReached(
+      `An organization can have ${limits.invitationsPerOrganization} open invitations. Revoke one first.`,
+    );
   }
 
   const id = crypto.randomUUID();

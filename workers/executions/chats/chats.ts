@@ -3,7 +3,7 @@ import type { Access } from "../../access/index.ts";
 import type { Member } from "../../accounts/index.ts";
 import { database } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
-import { ApiError, invalidField, notFound } from "../../platform/errors.ts";
+import { invalidField, limitReached, notFound } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
 import { resolvePlace } from "../place.ts";
 import { executions } from "../tables.ts";
@@ -34,7 +34,7 @@ export async function createChat(env: Env, access: Access, { title, message, ...
   const db = database(env);
   const { id: memberId, organizationId } = access.member;
   if ((await db.$count(chats, eq(chats.memberId, memberId))) >= limits.chatsPerMember) {
-    throw new ApiError(409, "limit_reached", `A member can have ${limits.chatsPerMember} chats. Delete some.`);
+    throw limitReached(`A member can have ${limits.chatsPerMember} chats. Delete some.`);
   }
   const now = new Date();
   const chat: ChatRow = {

@@ -3,7 +3,7 @@ import type { SQLiteUpdateSetSource } from "drizzle-orm/sqlite-core";
 import type { Access } from "../../access/index.ts";
 import { database } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
-import { ApiError } from "../../platform/errors.ts";
+import { ApiError, limitReached } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
 import { resolvePlace } from "../place.ts";
 import { newExecutionId, startRoot } from "../start.ts";
@@ -110,7 +110,7 @@ async function lastWithHistory(env: Env, { turnId, previousId }: ChatRow): Promi
 
 async function requireRoom(env: Env, { id }: ChatRow): Promise<void> {
   if ((await database(env).$count(executions, eq(executions.chatId, id))) < limits.turnsPerChat) return;
-  throw new ApiError(409, "limit_reached", `A chat can have ${limits.turnsPerChat} turns. Start a new one.`);
+  throw limitReached(`A chat can have ${limits.turnsPerChat} turns. Start a new one.`);
 }
 
 function titleOf(text: string): string {

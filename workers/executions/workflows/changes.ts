@@ -4,7 +4,7 @@ import type { Member } from "../../accounts/index.ts";
 import { audit, CHANGED_A_ROW, changedFields } from "../../activity/index.ts";
 import { database, violates } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
-import { ApiError } from "../../platform/errors.ts";
+import { ApiError, changedMeanwhile, limitReached, notOwner } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
 import { commitIf } from "../../platform/revisions.ts";
 import { canManage, findWorkflow } from "./records.ts";
@@ -33,7 +33,7 @@ export async function createWorkflow(env: Env, access: Access, source: WorkflowS
     organizationId,
     [sql`${db.$count(workflows, eq(workflows.organizationId, organizationId))} < ${most}`],
     [db.insert(workflows).values(row), audit(env, member, { action: "workflow.created", target: row })],
-    new ApiError(409, "limit_reached", `An organization can have ${most} workflows.`),
+    limitReached(`An organization can have ${most} workflows.`),
   ).catch(refuseTakenName);
   return row;
 }
@@ -46,7 +46,7 @@ export async function updateWorkflow(
 ): Promise<WorkflowRow> {
   const { member } = access;
   const stored = await findOwn(env, member, id);
-  const outdated = new ApiError(409, "changed_meanwhile", "The workflow has been changed since you loaded it.");
+  const outdated = changedMeanwhile("The workflow has been changed since you loaded it.");
   if ((change.expectedVersion ?? stored.version) !== stored.version) throw outdated;
   const content = await requireValid(env, access, change);
   if (content.yaml === stored.yaml) return stored;
@@ -87,7 +87,7 @@ export async function deleteWorkflow(env: Env, member: Member, id: string): Prom
 async function findOwn(env: Env, member: Member, id: string): Promise<WorkflowRow> {
   const row = await findWorkflow(env, member, id);
   if (canManage(member, row)) return row;
-  throw new ApiError(403, "not_owner", `Only its owner and admins may change "${row.name}".`);
+  throw notOwner(`Only its owner and admins may change "${row.name}".`);
 }
 
 function refuseTakenName(error: unknown): never {

@@ -3,7 +3,7 @@ import type { Member } from "../../accounts/index.ts";
 import { audit, CHANGED_A_ROW } from "../../activity/index.ts";
 import { database, violates } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
-import { ApiError, invalidField, notFound } from "../../platform/errors.ts";
+import { invalidField, limitReached, notFound } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
 import { guardUrl } from "../../platform/url-guard.ts";
 import type { NewWebhook, Webhook, WebhookChanges, WebhookWithSecret } from "../schemas.ts";
@@ -20,7 +20,7 @@ export async function createWebhook(env: Env, member: Member, input: NewWebhook)
   const { name, url, format = "standard", kinds = null, enabled = true } = input;
   const origin = checkedOrigin(env, member, url);
   if ((await db.$count(webhooks, eq(webhooks.organizationId, organizationId))) >= limits.webhooksPerOrganization) {
-    throw new ApiError(409, "limit_reached", `An organization can have ${limits.webhooksPerOrganization} webhooks.`);
+    throw limitReached(`An organization can have ${limits.webhooksPerOrganization} webhooks.`);
   }
 
   const id = crypto.randomUUID();

@@ -2,7 +2,7 @@ import { and, eq } from "drizzle-orm";
 import type { Member } from "../../accounts/index.ts";
 import { database } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
-import { ApiError, explainFault } from "../../platform/errors.ts";
+import { ApiError, changedMeanwhile, explainFault } from "../../platform/errors.ts";
 import {
   askRunner,
   type ChangesRequest,
@@ -81,7 +81,7 @@ async function save(env: Env, member: Member, id: string, including: string): Pr
     if (unneeded !== null) await env.FILES.delete(packKey(row, unneeded));
     if (hasMoved || !isNews) return;
   }
-  throw new ApiError(409, "changed_meanwhile", "Too many calls are changing the workspace at once.");
+  throw changedMeanwhile("Too many calls are changing the workspace at once.");
 }
 
 async function moveOn(env: Env, from: ReadyWorkspace, to: { snapshot: string; changesId: string }): Promise<boolean> {

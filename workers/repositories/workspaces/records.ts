@@ -4,7 +4,7 @@ import { members, users } from "../../accounts/tables.ts";
 import { audit, CHANGED_A_ROW } from "../../activity/index.ts";
 import { database, type Query, type Statement } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
-import { ApiError, notFound } from "../../platform/errors.ts";
+import { limitReached, notFound, notOwner } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
 import { askRunner, type BaseFacts, type Leftovers } from "../../runner/index.ts";
 import { ownAccessTo } from "../access.ts";
@@ -41,7 +41,7 @@ export async function findOwnWorkspace(env: Env, member: Member, id: string): Pr
     .get();
   if (found !== undefined) return found.row as ReadyWorkspace;
   await readWorkspace(env, member, id);
-  throw new ApiError(403, "not_owner", "Only the workspace's owner may use it, or see its changes.");
+  throw notOwner("Only the workspace's owner may use it, or see its changes.");
 }
 
 export async function createWorkspace(
@@ -52,7 +52,7 @@ export async function createWorkspace(
   const db = database(env);
   const repository = await ownAccessTo(env, member, repositoryId);
   if ((await db.$count(workspaces, and(eq(workspaces.ownerId, member.id), isLive))) >= limits.workspacesPerMember) {
-    throw new ApiError(409, "limit_reached", `A member can have ${limits.workspacesPerMember} workspaces. Delete one.`);
+    throw limitReached(`A member can have ${limits.workspacesPerMember} workspaces. Delete one.`);
   }
   const id = crypto.randomUUID();
   // Nobody chooses the whole name, so it is never that of a branch which is there already.
