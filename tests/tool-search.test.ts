@@ -1,7 +1,10 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { limits } from "../workers/platform/limits.ts";
+import { addAgent } from "./support/agents.ts";
 import { connect } from "./support/clients.ts";
+import { run, toolNames, until } from "./support/executions.ts";
 import { addMember } from "./support/members.ts";
+import { scriptedModel } from "./support/models.ts";
 import type { Json } from "./support/patchbay.ts";
 import { bareClient, ERAS, endpoint, failureText, textOf, withTools } from "./support/rpc.ts";
 import { addRawServer, patchbayForThisFile } from "./support/setup.ts";
@@ -117,6 +120,22 @@ test("pinned tools are listed in full, up to the limit, unless they are switched
 
   await addRawServer(patchbay, { tools }, { name: "second", pinnedTools: tools });
   expect(await list()).toHaveLength(3 + limits.pinnedTools);
+});
+
+test("past the limit, an agent keeps its own pinned tools, as a client and in a run", async () => {
+  const [own, ...others] = numbered(limits.pinnedTools + 1).reverse();
+  await addRawServer(patchbay, { tools: [...others, own] }, { name: "pins", pinnedTools: others });
+  const agent = await addAgent(patchbay, { externalMcpServers: ["pins"], pinnedMcpTools: { pins: [own] } });
+  const asAgent = withTools({ ...mcp, url: `${mcp.url}/agents/${agent.name}` }, "deferred");
+  const listed = namesOf(await bareClient("modern", asAgent).tools()).slice(THE_THREE.length);
+  expect(listed).toHaveLength(limits.pinnedTools);
+  expect(listed).toContain(`pins__${own}`);
+
+  const model = await scriptedModel(patchbay);
+  onTestFinished(() => model.close());
+  model.reply = () => "Done.";
+  await until(patchbay.api, await run(patchbay.api, agent.name), "completed");
+  expect(toolNames(model.requests[0], "pins__").sort()).toEqual(listed.sort());
 });
 
 test("each form of query", async () => {
