@@ -8,27 +8,15 @@ import { signInRoutes } from "./accounts/sign-in-routes.ts";
 import { BUNDLE_IMPORT_PATH } from "./agents/portable/routes.ts";
 import { agentRoutes } from "./agents/routes.ts";
 import { describeApi } from "./api-document.ts";
-import { activityRoutes } from "./calls/activity-routes.ts";
-import { approvalRoutes } from "./calls/approvals/routes.ts";
-import { explainRoutes } from "./calls/explain/routes.ts";
-import { toolRoutes } from "./calls/routes.ts";
+import { callRoutes } from "./calls/routes.ts";
 import { oauthRoutes } from "./clients/oauth-routes.ts";
 import { clientRoutes } from "./clients/routes.ts";
-import { changeRoutes } from "./connect/change-routes.ts";
-import { importRoutes } from "./connect/import/routes.ts";
-import { loginRoutes } from "./connect/login-routes.ts";
-import { presetRoutes } from "./connect/presets/routes.ts";
-import { serverRoutes } from "./connect/record-routes.ts";
-import { redirectRoutes } from "./connect/redirect-routes.ts";
+import { redirectRoutes } from "./connect/logins/redirect-routes.ts";
 import { connectRoutes } from "./connect/routes.ts";
-import { runnerRoutes } from "./connect/runner-routes.ts";
-import { secretRoutes } from "./connect/secret-routes.ts";
-import { syncRoutes, syncSourceRoute } from "./connect/sync/routes.ts";
-import { chatRoutes } from "./executions/chats/routes.ts";
+import { syncSourceRoute } from "./connect/sync/routes.ts";
 import { executionRoutes } from "./executions/routes.ts";
-import { workflowRoutes } from "./executions/workflows/routes.ts";
 import { healthRoutes } from "./health/routes.ts";
-import { openLifecycleRoutes } from "./lifecycle/passwords/routes.ts";
+import { passwordResetRoutes } from "./lifecycle/passwords/routes.ts";
 import { lifecycleRoutes } from "./lifecycle/routes.ts";
 import { liveRoutes } from "./notifications/live-routes.ts";
 import { notificationRoutes } from "./notifications/routes.ts";
@@ -39,9 +27,8 @@ import { limits } from "./platform/limits.ts";
 import type { RouteEnv } from "./platform/routing.ts";
 import { revisions } from "./platform/tables.ts";
 import { providerRoutes } from "./providers/routes.ts";
-import { bundleRoutes, UPLOAD_PATH } from "./repositories/bundle-routes.ts";
+import { UPLOAD_PATH } from "./repositories/bundle-routes.ts";
 import { repositoryRoutes } from "./repositories/routes.ts";
-import { workspaceRoutes } from "./repositories/workspaces/routes.ts";
 
 export const app = new OpenAPIHono<MemberEnv>();
 
@@ -67,35 +54,20 @@ app.route("/api", syncSourceRoute);
 const readBody: MiddlewareHandler<RouteEnv> = (c, next) =>
   readJsonBody(c, next, c.req.path === `/api${BUNDLE_IMPORT_PATH}` ? limits.requestValues : limits.apiRequestValues);
 app.use("/api/*", except(`/api${UPLOAD_PATH}`, readBody));
-const open = app.route("/api", signInRoutes).route("/api", redirectRoutes).route("/api", openLifecycleRoutes);
+const open = app.route("/api", signInRoutes).route("/api", redirectRoutes).route("/api", passwordResetRoutes);
 // Order matters: whatever is mounted below this line is closed to strangers.
 app.use("/api/*", requireMember);
 const routes = open
   .route("/api", accountRoutes)
-  .route("/api", repositoryRoutes)
-  .route("/api", bundleRoutes)
-  .route("/api", workspaceRoutes)
-  .route("/api", serverRoutes)
-  .route("/api", clientRoutes)
-  .route("/api", connectRoutes)
-  .route("/api", runnerRoutes)
-  .route("/api", secretRoutes)
-  .route("/api", presetRoutes)
-  .route("/api", importRoutes)
-  .route("/api", syncRoutes)
-  .route("/api", loginRoutes)
-  .route("/api", providerRoutes)
-  .route("/api", agentRoutes)
-  .route("/api", toolRoutes)
-  .route("/api", approvalRoutes)
-  .route("/api", explainRoutes)
-  .route("/api", activityRoutes)
   .route("/api", notificationRoutes)
-  .route("/api", changeRoutes)
+  .route("/api", providerRoutes)
+  .route("/api", repositoryRoutes)
+  .route("/api", clientRoutes)
+  .route("/api", agentRoutes)
+  .route("/api", callRoutes)
+  .route("/api", connectRoutes)
   .route("/api", healthRoutes)
   .route("/api", executionRoutes)
-  .route("/api", chatRoutes)
-  .route("/api", workflowRoutes)
   .route("/api", lifecycleRoutes);
 
 /** The source of the dashboard's typed client. */

@@ -1,9 +1,9 @@
 import { z } from "@hono/zod-openapi";
 import { Moment, Timestamp } from "../platform/routing.ts";
+import { METHODS, OUTCOMES, VIAS } from "./call-log/entry.ts";
 import { DOWNLOAD_FORMATS } from "./download.ts";
-import { METHODS, OUTCOMES, VIAS } from "./entry.ts";
 
-export { AuditEvent, AuditExportQuery, AuditQuery } from "./audit-schemas.ts";
+export { AuditEvent, AuditExportQuery, AuditQuery } from "./audit/schemas.ts";
 
 export const CallEntry = z
   .object({

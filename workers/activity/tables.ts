@@ -1,5 +1,5 @@
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { AuditAction, TargetKind } from "./audit-actions.ts";
+import type { AuditAction, TargetKind } from "./audit/actions.ts";
 
 /** Only for the foreign key: accounts, which owns the table, comes later in the order of features. */
 const organizations = sqliteTable("organizations", { id: text("id").primaryKey() });

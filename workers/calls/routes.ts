@@ -6,6 +6,9 @@ import { notFound } from "../platform/errors.ts";
 import { asObject } from "../platform/json.ts";
 import { errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
 import { canSee } from "../servers/index.ts";
+import { activityRoutes } from "./activity-routes.ts";
+import { approvalRoutes } from "./approvals/routes.ts";
+import { explainRoutes } from "./explain/routes.ts";
 import { runTool } from "./run-tool.ts";
 import { CatalogView, ToolGroup, ToolRun, ToolRunOutcome } from "./schemas.ts";
 import { listToolGroups, viewCatalog } from "./tool-views.ts";
@@ -41,7 +44,7 @@ const run = createRoute({
   responses: { 200: json(ToolRunOutcome, "The tool's result, or the server's error"), ...errors },
 });
 
-export const toolRoutes = router<MemberEnv>()
+export const callRoutes = router<MemberEnv>()
   .openapi(list, async (c) => c.json(await listToolGroups(c.env, await freshAccess(c.env, c.var.member)), 200))
   .openapi(catalog, async (c) => {
     const server = serverWithId(await freshAccess(c.env, c.var.member), c.req.valid("param").id);
@@ -56,7 +59,10 @@ export const toolRoutes = router<MemberEnv>()
       signal: c.req.raw.signal,
     });
     return c.json(outcome, 200);
-  });
+  })
+  .route("/", approvalRoutes)
+  .route("/", explainRoutes)
+  .route("/", activityRoutes);
 
 function serverWithId(access: Access, id: string): KnownServer {
   const server = allServers(access).find((each) => each.id === id);

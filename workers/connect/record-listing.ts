@@ -9,8 +9,8 @@ import { commitChange } from "../platform/revisions.ts";
 import { isOutdated, requireConnectionVersion } from "../servers/index.ts";
 import { type ServerInfo, servers } from "../servers/tables.ts";
 import type { Connection, Listing } from "../upstream/index.ts";
-import { announceChanges } from "./change-notice.ts";
 import { connectHooks } from "./hooks.ts";
+import { announceChanges } from "./tool-changes/notice.ts";
 
 type Source = Pick<Connection, "organizationId" | "serverId" | "connectionVersion"> & { login?: { id: string } };
 type Evidence = { toolCount: number; serverInfo: ServerInfo };

@@ -6,7 +6,7 @@ import { type Env, runtimeOf } from "../platform/env.ts";
 import { ApiError } from "../platform/errors.ts";
 import { withRequestId } from "../platform/log.ts";
 import { startups } from "../servers/tables.ts";
-import { advanceReinstall } from "./reinstall.ts";
+import { advanceReinstall } from "./runner/reinstall.ts";
 import { testServer } from "./test-server.ts";
 
 const STEP_SECONDS = 20;

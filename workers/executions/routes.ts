@@ -6,6 +6,7 @@ import { runtimeOf } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
 import { linkNextPage, pageOf } from "../platform/paging.ts";
 import { errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
+import { chatRoutes } from "./chats/routes.ts";
 import { contentRoutes } from "./content-routes.ts";
 import { DirectRun, Execution, ExecutionQuery, ExecutionSummary, Input, StartedRun } from "./schemas.ts";
 import { runDirectly } from "./start.ts";
@@ -13,6 +14,7 @@ import { executionOf } from "./stub.ts";
 import { executions } from "./tables.ts";
 import { deleteExpiredExecutions, expireExecutions } from "./upkeep.ts";
 import { listChildren, listExecutions, ownExecution, viewExecution, visibleExecution } from "./views.ts";
+import { workflowRoutes } from "./workflows/routes.ts";
 
 const tags = ["Executions"];
 
@@ -128,4 +130,6 @@ export const executionRoutes = router<MemberEnv>()
     runtimeOf(c).waitUntil(deleteExpiredExecutions(c.env));
     return c.body(null, 204);
   })
-  .route("/", contentRoutes);
+  .route("/", contentRoutes)
+  .route("/", chatRoutes)
+  .route("/", workflowRoutes);

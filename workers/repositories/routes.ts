@@ -2,6 +2,7 @@ import { createRoute, z } from "@hono/zod-openapi";
 import type { MemberEnv } from "../accounts/index.ts";
 import { errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
 import { scanOwnRepository } from "./access.ts";
+import { bundleRoutes } from "./bundle-routes.ts";
 import {
   createRepository,
   deleteRepository,
@@ -11,6 +12,7 @@ import {
 } from "./repositories.ts";
 import { Discovery, InnerPath, NewRepository, Repository, RepositoryChanges } from "./schemas.ts";
 import { discardLeftovers } from "./workspaces/records.ts";
+import { workspaceRoutes } from "./workspaces/routes.ts";
 
 const tags = ["Repositories"];
 
@@ -89,4 +91,6 @@ export const repositoryRoutes = router<MemberEnv>()
     const { id } = c.req.valid("param");
     const found = await scanOwnRepository(c.env, c.var.member, id, c.req.valid("query").entryPath);
     return c.json({ repoId: id, ...found }, 200);
-  });
+  })
+  .route("/", bundleRoutes)
+  .route("/", workspaceRoutes);

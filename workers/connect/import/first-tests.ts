@@ -2,9 +2,9 @@ import type { Member } from "../../accounts/index.ts";
 import type { Runtime } from "../../platform/env.ts";
 import { ApiError } from "../../platform/errors.ts";
 import type { Server, ServerChanges } from "../../servers/schemas.ts";
-import { listServers } from "../server-views.ts";
+import { updateServer } from "../records/update-server.ts";
+import { listServers } from "../records/views.ts";
 import { testAllWithPatience } from "../startups.ts";
-import { updateServer } from "../update-server.ts";
 import type { Accepted } from "./plan-entry.ts";
 import type { Draft } from "./to-record.ts";
 

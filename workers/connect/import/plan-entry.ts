@@ -4,7 +4,7 @@ import { ApiError } from "../../platform/errors.ts";
 import { ownOrigins } from "../../platform/origin.ts";
 import { describeIssue } from "../../platform/routing.ts";
 import { NewServer } from "../../servers/schemas.ts";
-import { type PlannedServer, planServer } from "../create-server.ts";
+import { type PlannedServer, planServer } from "../records/create-server.ts";
 import { isPatchbay, readEntry } from "./client-entry.ts";
 import type { Found } from "./find-entries.ts";
 import { type Inventory, requireAbsent } from "./present-already.ts";

@@ -26,7 +26,7 @@ const reset = createRoute({
   responses: { 200: json(ResetDetails, "Changed and signed in. Every other sign-in has ended"), ...errors },
 });
 
-export const openLifecycleRoutes = router()
+export const passwordResetRoutes = router()
   .openapi(describe, async (c) => {
     refuseForeignOrigin(c.env, c.req.raw);
     return c.json(await describeReset(c.env, c.req.valid("json").token), 200);
