@@ -3,6 +3,7 @@ import { expect } from "vitest";
 import { listen } from "../fixtures/http.ts";
 import { text } from "../fixtures/notebook.ts";
 import { addMember, type TestMember } from "../support/members.ts";
+import { bareClient } from "../support/rpc.ts";
 import { addForThisTest, addRawServer, forThisFile, patchbayForThisFile } from "../support/setup.ts";
 import { button, expectText, link, signIn, tab, test } from "./browser.ts";
 import { expectUsable } from "./usable.ts";
@@ -41,7 +42,10 @@ test("calls and errors are counted and their tools ranked, for a member only the
   const home = await signIn(page, patchbay);
   await page.goto(home);
   await expectText(page.getByRole("main"), "All clear");
+  await button(page, "Hide these steps").click();
+  await page.reload();
   await expectText(page.getByRole("main"), "No calls in the last 24 hours");
+  expect(await region(page, "Get started").count()).toBe(0);
   await expectUsable(page);
 
   for (const name of ["search", "search", "fetch"]) await patchbay.api("POST", `${server.path}/call`, { name });
@@ -111,4 +115,24 @@ test("news that no server's state shows waits until it is read", async ({ page }
   await expectText(page.getByRole("list", { name: "Earlier changes" }), "Took effect at once");
   await link(page, "Home").click();
   await expectText(page.getByRole("main"), "All clear");
+});
+
+test("the first steps are ticked as they happen, and end with a client's call", async ({ page }) => {
+  const member = await addMember(patchbay);
+  const steps = region(page, "Get started");
+  await page.goto(await signIn(page, patchbay, member));
+  await expectText(steps, "No servers yet");
+
+  const server = await addRawServer(patchbay);
+  await page.reload();
+  await link(steps, "Run a tool").click();
+  await link(page, "echo").click();
+  await button(page, "Run tool").click();
+  await region(page, "Result").waitFor();
+  await link(page, "Home").click();
+  await steps.getByRole("heading", { name: /Try one of its tools.*done/ }).waitFor();
+  await link(steps, "Connect a client").waitFor();
+
+  await bareClient("modern", { url: `${patchbay.url}/mcp`, key: member.apiKey }).call(`${server.name}__echo`);
+  await steps.waitFor({ state: "detached" });
 });

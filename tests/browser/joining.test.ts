@@ -59,7 +59,8 @@ test("anyone signs up where that is open, and changes their name and password", 
   await expectUsable(page);
   await button(page, "Create account").click();
 
-  await link(page, "Account").click();
+  await page.getByRole("button", { name: "Account" }).click();
+  await page.getByRole("menuitem", { name: "Account" }).click();
   await field(page, "Your name").fill("Cyrus");
   await page.keyboard.press("Enter");
   await expectText(page.getByRole("button", { name: "Account" }), "Cyrus");

@@ -19,7 +19,8 @@ test("the operator finds an organization, limits it, suspends it and lifts that"
     await expectText(dialog, acme.email);
   }
   await page.goto(await signIn(page, patchbay));
-  await link(page, "Organizations").click();
+  await page.getByRole("button", { name: "Account" }).click();
+  await page.getByRole("menuitem", { name: "Organizations" }).click();
   await choose("Set limits");
   await field(page, "Servers").fill("5000");
   await button(page, "Save limits").click();
@@ -59,7 +60,10 @@ test("a tenant sees its limits, then why it is suspended, and goes on in another
   await page.goto(`${home}/settings/organization`);
   await connected;
   await page.getByText("0 of 7").waitFor();
-  expect(await link(page, "Organizations").count()).toBe(0);
+  await page.getByRole("button", { name: "Account" }).click();
+  await page.getByRole("menuitem", { name: "Account" }).waitFor();
+  expect(await page.getByRole("menuitem", { name: "Organizations" }).count()).toBe(0);
+  await page.keyboard.press("Escape");
   await expectUsable(page);
 
   await patchbay.api("POST", `${operatorsPath}/suspend`, { reason: "The invoice is unpaid." });

@@ -71,9 +71,10 @@ test("the keyboard alone finds and runs a tool", async ({ page }) => {
   await page.goto(`${await signIn(page, patchbay)}/settings/keys`);
   await button(page, "Create key").waitFor();
   await page.keyboard.press("Control+k");
+  await page.getByRole("option", { name: "Home" }).waitFor();
+  await page.keyboard.type("sum every");
   await page.getByRole("option", { name: "get-sum" }).waitFor();
   await expectUsable(page);
-  await page.keyboard.type("sum every");
   await page.keyboard.press("Enter");
 
   await field(page, "a").waitFor();

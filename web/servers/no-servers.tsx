@@ -6,11 +6,10 @@ import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { useServerPolicy } from "./policy.ts";
 
-export function NoServers(): ReactNode {
+export function AddServerButton(): ReactNode {
   const navigate = useNavigate();
   const params = useOrganizationParams();
-  const { mayAdd } = useServerPolicy();
-  const add = mayAdd && (
+  return (
     <Button
       variant="primary"
       icon={Plus}
@@ -19,8 +18,12 @@ export function NoServers(): ReactNode {
       Add server
     </Button>
   );
+}
+
+export function NoServers(): ReactNode {
+  const { mayAdd } = useServerPolicy();
   return (
-    <EmptyState icon={Server} title="No servers yet" action={add}>
+    <EmptyState icon={Server} title="No servers yet" action={mayAdd && <AddServerButton />}>
       {mayAdd
         ? "Choose a preset, paste a URL or import a client's config. Patchbay tests the server, lists its tools and keeps its keys out of your clients."
         : "Here only admins add servers, and none is shared with you so far."}

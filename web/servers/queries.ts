@@ -73,6 +73,6 @@ export function useCatalog({ id, lastTestedAt }: Server): UseQueryResult<Catalog
   });
 }
 
-export function useToolGroups(): UseQueryResult<ToolGroup[]> {
-  return useQuery({ queryKey: serverKeys.toolGroups, queryFn: () => unwrap(api.mcp.tools.$get()) });
+export function useToolGroups(enabled = true): UseQueryResult<ToolGroup[]> {
+  return useQuery({ queryKey: serverKeys.toolGroups, queryFn: () => unwrap(api.mcp.tools.$get()), enabled });
 }

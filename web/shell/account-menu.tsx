@@ -1,8 +1,10 @@
 import { Menu } from "@base-ui/react/menu";
+import { Link } from "@tanstack/react-router";
 import { Building, Check, ChevronsUpDown, LogOut } from "lucide-react";
 import type { ReactNode } from "react";
-import { signOut, useMe } from "../accounts/queries.ts";
+import { signOut, useMe, useOrganizationParams } from "../accounts/queries.ts";
 import { Avatar } from "../ui/avatar.tsx";
+import { useAccountPages } from "./navigation.ts";
 import { setTheme, themes, useTheme } from "./theme.ts";
 
 const item =
@@ -10,8 +12,10 @@ const item =
 const heading = "px-2 py-1.5 text-muted text-xs";
 const separator = "-mx-1 my-1 border-t";
 
-export function AccountMenu(): ReactNode {
+export function AccountMenu({ onNavigate }: { onNavigate?(): void }): ReactNode {
   const { user, organization, organizations } = useMe();
+  const params = useOrganizationParams();
+  const pages = useAccountPages();
   const theme = useTheme();
   const others = organizations.filter(({ id }) => id !== organization.id);
 
@@ -29,6 +33,19 @@ export function AccountMenu(): ReactNode {
       <Menu.Portal>
         <Menu.Positioner side="top" align="start" sideOffset={6}>
           <Menu.Popup className="floating w-(--anchor-width) min-w-52 rounded-lg p-1">
+            {pages.map(({ label, icon: Icon, to }) => (
+              <Menu.LinkItem
+                key={to}
+                closeOnClick
+                onClick={onNavigate}
+                render={<Link to={to} params={params} />}
+                className={item}
+              >
+                <Icon className="text-muted" />
+                {label}
+              </Menu.LinkItem>
+            ))}
+            <Menu.Separator className={separator} />
             <Menu.RadioGroup value={theme} onValueChange={setTheme}>
               <Menu.GroupLabel className={heading}>Theme</Menu.GroupLabel>
               {themes.map(({ id, label, icon: Icon }) => (

@@ -5,16 +5,26 @@ import { type ReactNode, useEffect, useState } from "react";
 import { matches } from "../lib/matches.ts";
 import { Backdrop } from "../ui/dialog.tsx";
 import { type Command, type CommandGroup, useCommands } from "./commands.ts";
+import { useRecordCommands } from "./record-commands.ts";
 
-const shownPerGroup = 20;
+const SHOWN_PER_GROUP = 10;
+
+/** Those whose name is exactly what was typed come first, however many others contain it. */
+function search(commands: Command[], query: string): Command[] {
+  const wanted = query.trim().toLowerCase();
+  if (wanted === "") return commands;
+  const { exact = [], partial = [] } = Object.groupBy(
+    commands.filter(({ label, detail }) => matches(wanted, label, detail)),
+    ({ label }) => (label.toLowerCase() === wanted ? "exact" : "partial"),
+  );
+  return [...exact, ...partial].slice(0, SHOWN_PER_GROUP);
+}
 
 function Commands({ onDone }: { onDone(): void }): ReactNode {
   const [query, setQuery] = useState("");
-  const groups = useCommands()
-    .map(({ title, items }) => ({
-      title,
-      items: items.filter(({ label, detail }) => matches(query, label, detail)).slice(0, shownPerGroup),
-    }))
+  const records = useRecordCommands(query.trim() !== "");
+  const groups = [...useCommands(), ...records.groups]
+    .map(({ title, items }) => ({ title, items: search(items, query) }))
     .filter(({ items }) => items.length > 0);
 
   return (
@@ -31,8 +41,8 @@ function Commands({ onDone }: { onDone(): void }): ReactNode {
       <div className="flex items-center gap-2.5 border-b pr-3 pl-4">
         <Search className="text-muted" />
         <Autocomplete.Input
-          aria-label="Search pages, servers and tools"
-          placeholder="Search pages, servers and tools…"
+          aria-label="Search pages, records and actions"
+          placeholder="Search pages, servers, agents, tools and actions…"
           className="h-12 min-w-0 flex-1 text-md outline-none placeholder:text-muted max-sm:text-base"
         />
         <Dialog.Close aria-label="Esc to close" className="h-6 rounded border px-1.5 text-muted text-xs">
@@ -40,7 +50,9 @@ function Commands({ onDone }: { onDone(): void }): ReactNode {
         </Dialog.Close>
       </div>
       <Autocomplete.Empty>
-        <p className="px-4 py-10 text-center text-muted">Nothing matches “{query}”.</p>
+        <p className="px-4 py-10 text-center text-muted">
+          {records.isLoading ? "Searching…" : `Nothing matches “${query}”.`}
+        </p>
       </Autocomplete.Empty>
       <Autocomplete.List
         aria-label="Commands"
@@ -64,7 +76,9 @@ function Commands({ onDone }: { onDone(): void }): ReactNode {
                 >
                   <command.icon className="text-muted" />
                   <span className="truncate">{command.label}</span>
-                  <span className="ml-auto shrink-0 font-mono text-muted text-xs">{command.detail}</span>
+                  <span className="ml-auto max-w-1/2 shrink-0 truncate font-mono text-muted text-xs">
+                    {command.detail}
+                  </span>
                 </Autocomplete.Item>
               )}
             </Autocomplete.Collection>

@@ -1,120 +1,90 @@
 import { useNavigate } from "@tanstack/react-router";
-import { BookOpen, Bot, CheckCheck, LogOut, type LucideIcon, Play, Plus, Server, Wrench } from "lucide-react";
-import { signOut, useOrganizationParams } from "../accounts/queries.ts";
-import { useAgents } from "../agents/queries.ts";
+import {
+  BadgeCheck,
+  Building,
+  CheckCheck,
+  Coins,
+  History,
+  LogOut,
+  type LucideIcon,
+  Play,
+  Plus,
+  Upload,
+} from "lucide-react";
+import { signOut, useMe, useOrganizationParams } from "../accounts/queries.ts";
 import { markAllRead } from "../notifications/queries.ts";
+import { useIsAdmin } from "../organization/roles.tsx";
 import { WAYS } from "../servers/add/ways.ts";
-import { useServers, useToolGroups } from "../servers/queries.ts";
+import { useServerPolicy } from "../servers/policy.ts";
 import { toastError } from "../ui/toast.tsx";
-import { useNavigation } from "./navigation.ts";
+import { sections, useAccountPages } from "./navigation.ts";
 import { setTheme, themes } from "./theme.ts";
 
 export type Command = { id?: string; label: string; detail?: string; icon: LucideIcon; run(): void };
 export type CommandGroup = { title: string; items: Command[] };
 
-const agentActions = [
-  { label: "Create agent", dialog: "create" },
-  { label: "Import agents", dialog: "import" },
-  { label: "Add team", dialog: "add-team" },
+type Address = (typeof sections)[number]["pages"][number]["to"] | ReturnType<typeof useAccountPages>[number]["to"];
+type Place = { label: string; to: Address; search?: Record<string, string>; icon?: LucideIcon };
+
+const tabs: Place[] = [
+  { label: "Audit log of changes", icon: History, to: "/o/$organizationId/activity", search: { tab: "changes" } },
+  { label: "Approval history", icon: History, to: "/o/$organizationId/approvals", search: { tab: "history" } },
+  { label: "Always allowed tools", icon: BadgeCheck, to: "/o/$organizationId/approvals", search: { tab: "always" } },
+  { label: "Model prices", icon: Coins, to: "/o/$organizationId/settings/models", search: { tab: "prices" } },
 ];
 
-/** Everything that the command palette can reach. */
+const addingServers: Place[] = [{ id: "", action: "Add server" }, ...WAYS].map(({ id, action }) => ({
+  label: action,
+  to: "/o/$organizationId/settings/servers",
+  search: { dialog: "add", way: id },
+}));
+
+const forEveryone: Place[] = [
+  { label: "New chat", to: "/o/$organizationId/chat" },
+  { label: "Run an agent", icon: Play, to: "/o/$organizationId/executions", search: { dialog: "run" } },
+  { label: "Create agent", to: "/o/$organizationId/agents", search: { dialog: "create" } },
+  { label: "Import agents", icon: Upload, to: "/o/$organizationId/agents", search: { dialog: "import" } },
+  { label: "Add team", to: "/o/$organizationId/agents", search: { dialog: "add-team" } },
+  { label: "New workflow", to: "/o/$organizationId/workflows", search: { new: "blank" } },
+  { label: "Create workspace", to: "/o/$organizationId/workspaces", search: { dialog: "create" } },
+  { label: "Register repository", to: "/o/$organizationId/settings/repositories", search: { dialog: "register" } },
+  { label: "Create API key", to: "/o/$organizationId/settings/keys", search: { dialog: "create" } },
+];
+
+const forAdmins: Place[] = [
+  { label: "Invite member", to: "/o/$organizationId/settings/members", search: { dialog: "invite" } },
+  { label: "Add model provider", to: "/o/$organizationId/settings/models", search: { dialog: "provider" } },
+  { label: "Add secret", to: "/o/$organizationId/settings/secrets", search: { dialog: "set" } },
+  { label: "Add webhook", to: "/o/$organizationId/settings/webhooks", search: { dialog: "add" } },
+];
+
+/** The pages, and the actions that this member may take. */
 export function useCommands(): CommandGroup[] {
   const navigate = useNavigate();
   const params = useOrganizationParams();
-  const navigation = useNavigation();
-  const servers = useServers().data ?? [];
-  const agents = useAgents().data ?? [];
-  const toolGroups = useToolGroups().data ?? [];
+  const others = useMe().organizations.filter(({ id }) => id !== params.organizationId);
+  const pages = [...sections.flatMap<Place>(({ pages }) => pages), ...useAccountPages(), ...tabs];
+  const { mayAdd } = useServerPolicy();
+  const dialogs = [...(mayAdd ? addingServers : []), ...forEveryone, ...(useIsAdmin() ? forAdmins : [])];
 
-  const pages: Command[] = [
-    ...navigation.flatMap((group) =>
-      group.pages.map(({ label, icon, to }) => ({ label, icon, run: () => navigate({ to, params }) })),
-    ),
-    { label: "API reference", icon: BookOpen, run: () => navigate({ to: "/reference" }) },
-  ];
+  function goingTo({ label, icon = Plus, to, search }: Place): Command {
+    return { label, icon, run: () => navigate({ to, params, search }) };
+  }
   const actions: Command[] = [
-    { label: "New chat", icon: Plus, run: () => navigate({ to: "/o/$organizationId/chat", params }) },
-    {
-      label: "Run an agent",
-      icon: Play,
-      run: () => navigate({ to: "/o/$organizationId/executions", params, search: { dialog: "run" } }),
-    },
-    {
-      label: "Add server",
-      icon: Plus,
-      run: () => navigate({ to: "/o/$organizationId/settings/servers", params, search: { dialog: "add" } }),
-    },
-    ...WAYS.map(({ id, action }) => ({
-      label: action,
-      icon: Plus,
-      run: () => navigate({ to: "/o/$organizationId/settings/servers", params, search: { dialog: "add", way: id } }),
-    })),
-    ...agentActions.map(({ label, dialog }) => ({
-      label,
-      icon: Plus,
-      run: () => navigate({ to: "/o/$organizationId/agents", params, search: { dialog } }),
-    })),
-    {
-      label: "Register repository",
-      icon: Plus,
-      run: () => navigate({ to: "/o/$organizationId/settings/repositories", params, search: { dialog: "register" } }),
-    },
-    {
-      label: "Add model provider",
-      icon: Plus,
-      run: () => navigate({ to: "/o/$organizationId/settings/models", params, search: { dialog: "provider" } }),
-    },
-    {
-      label: "Add secret",
-      icon: Plus,
-      run: () => navigate({ to: "/o/$organizationId/settings/secrets", params, search: { dialog: "set" } }),
-    },
-    {
-      label: "Add webhook",
-      icon: Plus,
-      run: () => navigate({ to: "/o/$organizationId/settings/webhooks", params, search: { dialog: "add" } }),
-    },
+    ...dialogs.map(goingTo),
     { label: "Mark all notifications as read", icon: CheckCheck, run: () => markAllRead().catch(toastError) },
-    {
-      label: "Create API key",
-      icon: Plus,
-      run: () => navigate({ to: "/o/$organizationId/settings/keys", params, search: { dialog: "create" } }),
-    },
     ...themes.map(({ id, icon }) => ({ label: `Use ${id} theme`, icon, run: () => setTheme(id) })),
+    // A new document starts with an empty cache.
+    ...others.map(({ id, name }) => ({
+      id,
+      label: `Switch to ${name}`,
+      icon: Building,
+      run: () => location.assign(`/o/${id}`),
+    })),
     { label: "Sign out", icon: LogOut, run: signOut },
   ];
-  const openServer = servers.map(({ id, name, title }) => ({
-    id,
-    label: title || name,
-    detail: title ? name : undefined,
-    icon: Server,
-    run: () => navigate({ to: "/o/$organizationId/settings/servers/$serverId", params: { ...params, serverId: id } }),
-  }));
-  const openAgent = agents.map(({ id, name, displayName }) => ({
-    id,
-    label: displayName,
-    detail: name,
-    icon: Bot,
-    run: () => navigate({ to: "/o/$organizationId/agents/$agentName", params: { ...params, agentName: name } }),
-  }));
-  const runTool = toolGroups
-    .filter((group) => group.enabled && !group.builtIn)
-    .flatMap(({ serverName, tools }) =>
-      tools.map(({ name, fullName }) => ({
-        id: fullName,
-        label: name,
-        detail: serverName,
-        icon: Wrench,
-        run: () => navigate({ to: "/o/$organizationId/tools", params, search: { server: serverName, tool: name } }),
-      })),
-    );
-
   return [
-    { title: "Go to", items: pages },
-    { title: "Servers", items: openServer },
+    { title: "Go to", items: pages.map(goingTo) },
     { title: "Actions", items: actions },
-    { title: "Agents", items: openAgent },
-    { title: "Run a tool", items: runTool },
   ];
 }

@@ -1,6 +1,7 @@
 import {
   Activity,
   AppWindow,
+  BookOpen,
   Bot,
   Building2,
   Cable,
@@ -26,21 +27,27 @@ import {
 } from "lucide-react";
 import { useMe } from "../accounts/queries.ts";
 
-const forEveryone = [
+/** The sidebar, which must fit a laptop's screen. The first group has no heading. */
+export const sections = [
   {
-    title: "Gateway",
+    title: "",
     pages: [
       { label: "Home", icon: House, to: "/o/$organizationId" },
-      { label: "Chat", icon: MessageSquare, to: "/o/$organizationId/chat" },
       { label: "Inbox", icon: Inbox, to: "/o/$organizationId/inbox" },
       { label: "Approvals", icon: Stamp, to: "/o/$organizationId/approvals" },
+      { label: "Activity", icon: Activity, to: "/o/$organizationId/activity" },
+      { label: "Tool runner", icon: Play, to: "/o/$organizationId/tools" },
+      { label: "Connect a client", icon: Cable, to: "/o/$organizationId/connect" },
+    ],
+  },
+  {
+    title: "Agents",
+    pages: [
+      { label: "Chat", icon: MessageSquare, to: "/o/$organizationId/chat" },
       { label: "Teams & Agents", icon: Bot, to: "/o/$organizationId/agents" },
       { label: "Workflows", icon: Workflow, to: "/o/$organizationId/workflows" },
       { label: "Executions", icon: ListTree, to: "/o/$organizationId/executions" },
       { label: "Workspaces", icon: GitBranch, to: "/o/$organizationId/workspaces" },
-      { label: "Activity", icon: Activity, to: "/o/$organizationId/activity" },
-      { label: "Tool runner", icon: Play, to: "/o/$organizationId/tools" },
-      { label: "Connect a client", icon: Cable, to: "/o/$organizationId/connect" },
     ],
   },
   {
@@ -49,7 +56,6 @@ const forEveryone = [
       { label: "Connections", icon: Link2, to: "/o/$organizationId/connections" },
       { label: "Connected clients", icon: AppWindow, to: "/o/$organizationId/settings/clients" },
       { label: "API keys", icon: KeyRound, to: "/o/$organizationId/settings/keys" },
-      { label: "Account", icon: UserRound, to: "/o/$organizationId/account" },
     ],
   },
   {
@@ -67,12 +73,14 @@ const forEveryone = [
   },
 ] as const;
 
-const forOperator = {
-  title: "Operator",
-  pages: [{ label: "Organizations", icon: Network, to: "/o/$organizationId/operator" }],
-} as const;
+const accountPages = [
+  { label: "Account", icon: UserRound, to: "/o/$organizationId/account" },
+  { label: "API reference", icon: BookOpen, to: "/reference" },
+  { label: "Organizations", icon: Network, to: "/o/$organizationId/operator" },
+] as const;
 
-/** The pages of an organization, for the sidebar and the command palette. */
-export function useNavigation(): readonly ((typeof forEveryone)[number] | typeof forOperator)[] {
-  return useMe().isOperator ? [...forEveryone, forOperator] : forEveryone;
+/** The pages in the account menu. */
+export function useAccountPages(): (typeof accountPages)[number][] {
+  const { isOperator } = useMe();
+  return accountPages.filter(({ to }) => isOperator || to !== "/o/$organizationId/operator");
 }

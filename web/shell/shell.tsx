@@ -11,6 +11,7 @@ import { CountBadge } from "../ui/count-badge.tsx";
 import { Backdrop } from "../ui/dialog.tsx";
 import { Logo } from "../ui/logo.tsx";
 import { CommandPalette } from "./command-palette.tsx";
+import { FailedLoads } from "./failed-loads.tsx";
 import { Sidebar } from "./sidebar.tsx";
 
 export function Shell(): ReactNode {
@@ -43,13 +44,13 @@ export function Shell(): ReactNode {
           <Link to="/o/$organizationId/approvals" params={params} className={`${iconButtonClass} relative`}>
             <Stamp />
             <span className="sr-only">Approvals</span>
-            <CountBadge count={waiting} meaning="waiting" className="absolute -top-1 left-1/2 max-sm:top-1" />
+            <CountBadge count={waiting} meaning="waiting" className="absolute -top-1 left-[55%] max-sm:top-0.5" />
           </Link>
         )}
         <Link to="/o/$organizationId/inbox" params={params} className={`${iconButtonClass} relative`}>
           <Inbox />
           <span className="sr-only">Inbox</span>
-          <UnreadCount className="absolute -top-1 left-1/2 max-sm:top-1" />
+          <UnreadCount className="absolute -top-1 left-[55%] max-sm:top-0.5" />
         </Link>
         <IconButton icon={Search} label="Search" onClick={search} />
         <Dialog.Root open={menuOpen} onOpenChange={setMenuOpen}>
@@ -60,7 +61,7 @@ export function Shell(): ReactNode {
             <Backdrop />
             <Dialog.Popup
               aria-label="Menu"
-              className="fixed inset-y-0 right-0 w-72 border-l bg-sunken outline-none duration-200 data-ending-style:translate-x-full data-starting-style:translate-x-full motion-safe:transition-transform"
+              className="fixed inset-y-0 right-0 w-72 border-l bg-sunken outline-none motion-safe:duration-200 data-ending-style:translate-x-full data-starting-style:translate-x-full motion-safe:transition-transform"
             >
               <Dialog.Close aria-label="Close" className={`${iconButtonClass} absolute top-1.5 right-1.5`}>
                 <X />
@@ -72,6 +73,7 @@ export function Shell(): ReactNode {
       </header>
       <main id="content" tabIndex={-1} className="outline-none">
         <Outlet />
+        <FailedLoads />
       </main>
       <CommandPalette open={paletteOpen} onOpenChange={setPaletteOpen} />
     </div>

@@ -16,7 +16,7 @@ type Props = {
 
 export function Backdrop(): ReactNode {
   return (
-    <BaseDialog.Backdrop className="fixed inset-0 bg-scrim duration-150 data-ending-style:opacity-0 data-starting-style:opacity-0 motion-safe:transition-opacity" />
+    <BaseDialog.Backdrop className="fixed inset-0 bg-scrim motion-safe:duration-150 data-ending-style:opacity-0 data-starting-style:opacity-0 motion-safe:transition-opacity" />
   );
 }
 

@@ -1,5 +1,6 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { retryFailedQueries } from "../api/failed-queries.ts";
 import { Button } from "./button.tsx";
 import { Notice } from "./notice.tsx";
 import { SkeletonRows } from "./skeleton.tsx";
@@ -16,7 +17,11 @@ export function QueryView<Data>({ query, skeleton = <SkeletonRows />, children }
           tone={query.data === undefined ? "bad" : "warn"}
           title={query.data === undefined ? "This could not be loaded" : "This may be out of date"}
           action={
-            <Button pending={query.isFetching} onClick={() => query.refetch()}>
+            <Button
+              data-load-failure
+              pending={query.isFetching}
+              onClick={() => Promise.all([query.refetch(), retryFailedQueries()])}
+            >
               Retry
             </Button>
           }

@@ -33,7 +33,7 @@ export function Toasts(): ReactNode {
   return (
     <Toast.Provider toastManager={manager}>
       <Toast.Portal>
-        <Toast.Viewport className="fixed right-4 bottom-4 z-10 flex w-88 max-w-[calc(100vw-2rem)] flex-col-reverse gap-2">
+        <Toast.Viewport className="fixed right-4 bottom-4 z-10 flex w-88 max-w-[calc(100vw-2rem)] flex-col-reverse gap-2 [body:has([data-bottom-bar])_&]:bottom-36">
           <ToastList />
         </Toast.Viewport>
       </Toast.Portal>

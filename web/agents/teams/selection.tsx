@@ -28,6 +28,7 @@ export function SelectionBar({ selection: { agents, set }, shown, children }: Pr
   return (
     <section
       aria-label="Selection"
+      data-bottom-bar
       className="floating sticky bottom-4 flex flex-wrap items-center gap-x-3 gap-y-2 rounded-xl border-line-strong p-2 pl-4 max-sm:pl-2 sm:self-center"
     >
       <p role="status" className="font-medium max-sm:flex-1 max-sm:pl-2">
