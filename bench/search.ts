@@ -1,4 +1,4 @@
-// `npm run bench:search -- <folder>`. docs/tool-search.md describes the folder and the method.
+// `npm run bench:search -- <folder>`. docs/performance.md describes the folder and the method.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";

@@ -1,4 +1,4 @@
-// The runner's entry. docs/runner.md has its settings.
+// The runner's entry. docs/settings.md has its settings.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";

@@ -33,8 +33,9 @@ async function approved(client: Caller, { browser }: typeof admin, tool: string,
 describe.each(ERAS)("a %s client", (era) => {
   test("is offered the tools that the manual names, and only those that read say so", async () => {
     const { tools } = await (await connect(era, member.endpoint)).sdk.listTools();
-    const manual = readFileSync(join(root, "docs/built-in-tools.md"), "utf8");
-    const named = manual.match(/(?<=^\| (?:`\w+`, )*`)\w+/gm)?.map((name) => `patchbay__${name}`);
+    const manual = readFileSync(join(root, "docs/agents.md"), "utf8");
+    const section = manual.split("\n## ").find((text) => text.startsWith("Built-in tools"));
+    const named = section?.match(/(?<=^\| (?:`\w+`, )*`)\w+/gm)?.map((name) => `patchbay__${name}`);
     expect(tools.map(({ name }) => name).sort()).toEqual(named?.sort());
     for (const { name, annotations } of tools)
       expect(annotations?.readOnlyHint).toBe(/__(?:list|get|wait)_/.test(name));

@@ -2,7 +2,7 @@ const MINUTE = 60;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 
-/** docs/clients.md lists these for users. */
+/** docs/protocol.md gives the lifetimes of tokens. */
 export const clientLimits = {
   /** Of a registration, a metadata document or a form. */
   bodyBytes: 16 * 1024,

@@ -1,7 +1,7 @@
 export const MEBIBYTE = 1024 * 1024;
 const DAY_SECONDS = 24 * 60 * 60;
 
-/** Every stated limit. docs/settings.md lists them for users. */
+/** Every stated limit. docs/settings.md lists the main ones for users. */
 export const limits = {
   requestBytes: 8 * MEBIBYTE,
   /** In a request's JSON. Once parsed, a small value takes many times the bytes that it was written in. */
