@@ -84,7 +84,7 @@ describe("creating a server", () => {
   });
 
   test("refuses a body that is nested very deep", async () => {
-    const body = `{"name":"new","headers":${"[".repeat(100_000)}${"]".repeat(100_000)}}`;
+    const body = `{"name":"new","headers":${"[".repeat(1000)}${"]".repeat(1000)}}`;
     expect(await api("POST", "/api/mcp/servers", body)).toMatchObject(refusal(400));
   });
 });

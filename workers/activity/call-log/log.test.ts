@@ -11,7 +11,7 @@ import { flushLeftovers, logCall } from "./buffer.ts";
 import { HOUR_MS, type NewEntry, type Series } from "./entry.ts";
 import { makeRoom } from "./pruning.ts";
 import { type PageQuery, readPage, readSums, type SeriesFilter } from "./reads.ts";
-import { activityLogOf, scheduleSweep, sweepOverdueLogs } from "./registry.ts";
+import { scheduleSweep, sweepOverdueLogs } from "./registry.ts";
 import { listCalls, openLog, summarizeCalls } from "./views.ts";
 
 const db = database(env);
@@ -41,7 +41,7 @@ async function newLog() {
   const id = crypto.randomUUID();
   const now = new Date();
   await db.insert(organizations).values({ id, name: "Acme", isOperator: false, createdAt: now, updatedAt: now });
-  const stub = activityLogOf(env, id);
+  const stub = env.ACTIVITY_LOG.getByName(id);
   const inside = <Result>(work: (storage: DurableObjectStorage) => Result) =>
     runInDurableObject(stub, (_, { storage }) => work(storage));
   return {
