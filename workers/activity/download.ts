@@ -1,5 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import { logFault } from "../platform/errors.ts";
+import type { Page } from "../platform/paging.ts";
 
 export const DOWNLOAD_FORMATS = ["jsonl", "csv"] as const;
 const CONTENT_TYPES = { jsonl: "application/x-ndjson; charset=utf-8", csv: "text/csv; charset=utf-8" };
@@ -19,7 +20,7 @@ type Download<Row> = {
   name: string;
   /** Of the CSV. A line of JSON Lines has the whole row. */
   columns: readonly (keyof Row & string)[];
-  readPage(cursor: string | undefined): Promise<{ page: Row[]; nextCursor?: string }>;
+  readPage(cursor: string | undefined): Promise<Page<Row>>;
 };
 
 /** Reads a page only when the client has taken the last. The first is read at once, so that a refusal has its status. */

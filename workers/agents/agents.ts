@@ -1,7 +1,7 @@
 import { requireAdmin, revokeKeysOfAgents } from "../accounts/index.ts";
 import { changedFields } from "../activity/index.ts";
 import { endGrantsOfAgents } from "../clients/index.ts";
-import { ApiError, invalidField } from "../platform/errors.ts";
+import { ApiError, invalidField, limitReached } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { note, revise } from "./change.ts";
 import { blankAgent, UNASSIGNED } from "./defaults.ts";
@@ -24,8 +24,7 @@ export async function addAgent(roster: Roster, input: NewAgent, provenance: Prov
   const { name, teamName = UNASSIGNED } = input;
   if (roster.agents.has(name)) throw new ApiError(409, "name_taken", `An agent named "${name}" exists.`, "name");
   if (roster.agents.size >= limits.agentsPerOrganization) {
-    const message = `An organization can have ${limits.agentsPerOrganization} agents. Delete one first.`;
-    throw new ApiError(409, "limit_reached", message);
+    throw limitReached(`An organization can have ${limits.agentsPerOrganization} agents. Delete one first.`);
   }
   const team = roster.teams.get(teamName);
   if (team === undefined) throw invalidField("teamName", `there is no team named ${JSON.stringify(teamName)}.`);

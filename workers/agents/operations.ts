@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Member } from "../accounts/index.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, invalidField } from "../platform/errors.ts";
+import type { Page } from "../platform/paging.ts";
 import { addAgent, changeAgent } from "./agents.ts";
 import { giveServers } from "./bulk.ts";
 import { changeRoster } from "./change.ts";
@@ -39,7 +40,7 @@ export async function listAgents(
   env: Env,
   member: Member,
   { cursor = "", limit }: { cursor?: string; limit?: number } = {},
-): Promise<{ page: Agent[]; nextCursor?: string }> {
+): Promise<Page<Agent>> {
   const roster = await readRoster(env, member);
   const remaining = [...roster.agents.values().filter(({ name }) => name > cursor)];
   const page = await presentAgents(roster, remaining.slice(0, limit));

@@ -1,8 +1,7 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { MemberEnv } from "../accounts/index.ts";
 import { limits } from "../platform/limits.ts";
-import { linkNextPage, pageOf } from "../platform/paging.ts";
-import { errors, json, jsonBody, router } from "../platform/routing.ts";
+import { errors, json, jsonBody, linkPage, pageOf, router } from "../platform/routing.ts";
 import { removeAgents } from "./agents.ts";
 import { bulkRoutes } from "./bulk-routes.ts";
 import { changeRoster } from "./change.ts";
@@ -82,11 +81,7 @@ const move = createRoute({
 });
 
 export const agentRoutes = router<MemberEnv>()
-  .openapi(list, async (c) => {
-    const { page, nextCursor } = await listAgents(c.env, c.var.member, c.req.valid("query"));
-    linkNextPage(c, nextCursor);
-    return c.json(page, 200);
-  })
+  .openapi(list, async (c) => c.json(linkPage(c, await listAgents(c.env, c.var.member, c.req.valid("query"))), 200))
   .openapi(read, async (c) => c.json(await readAgent(c.env, c.var.member, c.req.valid("param").name), 200))
   .openapi(
     create,

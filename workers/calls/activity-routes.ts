@@ -18,8 +18,7 @@ import {
   CallQuery,
   SummaryQuery,
 } from "../activity/schemas.ts";
-import { linkNextPage, pageOf } from "../platform/paging.ts";
-import { errors, IdParam, json, router } from "../platform/routing.ts";
+import { errors, IdParam, json, linkPage, pageOf, router } from "../platform/routing.ts";
 
 const tags = ["Activity"];
 const description = "Members get their own calls, and admins everyone's.";
@@ -66,11 +65,7 @@ const read = createRoute({
 });
 
 export const activityRoutes = router<MemberEnv>()
-  .openapi(list, async (c) => {
-    const { page, nextCursor } = await listCalls(await logOf(c), c.req.valid("query"));
-    linkNextPage(c, nextCursor);
-    return c.json(page, 200);
-  })
+  .openapi(list, async (c) => c.json(linkPage(c, await listCalls(await logOf(c), c.req.valid("query"))), 200))
   .openapi(summarize, async (c) => c.json(await summarizeCalls(await logOf(c), c.req.valid("query").range), 200))
   .openapi(exportCalls, async (c) => {
     const { format, ...filters } = c.req.valid("query");

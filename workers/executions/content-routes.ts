@@ -1,8 +1,7 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { MemberEnv } from "../accounts/index.ts";
 import { notFound } from "../platform/errors.ts";
-import { linkNextPage, pageOf } from "../platform/paging.ts";
-import { errors, IdParam, router } from "../platform/routing.ts";
+import { errors, IdParam, linkPage, pageOf, router } from "../platform/routing.ts";
 import { openArtifact } from "./artifacts.ts";
 import { EventQuery, ExecutionEvent } from "./schemas.ts";
 import { executionOf } from "./stub.ts";
@@ -72,14 +71,14 @@ export const contentRoutes = router<MemberEnv>()
   .openapi(traces, async (c) => {
     const { id } = await ownExecution(c.env, c.var.member, c.req.valid("param").id);
     const { events, isLast } = await executionOf(c.env, id).events(c.req.valid("query").cursor);
-    linkNextPage(c, isLast ? undefined : String(events.at(-1)?.seq));
-    return c.json(events, 200);
+    const nextCursor = isLast ? undefined : String(events.at(-1)?.seq);
+    return c.json(linkPage(c, { page: events, nextCursor }), 200);
   })
   .openapi(logs, async (c) => {
     const { id } = await ownExecution(c.env, c.var.member, c.req.valid("param").id);
     const { events, isLast } = await executionOf(c.env, id).events(c.req.valid("query").cursor);
-    linkNextPage(c, isLast ? undefined : String(events.at(-1)?.seq));
-    return c.json(logOf(events), 200);
+    const nextCursor = isLast ? undefined : String(events.at(-1)?.seq);
+    return c.json(linkPage(c, { page: logOf(events), nextCursor }), 200);
   })
   .openapi(stream, async (c) => {
     const { id } = await ownExecution(c.env, c.var.member, c.req.valid("param").id);

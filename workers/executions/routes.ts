@@ -4,8 +4,7 @@ import { freshAccess } from "../access/index.ts";
 import type { MemberEnv } from "../accounts/index.ts";
 import { runtimeOf } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
-import { linkNextPage, pageOf } from "../platform/paging.ts";
-import { errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
+import { errors, IdParam, json, jsonBody, linkPage, pageOf, router } from "../platform/routing.ts";
 import { chatRoutes } from "./chats/routes.ts";
 import { contentRoutes } from "./content-routes.ts";
 import { DirectRun, Execution, ExecutionQuery, ExecutionSummary, Input, StartedRun } from "./schemas.ts";
@@ -94,15 +93,9 @@ export const executionRoutes = router<MemberEnv>()
     const message = `Follow it at /api/executions/${id}.`;
     return c.json({ agent_name: name, execution_id: id, status: "running" as const, message }, 202);
   })
-  .openapi(list, async (c) => {
-    const { page, nextCursor } = await listExecutions(
-      c.env,
-      await freshAccess(c.env, c.var.member),
-      c.req.valid("query"),
-    );
-    linkNextPage(c, nextCursor);
-    return c.json(page, 200);
-  })
+  .openapi(list, async (c) =>
+    c.json(linkPage(c, await listExecutions(c.env, await freshAccess(c.env, c.var.member), c.req.valid("query"))), 200),
+  )
   .openapi(read, async (c) =>
     c.json(await viewExecution(c.env, await freshAccess(c.env, c.var.member), c.req.valid("param").id), 200),
   )

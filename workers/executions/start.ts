@@ -4,7 +4,7 @@ import type { Access } from "../access/index.ts";
 import { firstIdAt } from "../activity/index.ts";
 import { inMebibytes } from "../platform/body.ts";
 import type { Env } from "../platform/env.ts";
-import { ApiError, invalidField } from "../platform/errors.ts";
+import { ApiError, invalidField, limitReached } from "../platform/errors.ts";
 import { limits } from "../platform/limits.ts";
 import { admitExecution } from "./admission.ts";
 import { DEFAULT_BUDGET } from "./budget.ts";
@@ -64,10 +64,10 @@ export async function startChild(work: Work, key: string, task: Task): Promise<s
   // A workflow's nodes are not delegation: each has as many levels below it as a direct run.
   const depth = setup.task.kind === "workflow" ? setup.depth : setup.depth + 1;
   if (depth > setup.budget.depth) {
-    throw new ApiError(409, "limit_reached", `Delegation is limited to ${setup.budget.depth} levels.`);
+    throw limitReached(`Delegation is limited to ${setup.budget.depth} levels.`);
   }
   if (known === undefined && children.size >= limits.childrenPerExecution) {
-    throw new ApiError(409, "limit_reached", `An execution can start ${limits.childrenPerExecution} others.`);
+    throw limitReached(`An execution can start ${limits.childrenPerExecution} others.`);
   }
   const id = known ?? newExecutionId();
   const child = { ...setup, id, parentId: setup.id, depth, task };

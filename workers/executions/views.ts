@@ -4,6 +4,7 @@ import { isAdmin, type Member } from "../accounts/index.ts";
 import { database, isAmong } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, notFound } from "../platform/errors.ts";
+import { cutPage, type Page } from "../platform/paging.ts";
 import type { Execution, ExecutionQuery, ExecutionSummary } from "./schemas.ts";
 import { executionOf } from "./stub.ts";
 import { type ExecutionRow, executions } from "./tables.ts";
@@ -14,7 +15,7 @@ export async function listExecutions(
   env: Env,
   access: Access,
   { agent, workflow, status, scope, children, limit, cursor }: ExecutionQuery,
-): Promise<{ page: ExecutionSummary[]; nextCursor: string | undefined }> {
+): Promise<Page<ExecutionSummary>> {
   const isWanted = and(
     seenBy(access.member),
     scope === "own" ? eq(executions.memberId, access.member.id) : undefined,
@@ -30,8 +31,8 @@ export async function listExecutions(
     .where(isWanted)
     .orderBy(desc(executions.id))
     .limit(limit + 1);
-  const page = await summarize(env, access, rows.slice(0, limit));
-  return { page, nextCursor: rows.length > limit ? page.at(-1)?.id : undefined };
+  const { page, nextCursor } = cutPage(rows, limit, ({ id }) => id);
+  return { page: await summarize(env, access, page), nextCursor };
 }
 
 export async function listChildren(env: Env, access: Access, id: string): Promise<ExecutionSummary[]> {

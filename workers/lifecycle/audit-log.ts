@@ -6,15 +6,14 @@ import type { AuditEvent, AuditQuery } from "../activity/schemas.ts";
 import { auditEvents } from "../activity/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
+import { cutPage, type Page } from "../platform/paging.ts";
 import { readOrganization } from "./organization/organization.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const PRUNED_AT_ONCE = 1000;
 
-type AuditPage = { page: AuditEvent[]; nextCursor: string | undefined };
-
 /** Newest first. Admins see every event, and members their own. One past retention is not shown, pruned or not. */
-export async function listAuditEvents(env: Env, member: Member, query: AuditQuery): Promise<AuditPage> {
+export async function listAuditEvents(env: Env, member: Member, query: AuditQuery): Promise<Page<AuditEvent>> {
   const { actor, action, kind, target, from, to, cursor, limit } = query;
   const { auditRetentionDays } = await readOrganization(env, member.organizationId);
   // One bound at each end, since SQLite seeks by only one, and would walk the rows between it and another.
@@ -37,8 +36,7 @@ export async function listAuditEvents(env: Env, member: Member, query: AuditQuer
     .from(auditEvents)
     .where(sql`rowid in (${newest})`)
     .orderBy(desc(auditEvents.id));
-  const page = rows.slice(0, limit).map(present);
-  return { page, nextCursor: rows.length > limit ? page.at(-1)?.id : undefined };
+  return cutPage(rows.map(present), limit, ({ id }) => id);
 }
 
 /** For cron. A backlog goes over several ticks, so that no one statement holds up the database. */

@@ -2,8 +2,7 @@ import { createRoute } from "@hono/zod-openapi";
 import type { MemberEnv } from "../accounts/index.ts";
 import { download, downloadResponse } from "../activity/index.ts";
 import { AuditEvent, AuditExportQuery, AuditQuery } from "../activity/schemas.ts";
-import { linkNextPage, pageOf } from "../platform/paging.ts";
-import { errors, router } from "../platform/routing.ts";
+import { errors, linkPage, pageOf, router } from "../platform/routing.ts";
 import { listAuditEvents } from "./audit-log.ts";
 
 const tags = ["Activity"];
@@ -32,11 +31,9 @@ const exportEvents = createRoute({
 });
 
 export const auditRoutes = router<MemberEnv>()
-  .openapi(list, async (c) => {
-    const { page, nextCursor } = await listAuditEvents(c.env, c.var.member, c.req.valid("query"));
-    linkNextPage(c, nextCursor);
-    return c.json(page, 200);
-  })
+  .openapi(list, async (c) =>
+    c.json(linkPage(c, await listAuditEvents(c.env, c.var.member, c.req.valid("query"))), 200),
+  )
   .openapi(exportEvents, (c) => {
     const { format, ...filters } = c.req.valid("query");
     return download({

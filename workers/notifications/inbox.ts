@@ -4,6 +4,7 @@ import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { notFound } from "../platform/errors.ts";
 import { nudge } from "../platform/live-updates.ts";
+import { cutPage, type Page } from "../platform/paging.ts";
 import type { InboxQuery, Notification } from "./schemas.ts";
 import { inboxEntries, notifications } from "./tables.ts";
 
@@ -13,11 +14,11 @@ export async function listNotifications(
   env: Env,
   member: Member,
   { limit, cursor, unread }: InboxQuery,
-): Promise<{ page: Notification[]; nextCursor: string | undefined }> {
+): Promise<Page<Notification>> {
   const isOlder = cursor === undefined ? undefined : lt(inboxEntries.number, numberOf(env, member, cursor));
   const inState = unread === undefined ? undefined : eq(inboxEntries.isRead, unread === "false");
   const found = await select(env, and(seenBy(member), isOlder, inState), limit + 1);
-  return { page: found.slice(0, limit), nextCursor: found.length > limit ? found[limit - 1]?.id : undefined };
+  return cutPage(found, limit, ({ id }) => id);
 }
 
 export function countUnread(env: Env, member: Member): Promise<number> {

@@ -1,7 +1,6 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { MemberEnv } from "../accounts/index.ts";
-import { linkNextPage, pageOf } from "../platform/paging.ts";
-import { errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
+import { errors, IdParam, json, jsonBody, linkPage, pageOf, router } from "../platform/routing.ts";
 import { countUnread, listNotifications, markAllRead, setRead } from "./inbox.ts";
 import { InboxQuery, Notification, UnreadCount } from "./schemas.ts";
 import { webhookRoutes } from "./webhooks/routes.ts";
@@ -43,11 +42,9 @@ const update = createRoute({
 });
 
 export const notificationRoutes = router<MemberEnv>()
-  .openapi(list, async (c) => {
-    const { page, nextCursor } = await listNotifications(c.env, c.var.member, c.req.valid("query"));
-    linkNextPage(c, nextCursor);
-    return c.json(page, 200);
-  })
+  .openapi(list, async (c) =>
+    c.json(linkPage(c, await listNotifications(c.env, c.var.member, c.req.valid("query"))), 200),
+  )
   .openapi(count, async (c) => c.json({ count: await countUnread(c.env, c.var.member) }, 200))
   .openapi(readAll, async (c) => {
     await markAllRead(c.env, c.var.member);

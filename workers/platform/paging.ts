@@ -1,21 +1,8 @@
-import { z } from "@hono/zod-openapi";
-import type { Context } from "hono";
-import type { Env } from "./env.ts";
-import { type Described, header, type JsonContent, json } from "./routing.ts";
+/** Part of a list. Without `nextCursor` it is the last. */
+export type Page<Item> = { page: Item[]; nextCursor?: string };
 
-/** The reply of a route that calls `linkNextPage`. */
-export function pageOf<Item extends z.ZodType>(
-  item: Item,
-  description: string,
-): JsonContent<z.ZodArray<Item>> & Described {
-  const link = header("Names the next page, if there is one", '^<.+>; rel="next"$', false);
-  return { ...json(z.array(item), `${description}. A \`Link\` header names the next page`), headers: { Link: link } };
-}
-
-/** Names the next page in a `Link` header: the same request, with another cursor. */
-export function linkNextPage(c: Pick<Context, "req" | "header"> & { env: Env }, cursor: string | undefined): void {
-  if (cursor === undefined) return;
-  const query = new URL(c.req.url).searchParams;
-  query.set("cursor", cursor);
-  c.header("link", `<${c.env.PUBLIC_URL}${c.req.path}?${query}>; rel="next"`);
+/** For a query that asked for `limit + 1` rows. The extra one only shows that there is a next page. */
+export function cutPage<Row>(rows: Row[], limit: number, cursorAfter: (last: Row) => string): Page<Row> {
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return { page: rows.slice(0, limit), nextCursor: last && cursorAfter(last) };
 }

@@ -1,13 +1,15 @@
 import { OpenAPIHono, z } from "@hono/zod-openapi";
+import type { Context } from "hono";
 import type { Env } from "./env.ts";
 import { ApiError, invalidField } from "./errors.ts";
+import type { Page } from "./paging.ts";
 
 /** `body` is the request's JSON with its exact numbers, for the routes that pass it on. */
 export type RouteEnv<Variables = unknown> = { Bindings: Env; Variables: { body: unknown } & Variables };
 
-export type JsonContent<Schema> = { description: string; content: { "application/json": { schema: Schema } } };
+type JsonContent<Schema> = { description: string; content: { "application/json": { schema: Schema } } };
 type Header = { description: string; required: boolean; schema: { type: "string"; pattern: string } };
-export type Described = { description: string; headers: Record<string, Header> };
+type Described = { description: string; headers: Record<string, Header> };
 
 export function router<E extends RouteEnv = RouteEnv>(): OpenAPIHono<E> {
   return new OpenAPIHono<E>({
@@ -25,8 +27,29 @@ export function jsonBody<Schema extends z.ZodType>(schema: Schema): JsonContent<
   return { ...json(schema, "The request"), required: true };
 }
 
-export function header(description: string, pattern: string, required = true): Header {
+function header(description: string, pattern: string, required = true): Header {
   return { description, required, schema: { type: "string", pattern } };
+}
+
+/** The reply of a route that answers with `linkPage`. */
+export function pageOf<Item extends z.ZodType>(
+  item: Item,
+  description: string,
+): JsonContent<z.ZodArray<Item>> & Described {
+  const link = header("Names the next page, if there is one", '^<.+>; rel="next"$', false);
+  return { ...json(z.array(item), `${description}. A \`Link\` header names the next page`), headers: { Link: link } };
+}
+
+/** Returns the items, and names the next page in a `Link` header: the same request, with another cursor. */
+export function linkPage<Item>(
+  c: Pick<Context, "req" | "header"> & { env: Env },
+  { page, nextCursor }: Page<Item>,
+): Item[] {
+  if (nextCursor === undefined) return page;
+  const query = new URL(c.req.url).searchParams;
+  query.set("cursor", nextCursor);
+  c.header("link", `<${c.env.PUBLIC_URL}${c.req.path}?${query}>; rel="next"`);
+  return page;
 }
 
 export function redirect(description: string): Described {

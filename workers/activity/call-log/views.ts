@@ -1,5 +1,6 @@
 import type { Env } from "../../platform/env.ts";
 import { ApiError, notFound } from "../../platform/errors.ts";
+import type { Page } from "../../platform/paging.ts";
 import type { ActivitySummary, CallDetail, CallEntry, CallQuery, SummaryRange } from "../schemas.ts";
 import { HOUR_MS, IDS_PER_MS, type StoredEntry } from "./entry.ts";
 import type { HourSums } from "./reads.ts";
@@ -16,10 +17,7 @@ export async function openLog(env: Env, organizationId: string, onlyOf: string |
   return { env, organizationId, onlyOf, since };
 }
 
-export async function listCalls(
-  reader: LogReader,
-  query: CallQuery,
-): Promise<{ page: CallEntry[]; nextCursor?: string }> {
+export async function listCalls(reader: LogReader, query: CallQuery): Promise<Page<CallEntry>> {
   const { server, tool, outcome, member, requestId, from, to, cursor, limit } = query;
   const { env, organizationId, onlyOf, since } = reader;
   if (onlyOf !== undefined && (member ?? onlyOf) !== onlyOf) {

@@ -3,8 +3,7 @@ import { type Access, freshAccess } from "../../access/index.ts";
 import type { MemberEnv } from "../../accounts/index.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError } from "../../platform/errors.ts";
-import { linkNextPage, pageOf } from "../../platform/paging.ts";
-import { errors, IdParam, json, jsonBody, router } from "../../platform/routing.ts";
+import { errors, IdParam, json, jsonBody, linkPage, pageOf, router } from "../../platform/routing.ts";
 import { objectionTo, objectionToAlways } from "./authority.ts";
 import { Approval, ApprovalQuery, Consent, Denial, StandingApproval } from "./schemas.ts";
 import { listStanding, takeBack } from "./standing.ts";
@@ -79,9 +78,7 @@ const deny = createRoute({
 export const approvalRoutes = router<MemberEnv>()
   .openapi(list, async (c) => {
     const access = await freshAccess(c.env, c.var.member);
-    const { page, nextCursor } = await listApprovals(c.env, access, c.req.valid("query"));
-    linkNextPage(c, nextCursor);
-    return c.json(page, 200);
+    return c.json(linkPage(c, await listApprovals(c.env, access, c.req.valid("query"))), 200);
   })
   .openapi(count, async (c) => c.json({ count: await countWaiting(c.env, c.var.member) }, 200))
   .openapi(standing, async (c) => c.json(await listStanding(c.env, c.var.member), 200))

@@ -6,6 +6,7 @@ import type { Env } from "../../platform/env.ts";
 import { notFound } from "../../platform/errors.ts";
 import { asObject, parseJson } from "../../platform/json.ts";
 import { MEBIBYTE } from "../../platform/limits.ts";
+import type { Page } from "../../platform/paging.ts";
 import { servers } from "../../servers/tables.ts";
 import { type ApprovalRow, approvals } from "../tables.ts";
 import { linkTo } from "./announce.ts";
@@ -20,7 +21,7 @@ export async function listApprovals(
   env: Env,
   access: Access,
   { status, limit, cursor }: ApprovalQuery,
-): Promise<{ page: Approval[]; nextCursor: string | undefined }> {
+): Promise<Page<Approval>> {
   const db = database(env);
   const isOlder = cursor === undefined ? undefined : lt(approvals.id, cursor);
   const sizes = await db

@@ -2,8 +2,7 @@ import { createRoute, z } from "@hono/zod-openapi";
 import type { MemberEnv } from "../../accounts/index.ts";
 import { runtimeOf } from "../../platform/env.ts";
 import { limits } from "../../platform/limits.ts";
-import { linkNextPage, pageOf } from "../../platform/paging.ts";
-import { errors, IdParam, json, jsonBody, router } from "../../platform/routing.ts";
+import { errors, IdParam, json, jsonBody, linkPage, pageOf, router } from "../../platform/routing.ts";
 import { serverToManage } from "../../servers/index.ts";
 import { NewServer, Server, ServerUpdate } from "../../servers/schemas.ts";
 import { TestOutcome, Toggle, ToolSwitches } from "../schemas.ts";
@@ -100,9 +99,7 @@ const remove = createRoute({
 export const serverRoutes = router<MemberEnv>()
   .openapi(list, async (c) => {
     const query = c.req.valid("query");
-    const { page, nextCursor } = await listServers(c.env, c.var.member, query);
-    linkNextPage(c, nextCursor);
-    return c.json(page, 200);
+    return c.json(linkPage(c, await listServers(c.env, c.var.member, query)), 200);
   })
   .openapi(read, async (c) => c.json(await readServer(c.env, c.var.member, c.req.valid("param").id), 200))
   .openapi(remove, async (c) => {

@@ -16,7 +16,7 @@ import {
 } from "../../credentials/index.ts";
 import { database, type Statement, violates } from "../../platform/database.ts";
 import type { Env, Runtime } from "../../platform/env.ts";
-import { ApiError, invalidField } from "../../platform/errors.ts";
+import { changedMeanwhile, invalidField } from "../../platform/errors.ts";
 import { commitChange } from "../../platform/revisions.ts";
 import { expireBundles, keepBundle, sweepBundles } from "../../repositories/index.ts";
 import { applyPolicy, isOutdated, nextCheckAt, requireConnectionVersion, serverToManage } from "../../servers/index.ts";
@@ -90,8 +90,7 @@ export async function updateServer(
     ]);
   } catch (error) {
     if (!isOutdated(error) && !wasOvertaken(error) && !violates(error, "UNIQUE", "servers.bundle_id")) throw error;
-    const message = "Someone changed the server at the same moment. Check it and try again.";
-    throw new ApiError(409, "changed_meanwhile", message);
+    throw changedMeanwhile("Someone changed the server at the same moment. Check it and try again.");
   }
 
   if (startsOver) runtime.waitUntil(emptyRetiredVaults(env));

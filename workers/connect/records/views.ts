@@ -6,6 +6,7 @@ import type { LoginRow } from "../../credentials/tables.ts";
 import { database } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { limits } from "../../platform/limits.ts";
+import { cutPage, type Page } from "../../platform/paging.ts";
 import {
   canManage,
   effectiveApproval,
@@ -32,16 +33,14 @@ export async function listServers(
   env: Env,
   member: Member,
   page: { limit?: number; cursor?: string },
-): Promise<{ page: Server[]; nextCursor?: string }> {
+): Promise<Page<Server>> {
   const limit = page.limit ?? limits.serversPerOrganization;
   const [found, context] = await Promise.all([
     visibleServers(env, member, page.cursor ?? "", limit + 1),
     readContext(env, member),
   ]);
-  return {
-    page: found.slice(0, limit).map((each) => present(env, member, each, context)),
-    nextCursor: found.length > limit ? found[limit - 1]?.row.name : undefined,
-  };
+  const records = found.map((each) => present(env, member, each, context));
+  return cutPage(records, limit, ({ name }) => name);
 }
 
 export async function readServer(env: Env, member: Member, id: string): Promise<Server> {

@@ -10,6 +10,7 @@ import type { Env } from "../../platform/env.ts";
 import { ApiError, changedMeanwhile, notOwner } from "../../platform/errors.ts";
 import { parseJson } from "../../platform/json.ts";
 import { nudge } from "../../platform/live-updates.ts";
+import { cutPage, type Page } from "../../platform/paging.ts";
 import { commitChange } from "../../platform/revisions.ts";
 import { visibleServer } from "../../servers/index.ts";
 import type { Server } from "../../servers/schemas.ts";
@@ -26,7 +27,7 @@ export async function listToolChanges(
   member: Member,
   id: string,
   { state, limit, cursor }: ToolChangeQuery,
-): Promise<{ page: ToolChange[]; nextCursor?: string }> {
+): Promise<Page<ToolChange>> {
   await serverToReview(env, member, id);
   const [earlier, later] = [alias(toolVersions, "earlier"), alias(toolVersions, "later")];
   const rows = await database(env)
@@ -45,7 +46,8 @@ export async function listToolChanges(
     )
     .orderBy(desc(toolChanges.id))
     .limit(limit + 1);
-  const page = rows.slice(0, limit).map(({ change, before, after, acceptedByName }) => ({
+  const { page, nextCursor } = cutPage(rows, limit, ({ change }) => change.id);
+  const changes = page.map(({ change, before, after, acceptedByName }) => ({
     id: change.id,
     toolName: change.name,
     kind: kindOf(change),
@@ -56,7 +58,7 @@ export async function listToolChanges(
     acceptedAt: change.acceptedAt?.toISOString() ?? null,
     acceptedByName,
   }));
-  return { page, nextCursor: rows.length > limit ? page.at(-1)?.id : undefined };
+  return { page: changes, nextCursor };
 }
 
 export async function acceptToolChanges(env: Env, member: Member, id: string, input: Acceptance): Promise<Server> {

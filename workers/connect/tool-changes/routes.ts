@@ -1,7 +1,6 @@
 import { createRoute } from "@hono/zod-openapi";
 import type { MemberEnv } from "../../accounts/index.ts";
-import { linkNextPage, pageOf } from "../../platform/paging.ts";
-import { errors, IdParam, json, jsonBody, router } from "../../platform/routing.ts";
+import { errors, IdParam, json, jsonBody, linkPage, pageOf, router } from "../../platform/routing.ts";
 import { Server } from "../../servers/schemas.ts";
 import { Acceptance, ToolChange, ToolChangeQuery } from "../schemas.ts";
 import { acceptToolChanges, listToolChanges } from "./review.ts";
@@ -31,9 +30,7 @@ const accept = createRoute({
 export const changeRoutes = router<MemberEnv>()
   .openapi(list, async (c) => {
     const { id } = c.req.valid("param");
-    const { page, nextCursor } = await listToolChanges(c.env, c.var.member, id, c.req.valid("query"));
-    linkNextPage(c, nextCursor);
-    return c.json(page, 200);
+    return c.json(linkPage(c, await listToolChanges(c.env, c.var.member, id, c.req.valid("query"))), 200);
   })
   .openapi(accept, async (c) => {
     const { id } = c.req.valid("param");

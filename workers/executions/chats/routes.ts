@@ -2,8 +2,7 @@ import { createRoute } from "@hono/zod-openapi";
 import { freshAccess } from "../../access/index.ts";
 import type { MemberEnv } from "../../accounts/index.ts";
 import { runtimeOf } from "../../platform/env.ts";
-import { linkNextPage, pageOf } from "../../platform/paging.ts";
-import { errors, IdParam, json, jsonBody, router } from "../../platform/routing.ts";
+import { errors, IdParam, json, jsonBody, linkPage, pageOf, router } from "../../platform/routing.ts";
 import { ExecutionSummary } from "../schemas.ts";
 import { deleteExpiredExecutions } from "../upkeep.ts";
 import { createChat, deleteChat, ownChat, previewReach, updateChat } from "./chats.ts";
@@ -106,11 +105,9 @@ const stop = createRoute({
 });
 
 export const chatRoutes = router<MemberEnv>()
-  .openapi(list, async (c) => {
-    const { page, nextCursor } = await listChats(c.env, await freshAccess(c.env, c.var.member), c.req.valid("query"));
-    linkNextPage(c, nextCursor);
-    return c.json(page, 200);
-  })
+  .openapi(list, async (c) =>
+    c.json(linkPage(c, await listChats(c.env, await freshAccess(c.env, c.var.member), c.req.valid("query"))), 200),
+  )
   .openapi(create, async (c) => {
     const access = await freshAccess(c.env, c.var.member);
     return c.json(await viewChat(c.env, access, await createChat(c.env, access, c.req.valid("json"))), 201);
@@ -134,9 +131,7 @@ export const chatRoutes = router<MemberEnv>()
   })
   .openapi(turns, async (c) => {
     const access = await freshAccess(c.env, c.var.member);
-    const { page, nextCursor } = await listTurns(c.env, access, c.req.valid("param").id, c.req.valid("query"));
-    linkNextPage(c, nextCursor);
-    return c.json(page, 200);
+    return c.json(linkPage(c, await listTurns(c.env, access, c.req.valid("param").id, c.req.valid("query"))), 200);
   })
   .openapi(send, async (c) => {
     const chat = await ownChat(c.env, c.var.member, c.req.valid("param").id);

@@ -3,6 +3,7 @@ import type { Access } from "../../access/index.ts";
 import type { Boundary } from "../../agents/index.ts";
 import { database } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
+import { cutPage, type Page } from "../../platform/paging.ts";
 import type { ExecutionSummary } from "../schemas.ts";
 import { executions } from "../tables.ts";
 import { summarize } from "../views.ts";
@@ -11,8 +12,6 @@ import { agentsById, reachOf } from "./reach.ts";
 import type { Chat, ChatQuery, ChatSummary, TurnQuery } from "./schemas.ts";
 import { type ChatRow, chats } from "./tables.ts";
 import { stateOfTurn } from "./turns.ts";
-
-type Page<Item> = { page: Item[]; nextCursor: string | undefined };
 
 export async function listChats(env: Env, access: Access, { limit, cursor }: ChatQuery): Promise<Page<ChatSummary>> {
   const { id, title, agentId, createdAt, activeAt } = chats;
@@ -25,11 +24,8 @@ export async function listChats(env: Env, access: Access, { limit, cursor }: Cha
     .orderBy(desc(activeAt), desc(id))
     .limit(limit + 1);
   const agents = agentsById(access);
-  const last = rows.length > limit ? rows[limit - 1] : undefined;
-  return {
-    page: rows.slice(0, limit).map((row) => summaryOf(agents, row)),
-    nextCursor: last && `${last.activeAt.getTime()}.${last.id}`,
-  };
+  const { page, nextCursor } = cutPage(rows, limit, (last) => `${last.activeAt.getTime()}.${last.id}`);
+  return { page: page.map((row) => summaryOf(agents, row)), nextCursor };
 }
 
 export async function viewChat(env: Env, access: Access, id: string): Promise<Chat> {
@@ -66,8 +62,8 @@ export async function listTurns(
     .where(and(eq(executions.chatId, id), isNull(executions.expiresAt), isOlder, hasStarted))
     .orderBy(desc(executions.id))
     .limit(limit + 1);
-  const page = await summarize(env, access, rows.slice(0, limit));
-  return { page, nextCursor: rows.length > limit ? page.at(-1)?.id : undefined };
+  const { page, nextCursor } = cutPage(rows, limit, ({ id }) => id);
+  return { page: await summarize(env, access, page), nextCursor };
 }
 
 function summaryOf(

@@ -2,8 +2,7 @@ import { createRoute } from "@hono/zod-openapi";
 import type { MiddlewareHandler } from "hono";
 import { type MemberEnv, requireAdmin } from "../../accounts/index.ts";
 import { notFound } from "../../platform/errors.ts";
-import { linkNextPage, pageOf } from "../../platform/paging.ts";
-import { errors, IdParam, json, jsonBody, router } from "../../platform/routing.ts";
+import { errors, IdParam, json, jsonBody, linkPage, pageOf, router } from "../../platform/routing.ts";
 import { liftSuspension, setLimits, suspend } from "./changes.ts";
 import { HostedOrganization, LimitChanges, NewSuspension, OrganizationLimits, OrganizationQuery } from "./schemas.ts";
 import { listOrganizations, readHosted, readLimits } from "./views.ts";
@@ -79,11 +78,7 @@ const ownLimits = createRoute({
 });
 
 export const operatorRoutes = router<MemberEnv>()
-  .openapi(list, async (c) => {
-    const { page, next } = await listOrganizations(c.env, c.req.valid("query"));
-    linkNextPage(c, next);
-    return c.json(page, 200);
-  })
+  .openapi(list, async (c) => c.json(linkPage(c, await listOrganizations(c.env, c.req.valid("query"))), 200))
   .openapi(read, async (c) => c.json(await readHosted(c.env, c.req.valid("param").id), 200))
   .openapi(update, async (c) => {
     const { id } = c.req.valid("param");

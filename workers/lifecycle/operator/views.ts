@@ -4,6 +4,7 @@ import { database } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { notFound } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
+import { cutPage, type Page } from "../../platform/paging.ts";
 import type { HostedOrganization, OrganizationLimits, OrganizationQuery } from "./schemas.ts";
 
 // Names are written out, since drizzle drops a column's table in the select of a single one.
@@ -24,12 +25,11 @@ const FIGURES = {
 export async function listOrganizations(
   env: Env,
   { q, state, limit, cursor }: OrganizationQuery,
-): Promise<{ page: HostedOrganization[]; next: string | undefined }> {
+): Promise<Page<HostedOrganization>> {
   const inState = state && (state === "suspended" ? isNotNull : isNull)(organizations.suspendedAt);
   const which = and(q ? matches(q) : undefined, inState, cursor ? isBefore(cursor) : undefined);
   const found = await select(env, which, limit + 1);
-  const last = found.length > limit ? found[limit - 1] : undefined;
-  return { page: found.slice(0, limit), next: last && `${Date.parse(last.createdAt)}_${last.id}` };
+  return cutPage(found, limit, (last) => `${Date.parse(last.createdAt)}_${last.id}`);
 }
 
 export async function readHosted(env: Env, id: string): Promise<HostedOrganization> {

@@ -3,6 +3,7 @@ import type { Member } from "../../accounts/index.ts";
 import { database } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError, notFound } from "../../platform/errors.ts";
+import { cutPage, type Page } from "../../platform/paging.ts";
 import type { WebhookEvent } from "../kinds.ts";
 import type { Delivery, PageQuery } from "../schemas.ts";
 import { type DeliveryRow, webhookDeliveries, webhooks } from "../tables.ts";
@@ -16,7 +17,7 @@ export async function listDeliveries(
   member: Member,
   webhookId: string,
   { limit, cursor }: PageQuery,
-): Promise<{ page: Delivery[]; nextCursor: string | undefined }> {
+): Promise<Page<Delivery>> {
   await ownWebhook(env, member, webhookId);
   const db = database(env);
   const { number } = webhookDeliveries;
@@ -30,7 +31,7 @@ export async function listDeliveries(
     .where(and(eq(webhookDeliveries.webhookId, webhookId), isOlder))
     .orderBy(desc(number))
     .limit(limit + 1);
-  return { page: rows.slice(0, limit).map(present), nextCursor: rows.length > limit ? rows[limit - 1]?.id : undefined };
+  return cutPage(rows.map(present), limit, ({ id }) => id);
 }
 
 /** Queues it again under the same id, whatever became of it, with a new day of retries. */

@@ -1,7 +1,6 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { MemberEnv } from "../../accounts/index.ts";
-import { linkNextPage, pageOf } from "../../platform/paging.ts";
-import { errors, IdParam, json, router } from "../../platform/routing.ts";
+import { errors, IdParam, json, linkPage, pageOf, router } from "../../platform/routing.ts";
 import { Delivery, PageQuery } from "../schemas.ts";
 import { listDeliveries, redeliver, testWebhook } from "./deliveries.ts";
 
@@ -38,9 +37,7 @@ export const deliveryRoutes = router<MemberEnv>()
   .openapi(test, async (c) => c.json(await testWebhook(c.env, c.var.member, c.req.valid("param").id), 200))
   .openapi(list, async (c) => {
     const { id } = c.req.valid("param");
-    const { page, nextCursor } = await listDeliveries(c.env, c.var.member, id, c.req.valid("query"));
-    linkNextPage(c, nextCursor);
-    return c.json(page, 200);
+    return c.json(linkPage(c, await listDeliveries(c.env, c.var.member, id, c.req.valid("query"))), 200);
   })
   .openapi(sendAgain, async (c) => {
     const { id, deliveryId } = c.req.valid("param");
