@@ -36,7 +36,7 @@ export async function describeRequest(env: Env, signIn: SignIn, signed: string):
 }
 
 /** Returns the address that takes the answer to the client: a code, or the refusal. */
-export async function decide(env: Env, member: Member, cookie: string, decision: Decision): Promise<string> {
+export async function answerRequest(env: Env, member: Member, cookie: string, decision: Decision): Promise<string> {
   const pending = await readPending(env, decision.request);
   const grantId = decision.allow ? await grant(env, member, pending, decision.endpoint) : undefined;
   const answer = await (await loadProvider()).askProvider(env, "consent", {

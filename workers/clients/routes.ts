@@ -2,7 +2,7 @@ import { createRoute, z } from "@hono/zod-openapi";
 import type { MemberEnv, SignIn } from "../accounts/index.ts";
 import { ApiError } from "../platform/errors.ts";
 import { cookieOnly, errors, IdParam, json, jsonBody, router } from "../platform/routing.ts";
-import { decide, describeRequest } from "./consent.ts";
+import { answerRequest, describeRequest } from "./consent.ts";
 import { listGrants, revokeGrant } from "./grants.ts";
 import { ConnectedClient, ConsentRequest, Decision, SignedRequest } from "./schemas.ts";
 
@@ -64,5 +64,8 @@ export const clientRoutes = router<MemberEnv>()
   )
   .openapi(giveConsent, async (c) => {
     requireBrowser(c.var.signIn);
-    return c.json({ url: await decide(c.env, c.var.member, c.req.header("cookie") ?? "", c.req.valid("json")) }, 200);
+    return c.json(
+      { url: await answerRequest(c.env, c.var.member, c.req.header("cookie") ?? "", c.req.valid("json")) },
+      200,
+    );
   });

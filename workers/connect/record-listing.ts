@@ -6,7 +6,7 @@ import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { nudge } from "../platform/live-updates.ts";
 import { commitChange } from "../platform/revisions.ts";
-import { isOutdated, requireConnectionVersion } from "../servers/index.ts";
+import { requireConnectionVersion, serverChanged } from "../servers/index.ts";
 import { type ServerInfo, servers } from "../servers/tables.ts";
 import type { Connection, Listing } from "../upstream/index.ts";
 import { connectHooks } from "./hooks.ts";
@@ -34,7 +34,7 @@ export async function recordListing(env: Env, source: Source, listing: Listing, 
     await (differs ? commitChange(env, organizationId, [guard, ...rest]) : database(env).batch([guard, ...rest]));
   } catch (error) {
     if (wasOvertaken(error) && tries < MOST_TRIES) return recordListing(env, source, listing, tries + 1);
-    if (isOutdated(error)) return evidence;
+    if (serverChanged(error)) return evidence;
     throw error;
   }
 

@@ -1,18 +1,15 @@
 import { createRoute, z } from "@hono/zod-openapi";
-import { eq } from "drizzle-orm";
 import { freshAccess } from "../access/index.ts";
 import type { MemberEnv } from "../accounts/index.ts";
 import { runtimeOf } from "../platform/env.ts";
-import { ApiError, notFound } from "../platform/errors.ts";
+import { notFound } from "../platform/errors.ts";
 import { errors, IdParam, json, jsonBody, linkPage, pageOf, router } from "../platform/routing.ts";
 import { chatRoutes } from "./chats/routes.ts";
 import { contentRoutes } from "./content-routes.ts";
+import { answerExecution, cancelExecution, deleteExecution } from "./operations.ts";
 import { DirectRun, Execution, ExecutionQuery, ExecutionSummary, Input, StartedRun } from "./schemas.ts";
 import { runDirectly } from "./start.ts";
-import { executionOf } from "./stub.ts";
-import { executions } from "./tables.ts";
-import { deleteExpiredExecutions, expireExecutions } from "./upkeep.ts";
-import { listChildren, listExecutions, ownExecution, viewExecution, visibleExecution } from "./views.ts";
+import { listChildren, listExecutions, viewExecution } from "./views.ts";
 import { workflowRoutes } from "./workflows/routes.ts";
 
 const tags = ["Executions"];
@@ -103,24 +100,17 @@ export const executionRoutes = router<MemberEnv>()
     c.json(await listChildren(c.env, await freshAccess(c.env, c.var.member), c.req.valid("param").id), 200),
   )
   .openapi(cancel, async (c) => {
-    const { id } = await visibleExecution(c.env, c.var.member, c.req.valid("param").id);
-    if (!(await executionOf(c.env, id).cancel())) throw new ApiError(409, "ended", "The execution has ended already.");
+    const { id } = c.req.valid("param");
+    await cancelExecution(c.env, c.var.member, id);
     return c.json(await viewExecution(c.env, await freshAccess(c.env, c.var.member), id), 200);
   })
   .openapi(input, async (c) => {
-    const { id } = await ownExecution(c.env, c.var.member, c.req.valid("param").id);
-    const refusal = await executionOf(c.env, id).answer(c.req.valid("json"));
-    if (refusal) throw new ApiError(refusal.status, refusal.code, refusal.message, refusal.field);
+    const { id } = c.req.valid("param");
+    await answerExecution(c.env, c.var.member, id, c.req.valid("json"));
     return c.json(await viewExecution(c.env, await freshAccess(c.env, c.var.member), id), 200);
   })
   .openapi(remove, async (c) => {
-    const { id, parentId, chatId } = await ownExecution(c.env, c.var.member, c.req.valid("param").id);
-    if (parentId !== null || chatId !== null) {
-      const whole = chatId === null ? "the execution that started it" : "its chat";
-      throw new ApiError(409, "part_of_another", `It is deleted together with ${whole}.`);
-    }
-    await expireExecutions(c.env, eq(executions.id, id));
-    runtimeOf(c).waitUntil(deleteExpiredExecutions(c.env));
+    await deleteExecution(runtimeOf(c), c.var.member, c.req.valid("param").id);
     return c.body(null, 204);
   })
   .route("/", contentRoutes)

@@ -5,7 +5,7 @@ import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { limits } from "../platform/limits.ts";
 import { nudge } from "../platform/live-updates.ts";
-import { checkIntervalMs, isOutdated, requireConnectionVersion } from "../servers/index.ts";
+import { checkIntervalMs, requireConnectionVersion, serverChanged } from "../servers/index.ts";
 import { type ServerRow, servers } from "../servers/tables.ts";
 import type { UpstreamFailure } from "../upstream/index.ts";
 import { FLAPPING_OUTAGES, whatToTell } from "./announcement.ts";
@@ -84,7 +84,7 @@ async function commit(env: Env, watched: Watched, current: IncidentRow | undefin
   try {
     await db.batch([requireConnectionVersion(env, server, eq(servers.enabled, true)), ...statements]);
   } catch (error) {
-    if (isOutdated(error)) return;
+    if (serverChanged(error)) return;
     throw error;
   }
   if (isNews) await dispatch(env, server.organizationId);

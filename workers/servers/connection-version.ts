@@ -22,6 +22,6 @@ export function requireConnectionVersion(env: Env, read: Read, also?: SQL): Stat
 }
 
 /** Whether a batch failed because its server was changed or deleted in the meantime. */
-export function isOutdated(error: unknown): boolean {
+export function serverChanged(error: unknown): boolean {
   return violates(error, "NOT NULL", "servers.connection_version") || violates(error, "FOREIGN KEY");
 }

@@ -1,5 +1,5 @@
 export { checkIntervalMs, nextCheckAt, phaseOf } from "./check-schedule.ts";
-export { isOutdated, isUnchanged, requireConnectionVersion } from "./connection-version.ts";
+export { isUnchanged, requireConnectionVersion, serverChanged } from "./connection-version.ts";
 export { fillIn, placeholdersIn } from "./placeholders.ts";
 export { applyPolicy, effectiveApproval } from "./policy.ts";
 export { findLookalikes, keyFor, withoutLookalikes } from "./secret-lookalikes.ts";

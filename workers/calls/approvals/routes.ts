@@ -1,14 +1,10 @@
 import { createRoute, z } from "@hono/zod-openapi";
-import { type Access, freshAccess } from "../../access/index.ts";
+import { freshAccess } from "../../access/index.ts";
 import type { MemberEnv } from "../../accounts/index.ts";
-import type { Env } from "../../platform/env.ts";
-import { ApiError } from "../../platform/errors.ts";
 import { errors, IdParam, json, jsonBody, linkPage, pageOf, router } from "../../platform/routing.ts";
-import { objectionTo, objectionToAlways } from "./authority.ts";
+import { answerApproval } from "./answer.ts";
 import { Approval, ApprovalQuery, Consent, Denial, StandingApproval } from "./schemas.ts";
 import { listStanding, takeBack } from "./standing.ts";
-import { statusOf } from "./store.ts";
-import { storeVerdict, type Verdict } from "./verdict.ts";
 import { countWaiting, listApprovals, present, visibleApproval } from "./views.ts";
 
 const tags = ["Approvals"];
@@ -92,23 +88,9 @@ export const approvalRoutes = router<MemberEnv>()
   })
   .openapi(approve, async (c) => {
     const verdict = { ...c.req.valid("json"), state: "approved" as const };
-    return c.json(await decide(c.env, c.var.member, c.req.valid("param").id, verdict), 200);
+    return c.json(await answerApproval(c.env, c.var.member, c.req.valid("param").id, verdict), 200);
   })
   .openapi(deny, async (c) => {
     const verdict = { ...c.req.valid("json"), state: "denied" as const };
-    return c.json(await decide(c.env, c.var.member, c.req.valid("param").id, verdict), 200);
+    return c.json(await answerApproval(c.env, c.var.member, c.req.valid("param").id, verdict), 200);
   });
-
-async function decide(env: Env, member: Access["member"], id: string, verdict: Verdict): Promise<Approval> {
-  const approval = await visibleApproval(env, member, id);
-  const access = await freshAccess(env, member);
-  const objection = objectionTo(access, approval) ?? (verdict.always ? objectionToAlways(access, approval) : undefined);
-  if (objection !== undefined) throw objection;
-
-  const isFirst = await storeVerdict(env, member, approval, verdict);
-  const current = await visibleApproval(env, member, id);
-  if (isFirst) return present(env, access, current);
-  if (current.state === "pending") throw new ApiError(409, "expired", "It has expired. The caller can ask again.");
-  const message = `It is decided already: ${current.decidedByName} ${current.state} it.`;
-  throw new ApiError(409, "already_decided", message).withDetails({ status: statusOf(current) });
-}

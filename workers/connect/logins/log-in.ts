@@ -25,9 +25,9 @@ import { commitChange } from "../../platform/revisions.ts";
 import { repeating } from "../../platform/storage-faults.ts";
 import {
   canSee,
-  isOutdated,
   isSharedWith,
   requireConnectionVersion,
+  serverChanged,
   takesLogins,
   visibleServer,
 } from "../../servers/index.ts";
@@ -157,5 +157,5 @@ export async function storeLogin(
 }
 
 function explainOutdated(error: unknown): never {
-  throw isOutdated(error) ? loginFailure(CHANGED) : error;
+  throw serverChanged(error) ? loginFailure(CHANGED) : error;
 }

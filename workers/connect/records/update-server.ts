@@ -19,7 +19,13 @@ import type { Env, Runtime } from "../../platform/env.ts";
 import { changedMeanwhile, invalidField } from "../../platform/errors.ts";
 import { commitChange } from "../../platform/revisions.ts";
 import { expireBundles, keepBundle, sweepBundles } from "../../repositories/index.ts";
-import { applyPolicy, isOutdated, nextCheckAt, requireConnectionVersion, serverToManage } from "../../servers/index.ts";
+import {
+  applyPolicy,
+  nextCheckAt,
+  requireConnectionVersion,
+  serverChanged,
+  serverToManage,
+} from "../../servers/index.ts";
 import type { Server, ServerChanges } from "../../servers/schemas.ts";
 import { type Keys, type ServerRow, servers } from "../../servers/tables.ts";
 import { applyPreset } from "../presets/apply.ts";
@@ -89,7 +95,7 @@ export async function updateServer(
       ...(await storeSecrets(env, member, id, values)),
     ]);
   } catch (error) {
-    if (!isOutdated(error) && !wasOvertaken(error) && !violates(error, "UNIQUE", "servers.bundle_id")) throw error;
+    if (!serverChanged(error) && !wasOvertaken(error) && !violates(error, "UNIQUE", "servers.bundle_id")) throw error;
     throw changedMeanwhile("Someone changed the server at the same moment. Check it and try again.");
   }
 

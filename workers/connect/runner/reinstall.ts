@@ -7,7 +7,7 @@ import { ApiError } from "../../platform/errors.ts";
 import { commitChange } from "../../platform/revisions.ts";
 import { accessTo, scan } from "../../repositories/index.ts";
 import { TRIAL_INSTANCE } from "../../runner/index.ts";
-import { isOutdated, requireConnectionVersion, serverToManage } from "../../servers/index.ts";
+import { requireConnectionVersion, serverChanged, serverToManage } from "../../servers/index.ts";
 import { NO_KEYS, type Reinstall, type ServerRow, servers, startups } from "../../servers/tables.ts";
 import {
   type Attempt,
@@ -98,7 +98,7 @@ export async function advanceReinstall(
     const event = audit(env, member, { action: "server.reinstalled", target: server, onlyIf: CHANGED_A_ROW });
     await commitChange(env, member.organizationId, [requireConnectionVersion(env, server), update, event]);
   } catch (error) {
-    if (isOutdated(error)) return false;
+    if (serverChanged(error)) return false;
     throw error;
   }
   const place = { organizationId: member.organizationId, serverId: id, connectionVersion, login: stored.login };

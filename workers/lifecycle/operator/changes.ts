@@ -13,7 +13,7 @@ import { stillHoldsRole } from "../precondition.ts";
 import type { HostedOrganization, LimitChanges } from "./schemas.ts";
 import { readHosted } from "./views.ts";
 
-type Decision = Pick<Change, "action" | "fields"> & { columns: Partial<typeof organizations.$inferInsert> };
+type Ruling = Pick<Change, "action" | "fields"> & { columns: Partial<typeof organizations.$inferInsert> };
 
 /** A limit that is lowered deletes and ends nothing. */
 export async function setLimits(env: Env, operator: Member, id: string, changes: LimitChanges): Promise<void> {
@@ -24,7 +24,7 @@ export async function setLimits(env: Env, operator: Member, id: string, changes:
   }
   if (fields.length > 0) {
     const columns = Object.fromEntries(Object.entries(changes).filter(([name]) => fields.includes(name)));
-    await decide(env, operator, stored, { action: "organization.limits_changed", fields, columns });
+    await applyRuling(env, operator, stored, { action: "organization.limits_changed", fields, columns });
   }
   if (changes.hasRunner === false) await stopContainer(env, id);
 }
@@ -37,7 +37,7 @@ export async function suspend(env: Env, operator: Member, id: string, reason: st
   }
   if (stored.suspension?.reason !== reason) {
     const columns = { suspendedAt: new Date(stored.suspension?.since ?? Date.now()), suspensionReason: reason };
-    await decide(env, operator, stored, { action: "organization.suspended", columns });
+    await applyRuling(env, operator, stored, { action: "organization.suspended", columns });
   }
   await Promise.all([
     stopContainer(env, id),
@@ -51,13 +51,13 @@ export async function liftSuspension(env: Env, operator: Member, id: string): Pr
   const stored = await readHosted(env, id);
   if (stored.suspension === null) return;
   const columns = { suspendedAt: null, suspensionReason: null };
-  await decide(env, operator, stored, { action: "organization.resumed", columns });
+  await applyRuling(env, operator, stored, { action: "organization.resumed", columns });
 }
 
 /** Both organizations get an event. The tenant's names nobody, since the operator is no member there. */
-async function decide(env: Env, operator: Member, target: HostedOrganization, decision: Decision): Promise<void> {
+async function applyRuling(env: Env, operator: Member, target: HostedOrganization, ruling: Ruling): Promise<void> {
   const db = database(env);
-  const { columns, ...change } = decision;
+  const { columns, ...change } = ruling;
   const isTarget = eq(organizations.id, target.id);
   const actors = target.isOperator ? [operator] : [operator, { organizationId: target.id }];
   await commitIf(
