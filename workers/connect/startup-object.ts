@@ -5,6 +5,7 @@ import { database } from "../platform/database.ts";
 import { type Env, runtimeOf } from "../platform/env.ts";
 import { ApiError } from "../platform/errors.ts";
 import { withRequestId } from "../platform/log.ts";
+import { MINUTE_MS } from "../platform/time.ts";
 import { startups } from "../servers/tables.ts";
 import { advanceReinstall } from "./runner/reinstall.ts";
 import { testServer } from "./test-server.ts";
@@ -14,7 +15,7 @@ const BETWEEN_STEPS_MS = 500;
 const RUNNER_RETURNS_MS = 2000;
 const MOST_ABSENCES = 3;
 /** If no step has begun for this long, cron wakes the object. */
-const LATE_AFTER_MS = 3 * 60 * 1000;
+const LATE_AFTER_MS = 3 * MINUTE_MS;
 
 /** Sees one test or reinstall through, for however many minutes its install takes. Its state is its row in D1. */
 export class ServerStartup extends DurableObject<Env> {

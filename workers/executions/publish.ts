@@ -7,6 +7,7 @@ import type { Env } from "../platform/env.ts";
 import { limits } from "../platform/limits.ts";
 import { nudge } from "../platform/live-updates.ts";
 import { inPool } from "../platform/pool.ts";
+import { HOUR_MS } from "../platform/time.ts";
 import type { Progress } from "./progress.ts";
 import type { Wait } from "./schemas.ts";
 import type { Setup } from "./setup.ts";
@@ -19,7 +20,7 @@ type Moment = { setup: Setup; progress: Progress; wakeAt: number | undefined; re
 type Published = { state: string; occasion?: string };
 
 /** What wakes a waiting execution is a hook, or else cron's look at the database. This is for when both have failed. */
-const LAST_RESORT_MS = 6 * 60 * 60 * 1000;
+const LAST_RESORT_MS = 6 * HOUR_MS;
 
 /** Tells the database, the parent, the children and the member what a step has come to. Doing so twice does no harm. */
 export async function publish(env: Env, storage: DurableObjectStorage, moment: Moment): Promise<void> {

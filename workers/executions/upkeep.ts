@@ -5,6 +5,7 @@ import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { inPool } from "../platform/pool.ts";
 import { revisions } from "../platform/tables.ts";
+import { MINUTE_MS } from "../platform/time.ts";
 import { unfinishedIn } from "./admission.ts";
 import { deleteArtifacts } from "./artifacts.ts";
 import { executionOf } from "./stub.ts";
@@ -13,7 +14,7 @@ import { executions } from "./tables.ts";
 const PER_TICK = { wakes: 200, deletions: 50 };
 const STOPPED_AT_ONCE = 500;
 /** For a start that was cut off between the row and the object. */
-const START_GRACE_MS = 10 * 60 * 1000;
+const START_GRACE_MS = 10 * MINUTE_MS;
 
 /** Those whose alarm may be lost, and those that wait for something which has happened without their hearing of it. */
 export function wakeDueExecutions(env: Env): Promise<void> {

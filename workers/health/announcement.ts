@@ -1,4 +1,6 @@
 // What to tell people about a server, if anything. No clock, storage or network.
+
+import { HOUR_MS } from "../platform/time.ts";
 import type { IncidentRow } from "./tables.ts";
 
 type Told = IncidentRow["told"];
@@ -7,7 +9,6 @@ type Told = IncidentRow["told"];
 export type Outages = Pick<IncidentRow, "startedAt" | "endedAt">[];
 
 export const FLAPPING_OUTAGES = 3;
-const HOUR_MS = 60 * 60 * 1000;
 const FLAPPING_CHECKS = 12;
 
 /** A server flaps if it fails `FLAPPING_OUTAGES` times within this, and has settled once it is steady for half of it. */

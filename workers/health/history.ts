@@ -1,10 +1,10 @@
 import { limits } from "../platform/limits.ts";
+import { HOUR_MS } from "../platform/time.ts";
 import { IDLE_FACTOR } from "./need.ts";
 import type { Health } from "./schemas.ts";
 
 export type Readings = Pick<Health, "uptime" | "hours" | "checks">;
 
-const HOUR_MS = 60 * 60 * 1000;
 const KEPT_CHECKS = 120;
 
 /** One server's checks: the latest as they were, and thirty days of them by the hour, however short its interval. */

@@ -5,6 +5,7 @@ import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { limits } from "../platform/limits.ts";
 import { nudge } from "../platform/live-updates.ts";
+import { secondsAgo } from "../platform/time.ts";
 import { checkIntervalMs, requireConnectionVersion, serverChanged } from "../servers/index.ts";
 import { type ServerRow, servers } from "../servers/tables.ts";
 import type { UpstreamFailure } from "../upstream/index.ts";
@@ -95,7 +96,7 @@ async function commit(env: Env, watched: Watched, current: IncidentRow | undefin
 export async function tidyIncidents(env: Env): Promise<void> {
   const db = database(env);
   const isOff = sql`(select not ${servers.enabled} from ${servers} where ${servers.id} = ${incidents.serverId})`;
-  const isOld = lt(incidents.endedAt, new Date(Date.now() - limits.healthHistorySeconds * 1000));
+  const isOld = lt(incidents.endedAt, secondsAgo(limits.healthHistorySeconds));
   const old = db.select({ id: incidents.id }).from(incidents).where(isOld).limit(PRUNED_AT_ONCE);
   await db.batch([
     db

@@ -5,6 +5,7 @@ import { type Env, runtimeOf } from "../platform/env.ts";
 import { logFault } from "../platform/errors.ts";
 import { withRequestId } from "../platform/log.ts";
 import { objectNamed } from "../platform/storage-faults.ts";
+import { DAY_MS } from "../platform/time.ts";
 import { servers } from "../servers/tables.ts";
 import { History, type Readings } from "./history.ts";
 import { type Carried, confirmAfterMs, isUnfinished, type Prompt, runRound } from "./round.ts";
@@ -22,7 +23,7 @@ type State = {
 
 const KEY = "state";
 /** Cron no longer wakes the monitor of a deleted server, so it looks for itself. */
-const LOOK_AGAIN_MS = 24 * 60 * 60 * 1000;
+const LOOK_AGAIN_MS = DAY_MS;
 
 /** Watches one server. Checks run in its alarm: one at a time, and in an invocation that no other server shares. */
 export class HealthMonitor extends DurableObject<Env> {

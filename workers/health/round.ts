@@ -1,5 +1,6 @@
 import { healthIntervalSeconds } from "../platform/cadence.ts";
 import type { Env, Runtime } from "../platform/env.ts";
+import { MINUTE_MS } from "../platform/time.ts";
 import { askRunner, type ProcessReport, RunnerError, SHARED_INSTANCE } from "../runner/index.ts";
 import { checkIntervalMs } from "../servers/index.ts";
 import { check, type Subject } from "./check.ts";
@@ -27,7 +28,7 @@ type Occasion = Carried & { serverId: string; prompt: Prompt | undefined; goodCa
 
 const LONGEST_CONFIRM_MS = 15_000;
 /** An older one was interrupted, and says nothing of the server now. */
-const SUSPICION_LASTS_MS = 10 * 60_000;
+const SUSPICION_LASTS_MS = 10 * MINUTE_MS;
 const RUNNER_ANSWERS_MS = 10_000;
 
 export function confirmAfterMs(env: Env): number {

@@ -7,9 +7,9 @@ import { auditEvents } from "../activity/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { cutPage, type Page } from "../platform/paging.ts";
+import { DAY_MS } from "../platform/time.ts";
 import { readOrganization } from "./organization/organization.ts";
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const PRUNED_AT_ONCE = 1000;
 
 /** Newest first. Admins see every event, and members their own. One past retention is not shown, pruned or not. */

@@ -1,6 +1,8 @@
 // When something that expires is warned of. Keys and logins share the rule.
 
-export const LONGEST_WARNING_MS = 7 * 24 * 60 * 60 * 1000;
+import { DAY_MS } from "../platform/time.ts";
+
+export const LONGEST_WARNING_MS = 7 * DAY_MS;
 /** Of a lifetime. So nobody is warned at the moment that they make something short-lived. */
 export const WARNED_PART = 1 / 4;
 

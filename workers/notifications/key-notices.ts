@@ -3,13 +3,14 @@ import { apiKeys } from "../accounts/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { nudge } from "../platform/live-updates.ts";
+import { DAY_MS } from "../platform/time.ts";
 import { describeMoment, LONGEST_WARNING_MS, WARNED_PART } from "./expiry.ts";
 import { notify } from "./notify.ts";
 import { notifications } from "./tables.ts";
 
 const KEYS_PER_TICK = 50;
 /** An older expiry is no news. Notifications are kept for much longer, so none is pruned and then raised again. */
-const NEWS_FOR_MS = 7 * 24 * 60 * 60 * 1000;
+const NEWS_FOR_MS = 7 * DAY_MS;
 
 /** For cron: tells members of their API keys that have expired, or soon will. */
 export async function noticeExpiringKeys(env: Env): Promise<void> {

@@ -3,6 +3,7 @@ import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { database, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { limits } from "../platform/limits.ts";
+import { secondsAgo } from "../platform/time.ts";
 import { notifications, webhookDeliveries } from "./tables.ts";
 
 /** Each notification takes its inbox entries along. */
@@ -23,7 +24,7 @@ function prune(
   seconds: number,
 ): Statement {
   const db = database(env);
-  const isOld = lt(since, new Date(Date.now() - seconds * 1000));
+  const isOld = lt(since, secondsAgo(seconds));
   const old = db.select({ number: table.number }).from(table).where(isOld).limit(ROWS_PER_TICK);
   return db.delete(table).where(inArray(table.number, old));
 }

@@ -8,12 +8,13 @@ import type { Env } from "../platform/env.ts";
 import { ApiError, invalidField, notFound } from "../platform/errors.ts";
 import { asObject } from "../platform/json.ts";
 import { limits } from "../platform/limits.ts";
+import { DAY_MS } from "../platform/time.ts";
 import type { ZippedFile } from "../platform/zip.ts";
 import { requireRunner } from "../runner/index.ts";
 import type { Bundle } from "./schemas.ts";
 import { type BundleRow, bundles } from "./tables.ts";
 
-const UNUSED_FOR_MS = 24 * 60 * 60 * 1000;
+const UNUSED_FOR_MS = DAY_MS;
 const SWEPT_AT_ONCE = 50;
 const SCRIPT = /\.(?:[cm]?[jt]s|py)$/;
 const NO_ENTRY = /(?:^|\/)(?:node_modules|\.venv|__pycache__)\/|\.d\.ts$/;

@@ -5,6 +5,7 @@ import { digest, randomToken } from "../../platform/digest.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError, invalidField } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
+import { secondsFromNow } from "../../platform/time.ts";
 import { countAttempt, limitFailures } from "../attempts.ts";
 import { createKey } from "../keys.ts";
 import { findMember, type Member } from "../members.ts";
@@ -25,7 +26,7 @@ export async function startDeviceLogin(env: Env, keyName: string): Promise<Devic
   const db = database(env);
   const deviceCode = randomToken();
   const userCode = Array.from({ length: 8 }, () => ALPHABET[randomInt(ALPHABET.length)]).join("");
-  const expiresAt = new Date(Date.now() + limits.deviceLoginSeconds * 1000);
+  const expiresAt = secondsFromNow(limits.deviceLoginSeconds);
   await db.batch([
     db.delete(deviceLogins).where(lte(deviceLogins.expiresAt, new Date())),
     db.insert(deviceLogins).values({ hash: digest(deviceCode), userCode, keyName, expiresAt }),

@@ -2,7 +2,8 @@ import type { Env, Runtime } from "../../platform/env.ts";
 import { logFault } from "../../platform/errors.ts";
 import { MEBIBYTE } from "../../platform/limits.ts";
 import { log } from "../../platform/log.ts";
-import { type Batch, HOUR_MS, type NewEntry } from "./entry.ts";
+import { HOUR_MS } from "../../platform/time.ts";
+import type { Batch, NewEntry } from "./entry.ts";
 import { activityLogOf } from "./registry.ts";
 
 const FLUSH_AFTER_MS = 250;

@@ -54,4 +54,3 @@ export type StoredEntry = Series & Measures & { id: number; seriesId: number; ha
 
 /** An id is its entry's time with three more digits, so the primary key serves order, paging, dates and retention. */
 export const IDS_PER_MS = 1000;
-export const HOUR_MS = 3_600_000;

@@ -6,16 +6,16 @@ import { organizations } from "../../accounts/tables.ts";
 import { database } from "../../platform/database.ts";
 import type { Runtime } from "../../platform/env.ts";
 import { withRequestId } from "../../platform/log.ts";
+import { DAY_MS, HOUR_MS } from "../../platform/time.ts";
 import { activityLogs } from "../tables.ts";
 import { flushLeftovers, logCall } from "./buffer.ts";
-import { HOUR_MS, type NewEntry, type Series } from "./entry.ts";
+import type { NewEntry, Series } from "./entry.ts";
 import { makeRoom } from "./pruning.ts";
 import { type PageQuery, readPage, readSums, type SeriesFilter } from "./reads.ts";
 import { scheduleSweep, sweepOverdueLogs } from "./registry.ts";
 import { listCalls, openLog, summarizeCalls } from "./views.ts";
 
 const db = database(env);
-const DAY_MS = 24 * HOUR_MS;
 
 afterEach(() => {
   vi.useRealTimers();

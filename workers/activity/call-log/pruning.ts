@@ -1,4 +1,5 @@
-import { HOUR_MS, IDS_PER_MS } from "./entry.ts";
+import { HOUR_MS } from "../../platform/time.ts";
+import { IDS_PER_MS } from "./entry.ts";
 
 /** Keeps one round short, even if every entry has payloads. */
 const ROWS_PER_ROUND = 2000;

@@ -3,14 +3,14 @@ import { database, type Statement } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { logFault } from "../../platform/errors.ts";
 import { objectNamed } from "../../platform/storage-faults.ts";
+import { DAY_MS, MINUTE_MS } from "../../platform/time.ts";
 import { activityLogs } from "../tables.ts";
-import { HOUR_MS } from "./entry.ts";
 import type { ActivityLog } from "./log-object.ts";
 
 const LOGS_PER_TICK = 20;
 /** An alarm may be a minute late. */
-const LATE_AFTER_MS = 2 * 60_000;
-const NEXT_REVIVAL_MS = 10 * 60_000;
+const LATE_AFTER_MS = 2 * MINUTE_MS;
+const NEXT_REVIVAL_MS = 10 * MINUTE_MS;
 
 export function activityLogOf(env: Env, organizationId: string): DurableObjectStub<ActivityLog> {
   return objectNamed<ActivityLog>(env.ACTIVITY_LOG, organizationId, ["page", "entry", "sums", "sweep"]);
@@ -21,7 +21,7 @@ export async function retainedSince(env: Env, organizationId: string): Promise<n
   const [row] = await database(env).all<{ days: number }>(
     sql`select activity_retention_days as days from organizations where id = ${organizationId}`,
   );
-  return row && Date.now() - row.days * 24 * HOUR_MS;
+  return row && Date.now() - row.days * DAY_MS;
 }
 
 export function scheduleSweep(env: Env, organizationId: string, dueAt: Date): Statement & PromiseLike<unknown> {

@@ -1,8 +1,9 @@
 import type { Env } from "../../platform/env.ts";
 import { ApiError, notFound } from "../../platform/errors.ts";
 import type { Page } from "../../platform/paging.ts";
+import { HOUR_MS } from "../../platform/time.ts";
 import type { ActivitySummary, CallDetail, CallEntry, CallQuery, SummaryRange } from "../schemas.ts";
-import { HOUR_MS, IDS_PER_MS, type StoredEntry } from "./entry.ts";
+import { IDS_PER_MS, type StoredEntry } from "./entry.ts";
 import type { HourSums } from "./reads.ts";
 import { activityLogOf, retainedSince } from "./registry.ts";
 

@@ -1,4 +1,5 @@
-import { type Batch, HOUR_MS, IDS_PER_MS, type Series } from "./entry.ts";
+import { HOUR_MS } from "../../platform/time.ts";
+import { type Batch, IDS_PER_MS, type Series } from "./entry.ts";
 
 type Hour = { seriesId: number; hour: number; calls: number; totalMs: number; maxMs: number };
 

@@ -5,6 +5,7 @@ import { digest } from "../../platform/digest.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
+import { secondsFromNow } from "../../platform/time.ts";
 import type { RosterAgent } from "../roster.ts";
 import { importPreviews } from "../tables.ts";
 
@@ -26,7 +27,7 @@ export async function rememberPreview(env: Env, member: Member, subjectId: strin
   const db = database(env);
   const { id: memberId, organizationId } = member;
   const isOver = or(eq(importPreviews.subjectId, subjectId), lte(importPreviews.expiresAt, new Date()));
-  const expiresAt = new Date(Date.now() + limits.importPreviewSeconds * 1000);
+  const expiresAt = secondsFromNow(limits.importPreviewSeconds);
   await db.batch([
     db.delete(importPreviews).where(and(eq(importPreviews.memberId, memberId), isOver)),
     db.insert(importPreviews).values({ organizationId, memberId, subjectId, tokens: [...tokens], expiresAt }),

@@ -5,6 +5,7 @@ import { firstIdAt } from "../../activity/index.ts";
 import { database, isAmong } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { limits } from "../../platform/limits.ts";
+import { secondsAgo } from "../../platform/time.ts";
 import { type ApprovalRow, approvals } from "../tables.ts";
 import type { Subject } from "./subject.ts";
 
@@ -93,7 +94,7 @@ export async function closeApprovalsOf(env: Env, executionId: string, awaitedIds
 }
 
 export async function pruneApprovals(env: Env): Promise<void> {
-  const oldest = new Date(Date.now() - limits.approvalHistorySeconds * 1000);
+  const oldest = secondsAgo(limits.approvalHistorySeconds);
   await database(env).delete(approvals).where(lt(approvals.expiresAt, oldest));
 }
 

@@ -3,6 +3,7 @@ import { type Env, runtimeOf } from "../../platform/env.ts";
 import { asObject, parseJson } from "../../platform/json.ts";
 import { limits } from "../../platform/limits.ts";
 import { objectNamed } from "../../platform/storage-faults.ts";
+import { DAY_MS } from "../../platform/time.ts";
 import {
   type Attendance,
   type Caller,
@@ -17,7 +18,7 @@ import { type Follower, StoredSubscriptions, type Subscribing } from "./stored-s
 /** A call listens for its cancellation once it has been open this long. */
 export const REGISTER_AFTER_MS = 1000;
 const REGISTRATION_SLACK_MS = 500;
-const SETTINGS_KEPT_MS = 7 * 24 * 60 * 60 * 1000;
+const SETTINGS_KEPT_MS = 7 * DAY_MS;
 
 /** One request of a modern caller, for as long as it waits for a step. */
 export type Round = Attendance & Pick<Caller, "siphon">;

@@ -6,12 +6,12 @@ import { notifications } from "../../notifications/tables.ts";
 import { database, type Statement } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { quoteWithout } from "../../platform/quoting.ts";
+import { DAY_MS } from "../../platform/time.ts";
 import type { ServerRow } from "../../servers/tables.ts";
 
 /** Some servers put the time or a counter into a description, and so change with every check. */
 const MOST_PER_TOOL_AND_DAY = 5;
 const MOST_PER_SERVER_AND_DAY = 10;
-const DAY_MS = 24 * 60 * 60 * 1000;
 const MOST_NAMED = 3;
 const MOST_DETAILED = 20;
 

@@ -2,6 +2,7 @@ import { asc, desc, eq, inArray, lt, sql } from "drizzle-orm";
 import { database } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { inPool } from "../../platform/pool.ts";
+import { MINUTE_MS } from "../../platform/time.ts";
 import { pruneAttempts } from "../oauth/authorization.ts";
 import { logins, retiredLogins } from "../tables.ts";
 import type { LoginRef } from "./logins.ts";
@@ -9,8 +10,8 @@ import { vaultOf } from "./token-vault.ts";
 
 const VAULTS_PER_SWEEP = 50;
 /** An alarm may be a minute late. */
-const LATE_AFTER_MS = 2 * 60_000;
-const NEXT_REVIVAL_MS = 10 * 60_000;
+const LATE_AFTER_MS = 2 * MINUTE_MS;
+const NEXT_REVIVAL_MS = 10 * MINUTE_MS;
 
 /** Revokes and deletes the tokens of the logins that ended last, or of `only` one. Cron gets to any that are left. */
 export async function emptyRetiredVaults(env: Env, only?: LoginRef): Promise<void> {

@@ -5,6 +5,7 @@ import { database } from "../../platform/database.ts";
 import { digest } from "../../platform/digest.ts";
 import type { Env } from "../../platform/env.ts";
 import { seal, unseal } from "../../platform/sealing.ts";
+import { DAY_MS, MINUTE_MS } from "../../platform/time.ts";
 import type { OAuthSettings, ServerRow } from "../../servers/tables.ts";
 import { CLIENT_SECRET_FIELD } from "../fields.ts";
 import { redirectUrlOf } from "../logins/links.ts";
@@ -36,7 +37,7 @@ type Beginning = Omit<Credentials, "login"> & {
   returnTo: string | undefined;
 };
 
-const ATTEMPT_MS = 15 * 60_000;
+const ATTEMPT_MS = 15 * MINUTE_MS;
 const OPEN_ATTEMPTS = 10;
 const OFFLINE = "offline_access";
 
@@ -170,7 +171,7 @@ export async function finishAuthorization(
 export async function pruneAttempts(env: Env): Promise<void> {
   await database(env)
     .delete(loginAttempts)
-    .where(lt(loginAttempts.expiresAt, new Date(Date.now() - 86_400_000)));
+    .where(lt(loginAttempts.expiresAt, new Date(Date.now() - DAY_MS)));
 }
 
 function scopesFor(settings: OAuthSettings, { scopes, provider }: Discovered, stepUp: string[]): string[] {

@@ -5,6 +5,7 @@ import type { JsonObject } from "../../platform/json.ts";
 import { product } from "../../platform/product.ts";
 import { quoteWithout } from "../../platform/quoting.ts";
 import { type SealContext, seal, unseal } from "../../platform/sealing.ts";
+import { MINUTE_MS } from "../../platform/time.ts";
 import { requireConnectionVersion } from "../../servers/index.ts";
 import type { ServerRow } from "../../servers/tables.ts";
 import { clientDocumentUrlOf, redirectUrlOf } from "../logins/links.ts";
@@ -15,7 +16,7 @@ import { askProvider, describeRefusal, loginFailure, type Sender } from "./provi
 import { type AuthMethod, type Client, isUnknownClient } from "./token-endpoint.ts";
 
 /** A registration this young is replaced only on evidence: the member more likely changed their mind. */
-const TRUSTED_FOR_MS = 10 * 60_000;
+const TRUSTED_FOR_MS = 10 * MINUTE_MS;
 const ENTER_CLIENT = "Register Patchbay with the provider, and enter the client ID in the server's settings.";
 
 type Registered = { client: Client; redirectUrl: string; expiresAt: number | null };

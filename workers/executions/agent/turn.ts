@@ -2,6 +2,7 @@ import { usableServers } from "../../calls/index.ts";
 import { obtainLease } from "../../credentials/index.ts";
 import { limits } from "../../platform/limits.ts";
 import { inPool } from "../../platform/pool.ts";
+import { HOUR_MS } from "../../platform/time.ts";
 import { askModel, ModelFailure, type ModelRequest, modelFacts, type Turn } from "../../providers/index.ts";
 import type { Journal } from "../journal.ts";
 import { valuesOf } from "../profiles.ts";
@@ -14,7 +15,7 @@ import type { AgentWork } from "./run-access.ts";
 
 /** Each batch of deltas is a write. */
 const DELTA_MS = 100;
-const BACK_OFF = { firstMs: 1000, longestMs: 60_000, longestAskedMs: 60 * 60 * 1000 };
+const BACK_OFF = { firstMs: 1000, longestMs: 60_000, longestAskedMs: HOUR_MS };
 
 /** One request to the model: for its next turn or, if the conversation has grown too long, for a summary. */
 export async function takeTurn(work: AgentWork): Promise<Next> {

@@ -6,6 +6,7 @@ import { digest, randomToken } from "../../platform/digest.ts";
 import type { Env } from "../../platform/env.ts";
 import { ApiError } from "../../platform/errors.ts";
 import { commitIf } from "../../platform/revisions.ts";
+import { DAY_MS } from "../../platform/time.ts";
 import { endAccess } from "../members/ended-access.ts";
 import { belongsElsewhere, findPerson, type Person } from "../members/members.ts";
 import { stillHoldsRole } from "../precondition.ts";
@@ -14,7 +15,7 @@ import { passwordResets } from "../tables.ts";
 import { resetUrl } from "./recovery-token.ts";
 import type { PendingReset } from "./reset.ts";
 
-const VALID_FOR_MS = 24 * 60 * 60 * 1000;
+const VALID_FOR_MS = DAY_MS;
 
 /** A new link takes the place of the member's earlier one. */
 export async function issueResetLink(env: Env, actor: Member, memberId: string): Promise<ResetLink> {

@@ -4,6 +4,7 @@ import { organizations } from "../../accounts/tables.ts";
 import { database, type Statement } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { type SealContext, seal, unseal } from "../../platform/sealing.ts";
+import { DAY_MS } from "../../platform/time.ts";
 import { type WebhookRow, webhookSecrets } from "../tables.ts";
 
 type WebhookRef = Pick<WebhookRow, "id" | "organizationId">;
@@ -13,7 +14,7 @@ type Field = typeof webhookSecrets.$inferSelect.field;
 export type Receiver = { url: string; signingSecrets: string[]; inOperatorOrganization: boolean };
 
 /** How long a replaced signing secret signs beside the new one, so that a receiver misses nothing. */
-const OVERLAP_MS = 24 * 60 * 60 * 1000;
+const OVERLAP_MS = DAY_MS;
 
 export function newSigningSecret(): string {
   return `whsec_${randomBytes(32).toString("base64")}`;

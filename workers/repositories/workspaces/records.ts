@@ -6,6 +6,7 @@ import { database, type Query, type Statement } from "../../platform/database.ts
 import type { Env } from "../../platform/env.ts";
 import { limitReached, notFound, notOwner } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
+import { HOUR_MS } from "../../platform/time.ts";
 import { askRunner, type BaseFacts, type Leftovers } from "../../runner/index.ts";
 import { ownAccessTo } from "../access.ts";
 import { repositories, type WorkspaceRow, workspaces } from "../tables.ts";
@@ -15,7 +16,7 @@ import type { NewWorkspace, Workspace } from "./schemas.ts";
 export type ReadyWorkspace = WorkspaceRow & { repositoryId: string; snapshot: string };
 
 const SWEPT_AT_ONCE = 50;
-const CREATION_MS = 60 * 60 * 1000;
+const CREATION_MS = HOUR_MS;
 
 export const isLive = sql`(${isNotNull(workspaces.ownerId)} and ${isNotNull(workspaces.repositoryId)})`;
 const isReady = and(isLive, isNotNull(workspaces.snapshot));

@@ -1,5 +1,6 @@
 import type { Env } from "../../platform/env.ts";
 import { type SealContext, seal, unseal } from "../../platform/sealing.ts";
+import { DAY_MS } from "../../platform/time.ts";
 import type { Connection } from "../connection.ts";
 import type { Overview } from "../handshake.ts";
 
@@ -8,7 +9,7 @@ export type Handshake = { id: string; protocolVersion: string; sessionId?: strin
 type StoredSession = { handshake: Handshake; overview: Overview };
 
 const KEY = "session";
-const KEPT_FOR_MS = 24 * 60 * 60 * 1000;
+const KEPT_FOR_MS = DAY_MS;
 
 /** Keeps an HTTP session over the object's evictions, sealed, since a session id can act as a credential. */
 export class SessionStore {
