@@ -2,7 +2,6 @@ import { runDurableObjectAlarm, runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { afterEach, beforeAll, beforeEach, expect, test, vi } from "vitest";
 import { History } from "./history.ts";
-import { monitorOf } from "./monitor.ts";
 import { wakeDueMonitors } from "./sweep.ts";
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
@@ -92,7 +91,7 @@ function alarmOf(monitor) {
 
 test("doubled and overlapping ticks make one check, which a second confirms, and one notification", async () => {
   await addServers("dying", 1);
-  const monitor = monitorOf(env, "dying-0");
+  const monitor = env.HEALTH_MONITOR.getByName("dying-0");
   const { nextAlarm, ring } = alarmOf(monitor);
   await Promise.all([wakeDueMonitors(env), wakeDueMonitors(env)]);
   expect(await ring()).toEqual({ test_status: "connected", told: 0 });
@@ -112,7 +111,7 @@ test("doubled and overlapping ticks make one check, which a second confirms, and
 test("a check that is prompted while a test is still on record follows that test", async () => {
   await addServers("tested", 1);
   await env.DB.exec("insert into startups values ('o', 'tested-0', 's', 'm', 'test', 0)");
-  const monitor = monitorOf(env, "tested-0");
+  const monitor = env.HEALTH_MONITOR.getByName("tested-0");
   const { ring } = alarmOf(monitor);
   await monitor.prompt("tested-0", "failure");
   await ring();
@@ -122,7 +121,7 @@ test("a check that is prompted while a test is still on record follows that test
 });
 
 test("history weighs checks by time, leaves unwatched time out, and keeps thirty days", async () => {
-  await runInDurableObject(monitorOf(env, "history"), (_, { storage }) => {
+  await runInDurableObject(env.HEALTH_MONITOR.getByName("history"), (_, { storage }) => {
     const history = new History(storage.sql);
     const add = (at, durationMs) => history.add({ isUp: durationMs !== null, durationMs }, START + at, 5 * MINUTE);
     add(0, 10);
