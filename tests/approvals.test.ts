@@ -18,6 +18,12 @@ async function waitingCall(args: object = { text: "hi" }, fields: object = {}) {
   return { ann, server, id, call, decide };
 }
 
+test("the notice of a call without arguments says so", async () => {
+  const { ann, call } = await waitingCall();
+  await call({});
+  expect((await ann.api("GET", "/api/notifications")).body[0].message).toMatch(/ with no arguments$/);
+});
+
 test("a call waits, is shown, outlives a restart, and then runs once", async () => {
   const { ann, server, id, call, decide } = await waitingCall();
   expect(approvalIdIn((await call()).result)).toBe(id);

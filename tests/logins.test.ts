@@ -137,7 +137,7 @@ describe("a provider's answer", () => {
     expect((await visit(patchbay, ann, await notes.authorize(ann), asPage)).status).toBe(302);
     expect(await notes.loginOf(ann)).toMatchObject({
       state: "signed_in",
-      problem: expect.stringContaining("access_denied"),
+      problem: expect.stringContaining('"access_denied". If you did not decline it yourself'),
     });
     expect(await notes.whoami(ann)).toBe("quirk");
   });

@@ -118,7 +118,9 @@ describe("the test and the list of models", () => {
     await using model = await scriptedModel(patchbay, { name: "listed", kind });
     model.models = ["b", "a", "b", "x".repeat(201)];
     expect((await member.api("GET", "/api/providers/listed/models")).body).toEqual(["a", "b"]);
-    expect(await tryOut("listed")).toEqual({ ok: true, message: "It lists 2 models." });
+    const advice = " Give it a default model, so that a chat can start without choosing one.";
+    const message = `It lists 2 models.${kind === "openai-compatible" ? advice : ""}`;
+    expect(await tryOut("listed")).toEqual({ ok: true, message });
 
     model.apiKey = "another";
     expect(await tryOut("listed")).toEqual({
@@ -200,6 +202,20 @@ describe("agents", () => {
       { provider: "claude" },
       { provider: "ours", model: "large" },
     ]);
+  });
+
+  test("that cannot run are told of a provider that can, and a chat of the model that it lacks", async () => {
+    await using _model = await scriptedModel(patchbay, { name: "modelless", kind });
+    const { path } = await addAgent(patchbay, { provider: "codex" });
+    const { error } = (await api("POST", `${path}/run`, { prompt: "Go." })).body;
+    const [, suggested] = /"codex" is not set up.* provider to "(.+)"\.$/.exec(error) ?? [];
+    expect((await api("GET", `/api/providers/${suggested}`)).body.isSetUp).toBe(true);
+
+    const chat = await api("POST", "/api/chats", { overrides: { provider: "modelless" }, message: { text: "Hi." } });
+    expect(chat.body).toMatchObject({
+      code: "invalid_model",
+      error: expect.stringContaining('"modelless" has no default model. Choose a model'),
+    });
   });
 
   test("are judged again before a run, and can be edited after their provider has gone", async () => {

@@ -83,7 +83,7 @@ async function throughBrowser(url: string, options: Options): Promise<StoredLogi
   const started = await unwrap(api["device-logins"].$post({ json: { name } }));
   const page = `${originOf(started.verificationUrl, "The service's PUBLIC_URL")}/device`;
   note(`Your one-time code is ${started.userCode}`, "bold");
-  note(`Type it at ${page}, in a browser on any device.`);
+  note(`Type it in a browser on any device, at ${page}`);
   // The address is printed either way, so a browser that does not start needs no report.
   if (options.browser && canPrompt() && !process.env.SSH_CONNECTION) await open(page).catch(() => {});
   return withProgress("Waiting for your answer", () => collect(api, started));

@@ -5,7 +5,7 @@ import { agents } from "../agents/tables.ts";
 import { database, isAmong } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { notFound } from "../platform/errors.ts";
-import { firstSetUp, notSetUp, providersOf } from "../providers/index.ts";
+import { firstSetUp, noDefaultModel, notSetUp, providersOf } from "../providers/index.ts";
 import type { ResolvedRuntime, RuntimeOverrides, Source } from "./schemas.ts";
 import type { Profile } from "./setup.ts";
 
@@ -57,18 +57,20 @@ export async function resolveRuntime(env: Env, { member }: Access, layers: Layer
     return { value: layers[source]?.[field] ?? fallback, source };
   }
   const providers = await providersOf(env, member.organizationId);
-  const provider = first("provider", firstSetUp(providers)?.name ?? "");
+  const ready = firstSetUp(providers);
+  const provider = first("provider", ready?.name ?? "");
   const record = providers.find(({ name }) => name === provider.value);
-  if (record === undefined) throw notSetUp(provider.value);
+  if (record === undefined) throw notSetUp(provider.value, ready);
   const runtime = {
     provider,
     model: first("model", record.defaultModel ?? ""),
     reasoningEffort: first("reasoningEffort", null),
     planMode: first("planMode", false),
   };
+  if (runtime.model.value === "") throw noDefaultModel(record.name);
   const [problem] = checkRuntime(valuesOf(runtime), providers);
   if (problem) throw problem;
-  if (!record.isSetUp) throw notSetUp(record.name);
+  if (!record.isSetUp) throw notSetUp(record.name, ready);
   return runtime;
 }
 

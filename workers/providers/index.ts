@@ -3,4 +3,4 @@ export type { CallResult, Message, ModelRequest, Part, ToolDefinition, Turn } fr
 export { ModelFailure } from "./failure.ts";
 export { DEFAULT_MODEL } from "./known.ts";
 export { listPrices, modelFacts } from "./prices.ts";
-export { firstSetUp, notSetUp, providersOf } from "./roster.ts";
+export { firstSetUp, noDefaultModel, notSetUp, providersOf } from "./roster.ts";

@@ -25,7 +25,7 @@ export async function listModels(env: Env, member: Member, name: string): Promis
 /** A list proves less than an answer: OpenRouter gives it to anybody, and Workers AI has none. */
 export async function testProvider(env: Env, member: Member, name: string): Promise<ProviderTest> {
   requireAdmin(member, "test a model provider");
-  await readProvider(env, member, name);
+  const { defaultModel } = await readProvider(env, member, name);
   const model = (await findRecord(env, member.organizationId, name))?.defaultModel;
   try {
     if (model) {
@@ -33,7 +33,9 @@ export async function testProvider(env: Env, member: Member, name: string): Prom
       return { ok: true, message: `${model} answered.` };
     }
     const { length } = await inTime(name, (signal) => fetchModels(env, member, name, signal));
-    return { ok: true, message: `It lists ${length} ${length === 1 ? "model" : "models"}.` };
+    const advice =
+      defaultModel === null ? " Give it a default model, so that a chat can start without choosing one." : "";
+    return { ok: true, message: `It lists ${length} ${length === 1 ? "model" : "models"}.${advice}` };
   } catch (error) {
     if (error instanceof ModelFailure) return { ok: false, message: error.message };
     throw error;

@@ -1,4 +1,5 @@
-import { asObject } from "../platform/json.ts";
+import { wordsInErrorBody } from "../platform/error-body.ts";
+import { tryParseJson } from "../platform/json.ts";
 import { quoteWithout } from "../platform/quoting.ts";
 import { ModelFailure } from "./failure.ts";
 
@@ -34,8 +35,10 @@ export function failureOf({ name, secrets }: Speaker, { status, headers, body }:
     return fail("context_overflow", "found the conversation too long for the model");
   if (status === 401 || status === 403)
     return fail("lasting", `refused the API key. An admin can replace it ${SETTINGS}`);
-  if (status === 404)
-    return fail("lasting", `does not know the model or the address. Check the model's name, and the URL ${SETTINGS}`);
+  if (status === 404) {
+    const remedy = `Check the model's name, and the URL ${SETTINGS}, which usually ends in /v1`;
+    return fail("lasting", `does not know the model or the address. ${remedy}`);
+  }
   if (status === 529 || status === 503) return fail("passing", "is overloaded", wait);
   if (status === undefined) return fail(NEVER_PASSES.test(body) ? "lasting" : "passing", "failed while it answered");
   if (status === 408 || status >= 500) return fail("passing", `failed with status ${status}`, wait);
@@ -44,20 +47,8 @@ export function failureOf({ name, secrets }: Speaker, { status, headers, body }:
 
 /** Only the message of an error in JSON. A proxy's page of HTML says nothing that its status does not. */
 function wordsOf(body: string): string {
-  try {
-    const parsed = asObject(JSON.parse(body));
-    const [firstError] = Array.isArray(parsed.errors) ? parsed.errors : [];
-    const places = [
-      asObject(parsed.error).message,
-      parsed.error,
-      parsed.message,
-      parsed.detail,
-      asObject(firstError).message,
-    ];
-    return places.find((place) => typeof place === "string") ?? "";
-  } catch {
-    return body.trimStart().startsWith("<") ? "" : body.trim();
-  }
+  const isProse = tryParseJson(body) === undefined && !body.trimStart().startsWith("<");
+  return isProse ? body.trim() : (wordsInErrorBody(body) ?? "");
 }
 
 /** `retry-after-ms` is OpenAI's, and finer than the seconds or date of RFC 9110, section 10.2.3. */

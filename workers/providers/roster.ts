@@ -37,11 +37,17 @@ export function isSetUp({ baseUrl, sealedKey }: Pick<ProviderRow, "baseUrl" | "s
   return sealedKey !== null || baseUrl !== null;
 }
 
-/** An empty name stands for every provider. */
-export function notSetUp(name: string): ApiError {
+/** An empty name stands for every provider. `ready` is one that could be used instead. */
+export function notSetUp(name: string, ready?: Provider): ApiError {
   const cause = name === "" ? "No model provider is set up." : `The model provider "${name}" is not set up.`;
   const remedy = `An admin can add ${name === "" ? "one" : "it"} under Settings > Models, or with PUT /api/providers/${name || "<name>"}.`;
-  return new ApiError(400, "provider_not_set_up", `${cause} ${remedy}`, "provider");
+  const alternative = ready ? ` Or change the agent's or the chat's provider to "${ready.name}".` : "";
+  return new ApiError(400, "provider_not_set_up", `${cause} ${remedy}${alternative}`, "provider");
+}
+
+export function noDefaultModel(name: string): ApiError {
+  const remedy = "Choose a model, or have an admin set a default under Settings > Models.";
+  return new ApiError(400, "invalid_model", `The model provider "${name}" has no default model. ${remedy}`, "model");
 }
 
 function viewOf(

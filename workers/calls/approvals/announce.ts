@@ -20,11 +20,12 @@ export async function announce(env: Env, { access, source }: Subject, approval: 
   const { approvers } = source.row;
   const ways = [agentName && `the agent ${agentName}`, viaName && `"${viaName}"`].filter(Boolean).join(", ");
   const caller = `${access.snapshot.memberNames.get(memberId)}${ways && ` (${ways})`}`;
+  const given = approval.arguments === "{}" ? "no arguments" : approval.arguments;
   const notice = notify(env, {
     id: occasionOf(id),
     organizationId,
     kind: "approval.requested",
-    message: escapeInvisible(`${caller} wants to call ${toolName} of ${serverName} with ${approval.arguments}`),
+    message: escapeInvisible(`${caller} wants to call ${toolName} of ${serverName} with ${given}`),
     path: linkTo(env, approval),
     audience: { memberIds: approvers.length > 0 ? approvers : [memberId] },
     server: { id: serverId, name: serverName },

@@ -152,8 +152,13 @@ export async function finishAuthorization(
       "The answer did not come from the provider at which the login began: its issuer is wrong or missing.",
     );
   }
-  if (error !== undefined)
-    throw loginFailure(`The provider refused the login: ${describeRefusal({ status: 400, body: answer }, [])}.`);
+  if (error !== undefined) {
+    const advice =
+      error === "access_denied" ? " If you did not decline it yourself, ask the provider's admin for access." : "";
+    throw loginFailure(
+      `The provider refused the login: ${describeRefusal({ status: 400, body: answer }, [])}.${advice}`,
+    );
+  }
   if (!code) throw loginFailure("The provider's answer holds no code.");
 
   const sender = { env, inOperatorOrganization: member.inOperatorOrganization };

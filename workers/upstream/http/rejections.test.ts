@@ -104,6 +104,16 @@ describe("the message", () => {
   });
 
   test.each([
+    [{ error: "The database is away" }, "The database is away"],
+    [{ error: { message: "Too busy", code: 7 } }, "Too busy"],
+    [{ error: "Unavailable", message: "Back at noon", statusCode: 503 }, "Unavailable: Back at noon"],
+    [{ state: "down" }, '{"state":"down"}'],
+  ])("quotes the words of %j", async (body, words) => {
+    const { message } = await failure(503, JSON.stringify(body));
+    expect(message).toBe(`The server answered HTTP 503 with "${words}". Check its logs.`);
+  });
+
+  test.each([
     ["a web page", () => "<h1>Bad gateway</h1>", "text/html; charset=utf-8"],
     ["a huge body", () => "x".repeat(limits.definitionBytes + 1), "text/plain"],
   ])("does not quote %s", async (_name, body, type) => {

@@ -1,5 +1,6 @@
 import { readChallenge } from "../../credentials/index.ts";
 import { mediaType, readText } from "../../platform/body.ts";
+import { wordsInErrorBody } from "../../platform/error-body.ts";
 import { tryParseJson } from "../../platform/json.ts";
 import { limits } from "../../platform/limits.ts";
 import type { Connection } from "../connection.ts";
@@ -28,7 +29,8 @@ export async function readRejection(
   const message = readMessage(tryParseJson(text));
   const reply = message?.kind === "response" && message.reply.error ? message.reply : undefined;
   const words = reply?.error.message ?? (mediaType(response) === "text/html" ? "" : text);
-  const answered = `answered HTTP ${status}${words.trim() ? ` with ${quote(connection, words)}` : ""}`;
+  const said = wordsInErrorBody(words) ?? words;
+  const answered = `answered HTTP ${status}${said.trim() ? ` with ${quote(connection, said)}` : ""}`;
 
   if (status === 401 || status === 403) throw authorizationFailure(connection, response, answered);
   // A tool may have something of its own that it cannot find, even a session, and then it has run.
