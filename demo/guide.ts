@@ -27,7 +27,7 @@ Sign in, and try these:
      A script answers, not a model. Add a real one under Settings > Models.
   4. Connect a server: under Settings > MCP Servers, choose Add server, Repository, and stock.mcp.js.
      Its token is among the organization's secrets.
-  5. Break the orders server at ${demo.samples.orders.switchUrl}, watch the Inbox, and mend it.
+  5. Watch the Inbox while you break the orders server, and mend it, at ${demo.samples.orders.switchUrl}
 
 The shop is made up, and all of it runs on this machine. Ctrl-C stops the demo and deletes its data.`;
 }

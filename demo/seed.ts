@@ -85,13 +85,10 @@ async function addServers(api: Client, { orders, helpdesk, repository, warehouse
   await unwrap(api.secrets[":key"].$put({ param: { key: "WAREHOUSE_TOKEN" }, json: { value: warehouseToken } }));
 }
 
-/** The built-in agents get it too, since they start with a provider that is not set up. */
 async function addModel(api: Client, { url, apiKey }: Samples["model"]): Promise<void> {
   const json = { kind: "openai-compatible", baseUrl: url, apiKey, defaultModel: MODEL } as const;
   await unwrap(api.providers[":name"].$put({ param: { name: PROVIDER }, json }));
   await unwrap(api["model-prices"].$put({ json: { model: MODEL, input: 0, output: 0, contextTokens: 200_000 } }));
-  const agentNames = (await unwrap(api.agents.$get({ query: {} }))).map(({ name }) => name);
-  await unwrap(api.agents["bulk-model"].$post({ json: { agentNames, provider: PROVIDER, model: MODEL } }));
 }
 
 async function addTeam(api: Client): Promise<void> {

@@ -88,7 +88,7 @@ test("a visitor follows the guide, and Ctrl-C leaves nothing behind", { timeout:
     .poll(() => get(`/api/mcp/servers/${stock.body.id}`))
     .toMatchObject({ status: "connected", toolCount: 2 });
 
-  await page.goto(printed(/Break the orders server at ([^\s,]+)/));
+  await page.goto(printed(/mend it, at (\S+)/));
   for (const [action, kind] of [
     ["Break it", "server.failed"],
     ["Mend it", "server.recovered"],

@@ -4,8 +4,10 @@ import type { Page } from "playwright-core";
 import sharp from "sharp";
 import { LaunchError } from "../../cli/launcher/errors.ts";
 
-/** Saves the window as `<name>.png`. */
-export type Camera = (name: string) => Promise<void>;
+/** Saves the window as `<name>.png`. With `height`, the window is that tall and shows the top of its page. */
+export type Camera = (name: string, height?: number) => Promise<void>;
+
+export const WINDOW = { width: 1200, height: 760 };
 
 /** For counts and badges, which load after the page's subject. */
 const SETTLE_MS = 700;
@@ -20,7 +22,11 @@ async function showsSecret(page: Page, secrets: string[]): Promise<boolean> {
 
 export function cameraFor(page: Page, folder: string, secrets: string[]): Camera {
   mkdirSync(folder, { recursive: true });
-  return async (name) => {
+  return async (name, height) => {
+    if (height !== undefined) {
+      await page.setViewportSize({ ...WINDOW, height });
+      await page.getByRole("heading").first().scrollIntoViewIfNeeded();
+    }
     await page.mouse.move(0, 0);
     await page.waitForTimeout(SETTLE_MS);
     await page
@@ -28,6 +34,7 @@ export function cameraFor(page: Page, folder: string, secrets: string[]): Camera
       .blur({ timeout: 100 })
       .catch(() => undefined);
     const picture = await page.screenshot({ animations: "disabled" });
+    await page.setViewportSize(WINDOW);
     if (await showsSecret(page, secrets)) throw new LaunchError(`${name}.png was not saved: its page shows a secret.`);
     // A palette makes the file a third of the size.
     const { size } = await sharp(picture)

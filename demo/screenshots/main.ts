@@ -6,7 +6,7 @@ import { root } from "../../cli/launcher/paths.ts";
 import { freePort } from "../../cli/launcher/ports.ts";
 import { findBrowser } from "../../tests/browser/find-browser.ts";
 import { startDemo } from "../demo.ts";
-import { cameraFor } from "./camera.ts";
+import { cameraFor, WINDOW } from "./camera.ts";
 import { tour } from "./tour.ts";
 
 await runUntilStopped(async (cleanUp, stopping) => {
@@ -16,7 +16,7 @@ await runUntilStopped(async (cleanUp, stopping) => {
   const demo = await startDemo(process.env.PORT || String(await freePort()), cleanUp, stopping);
   const browser = cleanUp.use(await chromium.launch({ executablePath, handleSIGINT: false }));
   const page = await browser.newPage({
-    viewport: { width: 1200, height: 760 },
+    viewport: WINDOW,
     deviceScaleFactor: 1.5,
     colorScheme: "light",
     reducedMotion: "reduce",

@@ -29,7 +29,7 @@ async function addServer({ page, dialog, home, shoot }: Visit): Promise<void> {
 
   await dialog.getByRole("tab", { name: "Repository" }).click();
   await dialog.getByRole("radio", { name: /stock\.mcp\.js/ }).check();
-  await shoot("add-repository");
+  await shoot("add-repository", 1080);
 
   await button(dialog, "Use it").click();
   await dialog.getByText("The secret is set.").waitFor();
@@ -72,7 +72,7 @@ async function runAgent({ page, dialog, home, shoot }: Visit): Promise<void> {
   await dialog.getByLabel("Prompt").fill("Refund order 1042.");
   await button(dialog, "Run").click();
   await button(page, "Approve").waitFor();
-  await shoot("live-execution");
+  await shoot("live-execution", 1140);
 }
 
 export async function tour(page: Page, demo: Demo, shoot: Camera): Promise<void> {
