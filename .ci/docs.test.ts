@@ -54,3 +54,12 @@ test("every page that the source names exists", () => {
   expect(named).toContain("docs/settings.md");
   expect(named.filter((target) => !resolves(target))).toEqual([]);
 });
+
+test("every test that the security page cites exists", () => {
+  const citations = [...read("docs/security.md").matchAll(/`([\w-]+)`:((?:,?\s+"[^"]+")+)/g)];
+  const missing = citations.flatMap(([, name, quotes]) =>
+    found(quotes, /"([^"]+)"/g).filter((words) => !read(`tests/${name}.test.ts`).includes(words)),
+  );
+  expect(citations.length).toBeGreaterThan(0);
+  expect(missing).toEqual([]);
+});
