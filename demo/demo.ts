@@ -16,6 +16,7 @@ export async function startDemo(port: string, cleanUp: AsyncDisposableStack, sto
   const folder = await realpath(cleanUp.use(await mkdtempDisposable(join(tmpdir(), "patchbay-demo-"))).path);
   const { url, setupToken } = await startPatchbay({ port, dataDir: join(folder, "data") }, cleanUp, stopping);
 
+  stopping.throwIfAborted();
   console.log("Adding the samples…");
   const samples: Samples = {
     orders: cleanUp.use(await startOrders()),
