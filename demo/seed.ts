@@ -114,7 +114,12 @@ async function addTeam(api: Client): Promise<void> {
     externalMcpServers: ["helpdesk", "handbook"],
     ...runtime,
   };
-  const team = { name: "support", displayName: "Customer Support", mission: "Answer every customer within a day." };
+  const team = {
+    name: "support",
+    displayName: "Customer Support",
+    mission: "Answer every customer within a day.",
+    parentTeamName: "executive",
+  };
   await unwrap(api.agents.$post({ json: assistant }));
   await unwrap(api.teams["with-members"].$post({ json: { team, lead, memberAgentNames: [AGENT] } }));
 }

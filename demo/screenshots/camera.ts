@@ -7,7 +7,7 @@ import { LaunchError } from "../../cli/launcher/errors.ts";
 /** Saves the window as `<name>.png`. With `height`, the window is that tall and shows the top of its page. */
 export type Camera = (name: string, height?: number) => Promise<void>;
 
-export const WINDOW = { width: 1200, height: 760 };
+export const WINDOW = { width: 1200, height: 830 };
 
 /** For counts and badges, which load after the page's subject. */
 const SETTLE_MS = 700;

@@ -29,7 +29,7 @@ async function addServer({ page, dialog, home, shoot }: Visit): Promise<void> {
 
   await dialog.getByRole("tab", { name: "Repository" }).click();
   await dialog.getByRole("radio", { name: /stock\.mcp\.js/ }).check();
-  await shoot("add-repository", 1080);
+  await shoot("add-repository", 1240);
 
   await button(dialog, "Use it").click();
   await dialog.getByText("The secret is set.").waitFor();
@@ -55,14 +55,17 @@ async function listServers({ page, home, shoot }: Visit): Promise<void> {
 }
 
 async function showAgents({ page, dialog, home, shoot }: Visit): Promise<void> {
-  await page.goto(`${home}/agents`);
+  await page.goto(`${home}/agents?view=chart`);
   await page.getByRole("main").getByText("Refund Assistant").first().waitFor();
   await shoot("teams-and-agents");
 
   await page.goto(`${home}/agents/${AGENT}?dialog=edit`);
-  await button(dialog, "Choose tools of orders").click();
+  await dialog.getByRole("button", { name: "Choose tools of Orders" }).click();
   await dialog.getByRole("checkbox", { name: "refund_order" }).waitFor();
-  await dialog.getByText("MCP Access", { exact: true }).evaluate((heading) => heading.scrollIntoView());
+  await dialog.getByText("MCP Access", { exact: true }).evaluate((heading) => {
+    heading.style.scrollMarginTop = "24px";
+    heading.scrollIntoView();
+  });
   await shoot("agent-mcp-access");
 }
 
@@ -72,7 +75,7 @@ async function runAgent({ page, dialog, home, shoot }: Visit): Promise<void> {
   await dialog.getByLabel("Prompt").fill("Refund order 1042.");
   await button(dialog, "Run").click();
   await button(page, "Approve").waitFor();
-  await shoot("live-execution", 1140);
+  await shoot("live-execution", 1260);
 }
 
 export async function tour(page: Page, demo: Demo, shoot: Camera): Promise<void> {
