@@ -28,8 +28,9 @@ export function required(revision: string, leg: "server" | "client"): string[] {
 }
 
 function startSuite(args: string[], env: NodeJS.ProcessEnv = {}) {
+  const { PATH, NODE_COMPILE_CACHE } = process.env;
   const program = ["--import", "./tests/support/loopback-only.ts", join(PACKAGE, "dist/index.js")];
-  return startProcess(process.execPath, [...program, ...args], { PATH: process.env.PATH, NO_COLOR: "1", ...env });
+  return startProcess(process.execPath, [...program, ...args], { PATH, NODE_COMPILE_CACHE, NO_COLOR: "1", ...env });
 }
 
 /** The checks of each scenario that was run. */
