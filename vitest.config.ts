@@ -1,23 +1,30 @@
-import { mkdirSync } from "node:fs";
+import { globSync, mkdirSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { cloudflareTest, readD1Migrations } from "@cloudflare/vitest-plugin";
 import { defineConfig } from "vitest/config";
 
 // wrangler.toml names this folder, and cannot be read without it.
 mkdirSync("dist/web", { recursive: true });
 
-const workerd = cloudflareTest(async () => ({
-  wrangler: { configPath: "./wrangler.toml" },
-  miniflare: {
-    bindings: {
-      MIGRATIONS: await readD1Migrations("migrations"),
-      PUBLIC_URL: "http://127.0.0.1:8787",
-      AUTH_SECRET: "an-auth-secret-that-only-tests-ever-use",
-      SEALING_KEYS: Buffer.from("a sealing key that only tests use").toString("base64url", 0, 32),
-      SETUP_TOKEN: "test-setup-token",
-      ALLOW_PRIVATE_URLS: "true",
+const inWorkerd = (): ReturnType<typeof cloudflareTest> =>
+  cloudflareTest(async () => ({
+    wrangler: { configPath: "./wrangler.toml" },
+    miniflare: {
+      bindings: {
+        MIGRATIONS: await readD1Migrations("migrations"),
+        PUBLIC_URL: "http://127.0.0.1:8787",
+        AUTH_SECRET: "an-auth-secret-that-only-tests-ever-use",
+        SEALING_KEYS: Buffer.from("a sealing key that only tests use").toString("base64url", 0, 32),
+        SETUP_TOKEN: "test-setup-token",
+        ALLOW_PRIVATE_URLS: "true",
+      },
     },
-  },
-}));
+  }));
+
+/** A file that uses the Worker's bindings gets storage of its own. The others can share a workerd. */
+const withStorage = globSync("workers/**/*.test.ts").filter((file) =>
+  readFileSync(file, "utf8").includes('"cloudflare:'),
+);
 
 const fuzz = { seed: Number(process.env.FUZZ_SEED || 1), depth: Number(process.env.FUZZ_DEPTH || 1) };
 if (!Number.isInteger(fuzz.seed) || !(fuzz.depth >= 1)) {
@@ -26,15 +33,27 @@ if (!Number.isInteger(fuzz.seed) || !(fuzz.depth >= 1)) {
 
 export default defineConfig({
   test: {
-    // Each file runs a workerd of its own, and some a browser too.
-    maxWorkers: 2,
+    // An end-to-end file spends about half of its time waiting, for timers and for other processes.
+    maxWorkers: 2 * availableParallelism(),
+    // A test process keeps its modules from file to file, since importing the SDKs and Playwright takes seconds.
+    isolate: false,
     provide: { fuzz },
     projects: [
       {
-        plugins: [workerd],
+        plugins: [inWorkerd()],
         test: {
           name: "workerd",
           include: ["workers/**/*.test.ts"],
+          exclude: withStorage,
+          testTimeout: 30_000 * fuzz.depth,
+        },
+      },
+      {
+        plugins: [inWorkerd()],
+        test: {
+          name: "workerd with storage",
+          include: withStorage,
+          isolate: true,
           setupFiles: ["tests/support/apply-migrations.ts"],
           testTimeout: 30_000 * fuzz.depth,
           hookTimeout: 30_000,

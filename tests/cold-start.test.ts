@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { root } from "../cli/launcher/paths.ts";
 import { freePort } from "../cli/launcher/ports.ts";
 import { startAuthorizationServer } from "./fixtures/authorization-server.ts";
@@ -36,6 +36,7 @@ await patchbay.halt();
 
 const port = await freePort();
 vi.stubEnv("WORKER_INSPECTOR_PORT", String(port));
+afterAll(() => void vi.unstubAllEnvs());
 
 /** The bundler heads each file's code with its path. */
 function sourcesIn(chunk: string): string[] {

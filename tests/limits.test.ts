@@ -1,6 +1,6 @@
 // Every limit, at its value and far above, in a Patchbay whose heap is as small as a production isolate's.
 import { readFileSync } from "node:fs";
-import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { openMiniflare } from "../cli/launcher/miniflare.ts";
 import { limits, MEBIBYTE } from "../workers/platform/limits.ts";
 import { COUNTS } from "./limits/counts.ts";
@@ -14,6 +14,7 @@ import { temporaryFolder } from "./support/stdio.ts";
 
 /** Past this, V8 ends workerd. Array buffers are outside the heap, though Cloudflare counts them too. */
 vi.stubEnv("MINIFLARE_WORKERD_V8_FLAGS", "--max-old-space-size=128 --max-semi-space-size=4");
+afterAll(() => void vi.unstubAllEnvs());
 const patchbay = await patchbayForThisFile({ SIGNUP: "open", APPROVAL_WAIT_SECONDS: "0" });
 
 const TRIALS = { ...REQUESTS, ...SERVERS, ...EXECUTIONS, ...COUNTS };

@@ -10,10 +10,11 @@ const APPLICATIONS = [
   "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
 ];
 
-/** `CHROME_PATH` if it is set. Otherwise Playwright's own Chromium, or one that is installed on the machine. */
+/** `CHROME_PATH` if it is set. Otherwise Debian's headless shell, which is twice as quick, or any other Chromium. */
 export function findBrowser(): string | undefined {
   const { CHROME_PATH, PATH = "" } = process.env;
   const onPath = PATH.split(delimiter).flatMap((folder) => COMMANDS.map((command) => join(folder, command)));
-  const candidates = CHROME_PATH ? [CHROME_PATH] : [chromium.executablePath(), ...onPath, ...APPLICATIONS];
+  const installed = ["/usr/bin/chromium-headless-shell", chromium.executablePath(), ...onPath, ...APPLICATIONS];
+  const candidates = CHROME_PATH ? [CHROME_PATH] : installed;
   return candidates.find((path) => existsSync(path));
 }

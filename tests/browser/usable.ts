@@ -1,4 +1,4 @@
-import { AxeBuilder } from "@axe-core/playwright";
+import axe, { type AxeResults } from "axe-core";
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
 
@@ -26,7 +26,11 @@ export async function expectUsable(page: Page) {
         caret: "initial",
       });
     }
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
+    // Describing every element that passes would take longer than the checks.
+    const violations = await page.evaluate<AxeResults["violations"]>(
+      `axe.run({ resultTypes: ["violations"] }).then(({ violations }) => violations)`,
+    );
     const serious = violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")
       .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
