@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Env } from "../../platform/env.ts";
-import { ServerChanges } from "../../servers/schemas.ts";
+import { type ServerChanges, ServerUpdate } from "../../servers/schemas.ts";
 import { NO_KEYS, type ServerRow } from "../../servers/tables.ts";
 import { applyPreset } from "./apply.ts";
 import { reference } from "./definition.ts";
@@ -79,7 +79,7 @@ describe("a new record", () => {
 
   test("may choose its app and its scopes, and keeps the preset's provider", () => {
     const auth = { type: "oauth2", clientId: "id", clientSecret: "secret", scopes: ["openid"] } satisfies object;
-    expect(create("gmail", ServerChanges.parse({ auth })).auth).toMatchObject({
+    expect(create("gmail", ServerUpdate.parse({ auth })).auth).toMatchObject({
       ...auth,
       tokenUrl: "https://oauth2.googleapis.com/token",
       authorizationParams: { access_type: "offline", prompt: "consent" },
@@ -189,7 +189,7 @@ describe("an update", () => {
     row.program?.args.splice(1, 1, "@bytebase/dbhub@0.0.1");
     const { type, program, keys } = row;
     const read = { type, command: "npx", args: program?.args, envKeys: keys.envKeys, cwd: null, source: row.source };
-    const input = ServerChanges.parse({ ...read, auth: { type: "none" }, title: "Shop" });
+    const input = ServerUpdate.parse({ ...read, auth: { type: "none" }, title: "Shop" });
     expect(applyPreset(env, input, row)).toEqual({ title: "Shop" });
   });
 
