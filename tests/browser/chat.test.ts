@@ -60,6 +60,10 @@ test("a chat with an agent streams, survives a reload, and has its call approved
   await expectText(conversation(page), "Well");
   await button(page, "Stop").click();
   await expectText(conversation(page), "cancelled");
+  await expectText(conversation(page), "Well");
+  await page.reload();
+  await expectText(conversation(page), "cancelled");
+  await expectText(conversation(page), "Well");
   model.reply = () => ({ status: 400, message: "No such model." });
   await send(page, "Again.");
   await expectText(conversation(page), "No such model.");

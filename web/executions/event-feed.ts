@@ -1,4 +1,5 @@
 import { EventSourceParserStream } from "eventsource-parser/stream";
+import { dropsDeltas } from "../../workers/executions/deltas.ts";
 import type { ExecutionEvent } from "../../workers/executions/schemas.ts";
 import { unwrap } from "../api/client.ts";
 import { hasStatus } from "../api/errors.ts";
@@ -15,14 +16,13 @@ export type Feed = {
 const RETRY_MS = { first: 500, longest: 15_000 };
 /** So that a burst of events loads the execution again once. */
 const REFRESH_MS = 100;
-const CLOSE_A_TURN = new Set(["turn.started", "turn.finished", "turn.failed", "ended"]);
 
 /** As in the journal, deltas last until their turn ends. Neighbours of one kind become one. */
 function withEvents(earlier: ExecutionEvent[], added: ExecutionEvent[]): ExecutionEvent[] {
   let events = [...earlier];
   for (const event of added) {
     const last = events.at(-1);
-    if (CLOSE_A_TURN.has(event.type)) events = events.filter(({ type }) => type !== "delta");
+    if (dropsDeltas(event)) events = events.filter(({ type }) => type !== "delta");
     if (event.type === "delta" && last?.type === "delta" && last.kind === event.kind) {
       events[events.length - 1] = { ...last, text: last.text + event.text };
     } else events.push(event);

@@ -69,7 +69,9 @@ const Event = z.discriminatedUnion("type", [
   event("status", { status: z.enum(STATUSES), waitingFor: z.array(Wait) }),
   event("message", { from: z.enum(["user", "patchbay"]), text: z.string() }),
   event("turn.started", { turn: z.int() }).describe("Again for each attempt, which drops the deltas of the last"),
-  event("delta", { kind: z.enum(["text", "reasoning"]), text: z.string() }).describe("Kept until its turn ends"),
+  event("delta", { kind: z.enum(["text", "reasoning"]), text: z.string() }).describe(
+    "Kept until its turn ends, or for good if that is cancelled",
+  ),
   event("turn.finished", { turn: z.int(), parts: z.array(Part), contextWindow: z.int(), ...spent }),
   event("turn.failed", { turn: z.int(), message: z.string(), retryAt: Timestamp, overflowed: z.boolean() }),
   event("compacted", { summary: z.string(), keptMessages: z.int(), ...spent }),

@@ -1,4 +1,5 @@
 import type { Message } from "../providers/index.ts";
+import { dropsDeltas } from "./deltas.ts";
 import type { Event } from "./schemas.ts";
 
 /** `history` is a message that came over from the previous execution. Viewers do not get it. */
@@ -7,8 +8,6 @@ export type Entry = Stored & { seq: number; at: string };
 
 /** Derives state from the entries. `apply` changes the state in place. */
 export type Fold<State> = { start(): State; apply(state: State, entry: Entry): void };
-
-const CLOSE_A_TURN = new Set<Stored["type"]>(["turn.started", "turn.finished", "turn.failed", "ended"]);
 
 /**
  * All that has happened in an execution, a row for each event. The object's output gate holds back whatever follows an
@@ -37,7 +36,7 @@ export class Journal {
     const at = new Date().toISOString();
     this.#storage.transactionSync(() => {
       for (const event of events) {
-        if (CLOSE_A_TURN.has(event.type)) sql.exec("delete from events where type = 'delta'");
+        if (dropsDeltas(event)) sql.exec("delete from events where type = 'delta'");
         sql.exec("insert into events (at, type, json) values (?, ?, ?)", at, event.type, JSON.stringify(event));
       }
     });
