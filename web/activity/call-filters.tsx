@@ -5,14 +5,19 @@ import { Filter, MemberFilter, type Option, TimeFilter } from "./filters.tsx";
 import { outcomes } from "./labels.ts";
 import { useFilters } from "./search.ts";
 
+/** With more, a tool is chosen among those of one server. */
+const MOST_TOOLS = 500;
+
 function named(names: string[]): Option[] {
   return [...new Set(names)].sort().map((name) => ({ id: name, label: name }));
 }
 
 export function CallFilters(): ReactNode {
   const [{ server, tool, outcome }, filter] = useFilters();
-  const servers = useServers().data ?? [];
-  const groups = (useToolGroups().data ?? []).filter(({ serverName }) => (server ?? serverName) === serverName);
+  const { data: servers = [], isSuccess } = useServers();
+  const isTooMany = !server && servers.reduce((sum, { toolCount }) => sum + (toolCount ?? 0), 0) > MOST_TOOLS;
+  const all = useToolGroups(isSuccess && !isTooMany).data ?? [];
+  const groups = isTooMany ? [] : all.filter(({ serverName }) => (server ?? serverName) === serverName);
   return (
     <div className="grid grid-cols-2 gap-2 lg:grid-cols-5">
       <Filter
@@ -24,7 +29,7 @@ export function CallFilters(): ReactNode {
       />
       <Filter
         label="Tool"
-        all="All tools"
+        all={isTooMany ? "Tools: choose a server" : "All tools"}
         options={named(groups.flatMap(({ tools }) => tools.map(({ name }) => name)))}
         value={tool}
         onChange={(tool) => filter({ tool })}

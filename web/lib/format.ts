@@ -2,6 +2,13 @@ export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
+const list = new Intl.ListFormat("en-GB");
+
+/** Such as "a, b, c and 4 more". */
+export function someOf(names: string[], most = 4): string {
+  return list.format(names.length > most ? [...names.slice(0, most - 1), `${names.length - most + 1} more`] : names);
+}
+
 export function duration(milliseconds: number): string {
   return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
 }

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { fieldError } from "../api/errors.ts";
-import { count } from "../lib/format.ts";
+import { count, someOf } from "../lib/format.ts";
 import { useFullName } from "../runner/queries.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog, DialogActions, DialogClose } from "../ui/dialog.tsx";
@@ -66,7 +66,11 @@ function SecretForm({ secrets, chosen, onClose }: Props): ReactNode {
       {existing && existing.usedBy.length > 0 && (
         <p className="text-muted">
           From the next call, it goes to {count(existing.usedBy.length, "server")}:{" "}
-          {existing.usedBy.map(({ name }) => name).join(", ")}.
+          {someOf(
+            existing.usedBy.map(({ name }) => name),
+            12,
+          )}
+          .
         </p>
       )}
       <FormError error={set.error} fields={["key", "value"]} />

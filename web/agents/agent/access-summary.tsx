@@ -8,6 +8,7 @@ import {
 import { count } from "../../lib/format.ts";
 import { Status, type Tone } from "../../ui/badge.tsx";
 import { NameChips } from "../../ui/name-chips.tsx";
+import { usePaged } from "../../ui/rows.tsx";
 import type { AgentAccess, ServerAccess, ToolAccess } from "./access-queries.ts";
 
 const conjunction = new Intl.ListFormat("en");
@@ -93,6 +94,7 @@ export function AccessSummary({ access, systemTools }: Props): ReactNode {
   const servers = access.servers
     .filter((server) => (server.serverId === null ? isUsed(server) : server.selected))
     .toSorted((one, other) => Number(one.serverId === null) - Number(other.serverId === null));
+  const { shown, more } = usePaged(servers);
   const uncounted = servers.filter(({ verdict, needsLogin }) => verdict === "deny" || needsLogin).length;
   const total = (verdict: ToolAccess["verdict"]): number => servers.flatMap((each) => changers(each, verdict)).length;
 
@@ -104,9 +106,10 @@ export function AccessSummary({ access, systemTools }: Props): ReactNode {
         {systemHeadline(systemToolsOf(systemTools))}
       </p>
       <ul aria-label="Access by server" className="divide-y empty:hidden">
-        {servers.map((server) => (
+        {shown.map((server) => (
           <ServerSummary key={server.serverName} server={server} />
         ))}
+        {more && <li className="p-1">{more}</li>}
         {systemTools.length > 0 && <SystemSummary stored={systemTools} />}
       </ul>
       <p className="px-3 py-2.5 text-muted text-xs/4.5">

@@ -8,6 +8,7 @@ import { lacksLogin, type Server, type ToolGroup, useServers } from "../../serve
 import { Badge } from "../../ui/badge.tsx";
 import { IconButton } from "../../ui/button.tsx";
 import { FilterInput } from "../../ui/filter-input.tsx";
+import { usePaged } from "../../ui/rows.tsx";
 import { CheckRow } from "./check-row.tsx";
 import { type Editing, ToolChecklist } from "./tool-checklist.tsx";
 import { checkerOf, checkTools, modeOf, selectServer, switchMode, type ToolRules } from "./tool-rules.ts";
@@ -39,16 +40,28 @@ function select({ rules, saved }: Editing, { builtIn, serverName, tools }: ToolG
   return isOn && wasNarrow ? switchMode(checked, saved, serverName, listed, "only") : checked;
 }
 
-type RowProps = Editing & { group: ToolGroup; server: Server | undefined; filter: string; isListed: boolean };
+/** `isNamed` if the filter finds the server itself, and so all its tools. */
+type Match = {
+  group: ToolGroup;
+  server: Server | undefined;
+  label: string;
+  isNamed: boolean;
+  matching: ToolGroup["tools"];
+};
 
-function ServerRow({ group, server, filter, isListed, ...editing }: RowProps): ReactNode {
-  const { serverName, builtIn, tools } = group;
-  const [isUnfolded, setUnfolded] = useState(false);
+function matchOf(group: ToolGroup, server: Server | undefined, filter: string): Match {
+  const { serverName, tools } = group;
   const label = server ? displayName(server) : serverName;
   const isNamed = matches(filter, serverName, label);
   const matching = isNamed ? tools : tools.filter((tool) => matches(filter, serverName, tool.name, tool.description));
-  if (!isNamed && matching.length === 0) return null;
+  return { group, server, label, isNamed, matching };
+}
 
+type RowProps = Editing & { match: Match; isListed: boolean };
+
+function ServerRow({ match: { group, server, label, isNamed, matching }, isListed, ...editing }: RowProps): ReactNode {
+  const { builtIn, tools } = group;
+  const [isUnfolded, setUnfolded] = useState(false);
   const isOn = isSelected(editing.rules, group);
   const canUnfold = isListed && (isOn || builtIn);
   const isOpen = canUnfold && (isUnfolded || !isNamed);
@@ -95,11 +108,19 @@ function ServerRow({ group, server, filter, isListed, ...editing }: RowProps): R
 export function McpAccess({ groups, ...editing }: Editing & { groups: ToolGroup[] }): ReactNode {
   const [filter, setFilter] = useState("");
   const servers = new Map(useServers().data?.map((server) => [server.name, server]));
-  const unlisted = editing.saved.externalMcpServers
+  const unlisted: ToolGroup[] = editing.saved.externalMcpServers
     .filter((name) => !groups.some(({ serverName }) => serverName === name))
     .map((serverName) => ({ serverName, builtIn: false, enabled: true, tools: [] }));
   const checked = groups.flatMap((group) =>
     isSelected(editing.rules, group) ? checkedTools(editing.rules, group) : [],
+  );
+  // What it had when the form opened comes first, so that none of it is beyond the page, and no row moves at a click.
+  const isFirst = ({ group }: Match): number => Number(group.builtIn || isSelected(editing.saved, group));
+  const { shown, more } = usePaged(
+    [...groups, ...unlisted]
+      .map((group) => matchOf(group, servers.get(group.serverName), filter))
+      .filter(({ isNamed, matching }) => isNamed || matching.length > 0)
+      .toSorted((one, other) => isFirst(other) - isFirst(one)),
   );
 
   return (
@@ -114,16 +135,15 @@ export function McpAccess({ groups, ...editing }: Editing & { groups: ToolGroup[
         aria-label="Servers"
         className="peer divide-y overflow-hidden rounded-md border border-line-strong empty:hidden"
       >
-        {[...groups, ...unlisted].map((group, index) => (
+        {shown.map((match) => (
           <ServerRow
-            key={group.serverName}
-            group={group}
-            server={servers.get(group.serverName)}
-            filter={filter}
-            isListed={index < groups.length}
+            key={match.group.serverName}
+            match={match}
+            isListed={!unlisted.includes(match.group)}
             {...editing}
           />
         ))}
+        {more && <li className="p-1">{more}</li>}
       </ul>
       <p className="hidden rounded-md border px-3 py-2.5 text-muted peer-empty:block">
         No server or tool contains “{filter}”.

@@ -1,13 +1,10 @@
 import { type ReactNode, useEffect, useRef } from "react";
 import type { Skipped } from "../../../workers/agents/schemas.ts";
-import { count } from "../../lib/format.ts";
+import { count, someOf } from "../../lib/format.ts";
 import { DialogActions, DialogClose } from "../../ui/dialog.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import type { Agent } from "../queries.ts";
 import { titleOf } from "./roster.ts";
-
-const MOST_NAMED = 4;
-const list = new Intl.ListFormat("en-GB");
 
 /** Where the API's message speaks of a field. */
 const causes: Record<string, string> = {
@@ -15,11 +12,8 @@ const causes: Record<string, string> = {
   max_reasoning_opus_only: "It uses max reasoning, which needs a Claude Opus model.",
 };
 
-/** Such as "Ada, Bob, Cy and 4 more". */
 export function nameSome(agents: Agent[]): string {
-  const names = agents.map(({ displayName }) => displayName);
-  const kept = MOST_NAMED - 1;
-  return list.format(names.length > MOST_NAMED ? [...names.slice(0, kept), `${names.length - kept} more`] : names);
+  return someOf(agents.map(({ displayName }) => displayName));
 }
 
 type Props = {
@@ -42,7 +36,11 @@ export function BulkOutcome({ agents, verb, updated, skipped, note, children }: 
       <div ref={outcome} tabIndex={-1} className="flex flex-col gap-3 outline-none">
         {updated.length > 0 && (
           <Notice tone="good" title={`${verb} ${count(updated.length, "agent")}`}>
-            {list.format(updated.map((name) => titleOf(agents, name)))}. {note}
+            {someOf(
+              updated.map((name) => titleOf(agents, name)),
+              12,
+            )}
+            . {note}
           </Notice>
         )}
         {skipped.length > 0 && (

@@ -84,11 +84,10 @@ function AgentRow({ agent, team, selection }: { agent: Agent; team: Team; select
   );
 }
 
-type SectionProps = { team: Team; teams: Team[]; agents: Agent[]; selection: Selection };
+type SectionProps = { team: Team; teams: Team[]; agents: Agent[]; shown: Agent[]; selection: Selection };
 
-function TeamSection({ team, teams, agents, selection }: SectionProps): ReactNode {
+function TeamSection({ team, teams, agents, shown, selection }: SectionProps): ReactNode {
   const [, go] = useAgentsSearch();
-  const { shown, more } = usePaged(agents);
   const { name, displayName, description, parentTeamName, memberCount, canManage, isBuiltIn } = team;
   const actions = [
     { label: "Create agent here", icon: Plus, offered: true, opens: "create" },
@@ -118,17 +117,27 @@ function TeamSection({ team, teams, agents, selection }: SectionProps): ReactNod
           <AgentRow key={agent.id} agent={agent} team={team} selection={selection} />
         ))}
       </ul>
-      {more && <div className="border-t p-1">{more}</div>}
     </section>
   );
 }
 
 type Props = { roster: Roster; found: Set<string>; selection: Selection };
 
+/** One page runs across the teams, since there may be few large ones or many small ones. */
 export function TeamList({ roster, found, selection }: Props): ReactNode {
-  return flatten(branchesOf(roster)).map(({ team, agents }) => {
-    const shown = agents.filter(({ name }) => found.has(name));
-    if (shown.length === 0) return null;
-    return <TeamSection key={team.id} team={team} teams={roster.teams} agents={shown} selection={selection} />;
-  });
+  const sections = flatten(branchesOf(roster)).map(({ team, agents }) => ({
+    team,
+    agents: agents.filter(({ name }) => found.has(name)),
+  }));
+  const { shown, more } = usePaged(sections.flatMap(({ agents }) => agents));
+  const byTeam = Map.groupBy(shown, ({ teamName }) => teamName);
+  return (
+    <>
+      {sections.map(({ team, agents }) => {
+        const shown = byTeam.get(team.name);
+        return shown && <TeamSection key={team.id} teams={roster.teams} {...{ team, agents, shown, selection }} />;
+      })}
+      {more}
+    </>
+  );
 }

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { refreshAgents, useAgents } from "../../agents/queries.ts";
 import { api, unwrap } from "../../api/client.ts";
-import { count } from "../../lib/format.ts";
+import { count, someOf } from "../../lib/format.ts";
 import { Button } from "../../ui/button.tsx";
 import { FormError } from "../../ui/form.tsx";
 import { Notice } from "../../ui/notice.tsx";
@@ -27,7 +27,7 @@ export function AgentsOffer({ serverNames }: { serverNames: string[] }): ReactNo
     return (
       <Notice tone={having.length > 0 ? "good" : "neutral"} action={offer}>
         {having.length > 0
-          ? `Given to ${having.map(({ displayName }) => displayName).join(", ")}.`
+          ? `Given to ${someOf(having.map(({ displayName }) => displayName))}.`
           : `No agent has ${subject} yet.`}
         {give.data?.skipped.map(({ name, message }) => (
           <p key={name}>
