@@ -16,6 +16,9 @@ import { PageLinks } from "./page-links.tsx";
 import { periodOf } from "./queries.ts";
 import { type ActivitySearch, from, useFilters } from "./search.ts";
 
+/** Changes are written with the records that they are about, and announced by no live topic. */
+const POLL_MS = 5000;
+
 const kinds: Record<AuditEvent["targetKind"], string> = {
   approval: "Approvals",
   server: "Servers",
@@ -68,6 +71,7 @@ export function AuditTab(): ReactNode {
   const changes = useQuery({
     queryKey: ["audit", search],
     queryFn: () => readPage(api.audit.$get({ query: { ...filtersOf(search), cursor: search.cursor } })),
+    refetchInterval: search.cursor === undefined && POLL_MS,
     gcTime: 0,
   });
   // A login's events are filed under its server, and named differently.

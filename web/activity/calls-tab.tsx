@@ -5,6 +5,7 @@ import { useOrganizationParams } from "../accounts/queries.ts";
 import { api } from "../api/client.ts";
 import { buttonClass } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
+import { FilterInput } from "../ui/filter-input.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { Switch } from "../ui/switch.tsx";
 import { CallDialog } from "./call-dialog.tsx";
@@ -62,7 +63,7 @@ function Calls({ page: { items, cursor } }: { page: CallPage }): ReactNode {
 }
 
 export function CallsTab(): ReactNode {
-  const [search] = useFilters();
+  const [search, filter] = useFilters();
   const [isLive, setIsLive] = useState(true);
   const isScrolled = useSyncExternalStore(onScroll, () => scrollY > SCROLLED_PIXELS);
   const isReading = isScrolled || search.cursor !== undefined || search.call !== undefined;
@@ -72,7 +73,8 @@ export function CallsTab(): ReactNode {
     <>
       <CallFilters />
       <div className="flex flex-wrap items-center justify-between gap-3">
-        <div className="flex items-center gap-2">
+        <FilterInput label="Request id" value={search.requestId} onChange={(requestId) => filter({ requestId })} />
+        <div className="mr-auto flex items-center gap-2">
           <Switch label="Live" checked={isLive} onChange={setIsLive} />
           <span aria-hidden>Live</span>
           {isLive && search.cursor && <span className="text-muted">on the newest page</span>}

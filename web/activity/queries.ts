@@ -21,8 +21,15 @@ export function periodOf({ range, from, to }: ActivitySearch): Pick<Filters, "fr
   return hours ? { from: new Date(Date.now() - hours * 3_600_000).toISOString() } : { from, to };
 }
 
-export function filtersOf({ server, tool, outcome, member, ...search }: ActivitySearch): Filters {
-  return { server, tool, outcome: outcome as Filters["outcome"], member, ...periodOf(search) };
+export function filtersOf({ server, tool, outcome, member, requestId, ...search }: ActivitySearch): Filters {
+  return {
+    server,
+    tool,
+    outcome: outcome as Filters["outcome"],
+    member,
+    requestId: requestId?.trim() || undefined,
+    ...periodOf(search),
+  };
 }
 
 /** Unless `isFollowing`, the page stays as it was loaded. */

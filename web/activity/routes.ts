@@ -18,6 +18,7 @@ export const activity = createRoute({
     "to",
     "cursor",
     "call",
+    "requestId",
   ),
   component: lazyRouteComponent(() => import("./activity-page.tsx"), "ActivityPage"),
 });

@@ -8,6 +8,7 @@ import { ActionMenu } from "../ui/action-menu.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
+import { Fact } from "../ui/facts.tsx";
 import { TextField } from "../ui/field.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { Skeleton } from "../ui/skeleton.tsx";
@@ -56,6 +57,7 @@ function Actions({ chat }: { chat: Chat }): ReactNode {
         onClose={dialog.close}
         title="Delete this chat?"
         action="Delete chat"
+        facts={<Fact label="Chat">{chat.title ?? UNTITLED}</Fact>}
         onConfirm={remove}
       >
         Its messages, executions and artifacts are deleted, and an answer that is under way is stopped.

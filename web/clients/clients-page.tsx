@@ -8,9 +8,10 @@ import { api, unwrap } from "../api/client.ts";
 import { queryClient } from "../api/query-client.ts";
 import { buttonClass } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
+import { Fact } from "../ui/facts.tsx";
 import { Page } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
-import { When } from "../ui/relative-time.tsx";
+import { RelativeTime, When } from "../ui/relative-time.tsx";
 import { RevokeButton } from "../ui/revoke-button.tsx";
 import { Rows } from "../ui/rows.tsx";
 import { reachOf } from "./labels.ts";
@@ -25,6 +26,13 @@ function ClientRow({ client: { id, name, redirect, endpoint, createdAt, lastUsed
     await unwrap(api.clients[":id"].$delete({ param: { id } }));
     await queryClient.invalidateQueries({ queryKey });
   }
+  const facts = (
+    <>
+      <Fact label="Acts as">You</Fact>
+      <Fact label="Tools">{reachOf(endpoint)}</Fact>
+      <Fact label="Last used">{lastUsedAt ? <RelativeTime value={lastUsedAt} /> : "Never"}</Fact>
+    </>
+  );
   return (
     <li className={`${grid} relative flex min-h-15 flex-wrap items-center gap-y-1.5 px-4 py-2.5`}>
       <div className="min-w-0 max-lg:w-full max-lg:pr-20">
@@ -34,7 +42,7 @@ function ClientRow({ client: { id, name, redirect, endpoint, createdAt, lastUsed
       <p className="truncate max-lg:w-full">{reachOf(endpoint)}</p>
       <When label="Connected" value={createdAt} />
       <When label="Last used" value={lastUsedAt} />
-      <RevokeButton name={name} action="Revoke access" onRevoke={revoke}>
+      <RevokeButton name={name} action="Revoke access" facts={facts} onRevoke={revoke}>
         It loses access at once, and has to ask for your consent to connect again.
       </RevokeButton>
     </li>

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { Field } from "../../workers/executions/schemas.ts";
 import { cx } from "../lib/cx.ts";
 import { SelectField, TextAreaField, TextField } from "../ui/field.tsx";
+import { inWords, optionLabel } from "./labels.ts";
 
 /** What has been typed or chosen, by the field's name. */
 export type Draft = Map<string, string>;
@@ -50,11 +51,12 @@ function Suggestions({ field: { options = [] }, value, onValue }: InputProps): R
 
 function FieldInput(props: InputProps): ReactNode {
   const { field, ...wiring } = props;
-  const { name, type, label = name, required, options = [] } = field;
+  const { name, type, label = inWords(name), required, options = [] } = field;
   const shared = { ...wiring, label, required, note: required ? undefined : "Optional" };
   if (type === "number") return <TextField {...shared} type="number" step="any" />;
   if (type === "select" || type === "boolean") {
-    const choices = type === "boolean" ? YES_OR_NO : [...new Set(options)].map((option) => [option, option]);
+    const choices =
+      type === "boolean" ? YES_OR_NO : [...new Set(options)].map((option) => [option, optionLabel(name, option)]);
     return (
       <SelectField {...shared}>
         <option value="">Choose…</option>

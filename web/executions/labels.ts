@@ -20,3 +20,13 @@ export function tokensOf({ tokenUsage }: ExecutionSummary): string {
 export function elapsed(milliseconds: number): string {
   return milliseconds < 60_000 ? duration(milliseconds) : timeSpan(milliseconds / 1000);
 }
+
+/** A name out of a definition, such as `request_changes`, as a label. */
+export function inWords(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+}
+
+/** The options of a decision are the names of actions. Those of any other field are data, and stay as they are. */
+export function optionLabel(fieldName: string, option: string): string {
+  return fieldName === "decision" ? inWords(option) : option;
+}

@@ -8,6 +8,7 @@ import { ArtifactRow } from "./artifact-row.tsx";
 import { CallRow } from "./call-row.tsx";
 import { ExecutionLink } from "./execution-link.tsx";
 import { Fold, foldRowClass } from "./fold.tsx";
+import { inWords, optionLabel } from "./labels.ts";
 import { useChildren } from "./queries.ts";
 import { Busy, StatusBadge } from "./status-badge.tsx";
 import { type Scene, scenesOf } from "./story.ts";
@@ -24,7 +25,8 @@ const verdicts: Record<string, string> = {
 function Answer({ scene: { question, data } }: Props<"answer">): ReactNode {
   const isPlan = question?.kind === "plan";
   const given = Object.entries(data).filter(([name]) => !isPlan || name !== "decision");
-  const labelOf = (name: string): string => question?.fields.find((field) => field.name === name)?.label ?? name;
+  const labelOf = (name: string): string =>
+    question?.fields.find((field) => field.name === name)?.label ?? inWords(name);
   return (
     <div className="my-2 flex flex-col gap-2">
       {question?.title && !isPlan && <p className="font-medium text-md">{question.title}</p>}
@@ -34,7 +36,7 @@ function Answer({ scene: { question, data } }: Props<"answer">): ReactNode {
         {given.map(([name, value]) => (
           <p key={name} className="whitespace-pre-wrap text-md">
             {(given.length > 1 || typeof value !== "string") && `${labelOf(name)}: `}
-            {typeof value === "boolean" ? (value ? "yes" : "no") : String(value)}
+            {typeof value === "boolean" ? (value ? "yes" : "no") : optionLabel(name, String(value))}
           </p>
         ))}
       </div>

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import { AgentLink } from "../agents/agent-link.tsx";
 import { Badge, Status } from "../ui/badge.tsx";
-import { When } from "../ui/relative-time.tsx";
+import { Fact } from "../ui/facts.tsx";
+import { RelativeTime, When } from "../ui/relative-time.tsx";
 import { RevokeButton } from "../ui/revoke-button.tsx";
 import { Rows } from "../ui/rows.tsx";
 import { type ApiKey, revokeKey } from "./queries.ts";
@@ -11,6 +12,13 @@ const grid = "gap-x-4 lg:grid lg:grid-cols-[minmax(0,1fr)_7rem_6.5rem_6.5rem_6.5
 function KeyRow({ apiKey }: { apiKey: ApiKey }): ReactNode {
   const { id, name, prefix, scopes, agent, createdAt, lastUsedAt, expiresAt } = apiKey;
   const expired = expiresAt !== null && new Date(expiresAt) <= new Date();
+  const facts = (
+    <>
+      <Fact label="Owner">You</Fact>
+      <Fact label="Agent">{agent}</Fact>
+      <Fact label="Last used">{lastUsedAt ? <RelativeTime value={lastUsedAt} /> : "Never"}</Fact>
+    </>
+  );
 
   return (
     <li className={`${grid} relative flex min-h-15 flex-wrap items-center gap-y-1.5 px-4 py-2.5`}>
@@ -34,7 +42,7 @@ function KeyRow({ apiKey }: { apiKey: ApiKey }): ReactNode {
       <When label="Created" value={createdAt} />
       <When label="Last used" value={lastUsedAt} />
       {expired ? <Status tone="warn">Expired</Status> : <When label="Expires" value={expiresAt} />}
-      <RevokeButton name={name} action="Revoke key" onRevoke={() => revokeKey(id)}>
+      <RevokeButton name={name} action="Revoke key" facts={facts} onRevoke={() => revokeKey(id)}>
         Whatever uses the key <code className="text-ink">{prefix}…</code> loses access. It cannot be undone.
       </RevokeButton>
     </li>

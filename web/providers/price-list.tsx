@@ -1,10 +1,12 @@
 import { Pencil, Trash, Undo2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import { useAgents } from "../agents/queries.ts";
 import { useIsAdmin } from "../organization/roles.tsx";
 import { ActionMenu } from "../ui/action-menu.tsx";
 import { Badge } from "../ui/badge.tsx";
+import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
+import { DependentsAmong } from "../ui/dependents.tsx";
 import { Rows } from "../ui/rows.tsx";
-import { toastError } from "../ui/toast.tsx";
 import { deletePrice, type Price } from "./queries.ts";
 
 export const FIGURES = [
@@ -26,14 +28,20 @@ function textOf(price: Price, figure: Figure): string {
   return amount === null ? "Unknown" : dollars.format(amount);
 }
 
+function PricedAgents({ model }: { model: string }): ReactNode {
+  return <DependentsAmong label="Agents that use it" among={useAgents()} where={(agent) => agent.model === model} />;
+}
+
 function PriceRow({ price, onEdit }: { price: Price; onEdit(): void }): ReactNode {
   const { model, origin } = price;
   const isAdmin = useIsAdmin();
-  const remove = (): void => void deletePrice(model).catch(toastError);
+  const [isRemoving, setRemoving] = useState(false);
+  const remove = (): void => setRemoving(true);
+  const isAdded = origin === "added";
   const actions = [
     { label: "Edit", icon: Pencil, offered: isAdmin, run: onEdit },
     { label: "Use the shipped prices", icon: Undo2, offered: isAdmin && origin === "changed", run: remove },
-    { label: "Delete", icon: Trash, offered: isAdmin && origin === "added", run: remove },
+    { label: "Delete", icon: Trash, offered: isAdmin && isAdded, run: remove },
   ];
   return (
     <li className={`${grid} relative flex min-h-12 flex-wrap items-center gap-y-1 px-4 py-2`}>
@@ -50,6 +58,18 @@ function PriceRow({ price, onEdit }: { price: Price; onEdit(): void }): ReactNod
       <div className="top-1.5 right-2 max-lg:absolute">
         <ActionMenu label={`Actions for ${model}`} actions={actions} />
       </div>
+      <ConfirmDialog
+        open={isRemoving}
+        onClose={() => setRemoving(false)}
+        title={`Delete your prices of ${model}?`}
+        action="Delete prices"
+        facts={<PricedAgents model={model} />}
+        onConfirm={() => deletePrice(model)}
+      >
+        {isAdded
+          ? "Its executions will show no cost, and no limit of cost can stop them."
+          : "The prices that ship with Patchbay take their place."}
+      </ConfirmDialog>
     </li>
   );
 }

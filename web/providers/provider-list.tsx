@@ -1,12 +1,16 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
 import { List, Pencil, Trash } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useMe } from "../accounts/queries.ts";
+import { useAgents } from "../agents/queries.ts";
 import { queryClient } from "../api/query-client.ts";
 import { useIsAdmin } from "../organization/roles.tsx";
 import { ActionMenu } from "../ui/action-menu.tsx";
 import { Status, type Tone } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
+import { DependentsAmong } from "../ui/dependents.tsx";
+import { Fact } from "../ui/facts.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Rows } from "../ui/rows.tsx";
 import { toast } from "../ui/toast.tsx";
@@ -27,6 +31,15 @@ export function startTest(name: string): void {
 function statusOf(isSetUp: boolean, test: Outcome | undefined): { tone: Tone; label: string } {
   if (!isSetUp) return { tone: "neutral", label: "Not set up" };
   return test?.ok === false ? { tone: "bad", label: "Test failed" } : { tone: "good", label: "Set up" };
+}
+
+function ProviderFacts({ name }: { name: string }): ReactNode {
+  return (
+    <>
+      <Fact label="Owner">{useMe().organization.name}</Fact>
+      <DependentsAmong label="Agents that use it" among={useAgents()} where={({ provider }) => provider === name} />
+    </>
+  );
 }
 
 function ProviderRow({ provider, onShow }: { provider: Provider; onShow: Show }): ReactNode {
@@ -75,6 +88,7 @@ function ProviderRow({ provider, onShow }: { provider: Provider; onShow: Show })
         onClose={() => setIsDeleting(false)}
         title={`Delete ${name}?`}
         action="Delete provider"
+        facts={<ProviderFacts name={name} />}
         onConfirm={() => deleteProvider(name).then(() => toast(`Deleted ${name}`))}
       >
         Agents and chats that use it cannot run until it is set up again, and running executions fail at their next

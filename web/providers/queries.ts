@@ -1,5 +1,6 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { InferRequestType, InferResponseType } from "hono/client";
+import { DEFAULT_MODEL } from "../../workers/providers/known.ts";
 import { api, unwrap } from "../api/client.ts";
 import { queryClient } from "../api/query-client.ts";
 
@@ -12,6 +13,14 @@ export type Price = InferResponseType<typeof priceApi.$get, 200>[number];
 
 export function useProviders(): UseQueryResult<Provider[]> {
   return useQuery({ queryKey: ["providers"], queryFn: () => unwrap(api.providers.$get()) });
+}
+
+/** What a form starts with: the shipped default, unless only another provider is ready to run. */
+export function useDefaultModel(): { provider: string; model: string } {
+  const ready = useProviders().data?.filter(({ isSetUp }) => isSetUp) ?? [];
+  if (ready.some(({ name }) => name === DEFAULT_MODEL.provider)) return DEFAULT_MODEL;
+  const other = ready.find(({ defaultModel }) => defaultModel);
+  return other?.defaultModel ? { provider: other.name, model: other.defaultModel } : DEFAULT_MODEL;
 }
 
 /** Each fetch is a request to the provider, so none is made for one that is not set up, and none is repeated. */

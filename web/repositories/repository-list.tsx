@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { Pencil, Trash } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useOrganizationParams } from "../accounts/queries.ts";
+import { useAgents } from "../agents/queries.ts";
 import { useIsAdmin } from "../organization/roles.tsx";
 import { useServers } from "../servers/queries.ts";
 import { UsedBy } from "../servers/used-by.tsx";
@@ -9,40 +10,46 @@ import { Avatar } from "../ui/avatar.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { buttonClass, IconButton } from "../ui/button.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
-import { Dialog, DialogActions, DialogClose } from "../ui/dialog.tsx";
+import { Dependents, DependentsAmong } from "../ui/dependents.tsx";
+import { Fact } from "../ui/facts.tsx";
 import { Rows } from "../ui/rows.tsx";
 import { toast } from "../ui/toast.tsx";
+import { useWorkspaces } from "../workspaces/queries.ts";
 import { deleteRepository, type Repository } from "./queries.ts";
 
 const grid = "gap-x-4 lg:grid lg:grid-cols-[minmax(0,1fr)_10rem_8rem_10rem]";
 
-function DeleteButton({ repository: { id, name }, users }: { repository: Repository; users: string[] }): ReactNode {
+type DeleteProps = { repository: Repository; users: string[] };
+
+function RepositoryFacts({ repository: { id, ownerName }, users }: DeleteProps): ReactNode {
+  return (
+    <>
+      <Fact label="Owner">{ownerName}</Fact>
+      {users.length > 0 && <Dependents label="Servers" names={users} />}
+      <DependentsAmong label="Workspaces" among={useWorkspaces()} where={({ repositoryId }) => repositoryId === id} />
+      <DependentsAmong label="Agents from it" among={useAgents()} where={({ sourceRepoId }) => sourceRepoId === id} />
+    </>
+  );
+}
+
+function DeleteButton({ repository, users }: DeleteProps): ReactNode {
+  const { id, name } = repository;
   const [open, setOpen] = useState(false);
-  const dialog = { open, onClose: () => setOpen(false) };
   return (
     <>
       <IconButton icon={Trash} label={`Delete ${name}`} onClick={() => setOpen(true)} />
-      {users.length > 0 ? (
-        <Dialog
-          {...dialog}
-          title={`${name} is in use`}
-          description={`These servers are built from it, and have to be deleted first: ${users.join(", ")}.`}
-        >
-          <DialogActions>
-            <DialogClose />
-          </DialogActions>
-        </Dialog>
-      ) : (
-        <ConfirmDialog
-          {...dialog}
-          title={`Delete ${name}?`}
-          action="Delete repository"
-          onConfirm={() => deleteRepository(id).then(() => toast(`Deleted ${name}`))}
-        >
-          Patchbay forgets its address and its token, and deletes its workspaces, with all that they have not pushed.
-          The repository itself is not touched.
-        </ConfirmDialog>
-      )}
+      <ConfirmDialog
+        open={open}
+        onClose={() => setOpen(false)}
+        title={users.length > 0 ? `${name} is in use` : `Delete ${name}?`}
+        action="Delete repository"
+        facts={<RepositoryFacts repository={repository} users={users} />}
+        obstacle={users.length > 0 && "These servers are built from it, and have to be deleted first."}
+        onConfirm={() => deleteRepository(id).then(() => toast(`Deleted ${name}`))}
+      >
+        Patchbay forgets its address and its token, and deletes its workspaces, with all that they have not pushed.
+        Agents stay, and the repository itself is not touched.
+      </ConfirmDialog>
     </>
   );
 }

@@ -4,6 +4,8 @@ import { UsedBy } from "../servers/used-by.tsx";
 import { Status, type Tone } from "../ui/badge.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
+import { Dependents } from "../ui/dependents.tsx";
+import { Fact } from "../ui/facts.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { Rows } from "../ui/rows.tsx";
 import { toast } from "../ui/toast.tsx";
@@ -17,7 +19,7 @@ const origins: Record<Secret["origin"], { tone: Tone; label: string }> = {
   missing: { tone: "warn", label: "Missing" },
 };
 
-function DeleteButton({ secret: { name, usedBy } }: { secret: Secret }): ReactNode {
+function DeleteButton({ secret: { name, enteredByName, usedBy } }: { secret: Secret }): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>
@@ -27,11 +29,15 @@ function DeleteButton({ secret: { name, usedBy } }: { secret: Secret }): ReactNo
         onClose={() => setOpen(false)}
         title={`Delete ${name}?`}
         action="Delete secret"
+        facts={
+          <>
+            <Fact label="Entered by">{enteredByName ?? "A former member"}</Fact>
+            <Dependents label="Servers that use it" names={usedBy.map((server) => server.name)} />
+          </>
+        }
         onConfirm={() => deleteSecret(name).then(() => toast(`Deleted ${name}`))}
       >
-        {usedBy.length === 0
-          ? "No server uses it."
-          : `Unless the deployment has a variable of this name, these servers stop working: ${usedBy.map((server) => server.name).join(", ")}.`}{" "}
+        {usedBy.length > 0 && "Unless the deployment has a variable of this name, its servers stop working. "}
         Its value cannot be recovered.
       </ConfirmDialog>
     </>

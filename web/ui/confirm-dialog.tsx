@@ -2,7 +2,9 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Button } from "./button.tsx";
 import { Dialog, DialogActions, DialogClose } from "./dialog.tsx";
+import { Facts } from "./facts.tsx";
 import { FormError } from "./form.tsx";
+import { Notice } from "./notice.tsx";
 
 type Props = {
   open: boolean;
@@ -14,6 +16,10 @@ type Props = {
   dismissal?: string;
   /** For an act that destroys nothing. */
   variant?: "primary";
+  /** `Fact`s of the record: its owner, and what depends on it. They are mounted only while the dialog is open. */
+  facts?: ReactNode;
+  /** Why the act is not possible yet, and what makes it so. With it, the act is not offered. */
+  obstacle?: ReactNode;
   onConfirm(): Promise<void>;
   children: ReactNode;
 };
@@ -26,6 +32,8 @@ export function ConfirmDialog({
   action,
   dismissal,
   variant,
+  facts,
+  obstacle,
   onConfirm,
   children,
 }: Props): ReactNode {
@@ -36,12 +44,16 @@ export function ConfirmDialog({
   }
   return (
     <Dialog open={open} onClose={close} title={title} description={children}>
+      {facts && <Facts>{facts}</Facts>}
+      {obstacle && <Notice tone="warn">{obstacle}</Notice>}
       <FormError error={confirm.error} />
       <DialogActions>
         <DialogClose>{dismissal}</DialogClose>
-        <Button variant={variant ?? "danger"} pending={confirm.isPending} onClick={() => confirm.mutate()}>
-          {action}
-        </Button>
+        {!obstacle && (
+          <Button variant={variant ?? "danger"} pending={confirm.isPending} onClick={() => confirm.mutate()}>
+            {action}
+          </Button>
+        )}
       </DialogActions>
     </Dialog>
   );

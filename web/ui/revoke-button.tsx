@@ -3,10 +3,10 @@ import { Button } from "./button.tsx";
 import { ConfirmDialog } from "./confirm-dialog.tsx";
 import { toast } from "./toast.tsx";
 
-type Props = { name: string; action: string; onRevoke(): Promise<unknown>; children: ReactNode };
+type Props = { name: string; action: string; facts: ReactNode; onRevoke(): Promise<unknown>; children: ReactNode };
 
 /** The last cell of a row that stands for some access. Its children say what is lost. */
-export function RevokeButton({ name, action, onRevoke, children }: Props): ReactNode {
+export function RevokeButton({ name, action, facts, onRevoke, children }: Props): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>
@@ -18,6 +18,7 @@ export function RevokeButton({ name, action, onRevoke, children }: Props): React
         onClose={() => setOpen(false)}
         title={`Revoke ${name}?`}
         action={action}
+        facts={facts}
         onConfirm={() => onRevoke().then(() => toast(`Revoked ${name}`))}
       >
         {children}

@@ -13,6 +13,10 @@ export function toastError(error: Error): void {
   manager.add({ title: error.message, type: "bad", timeout: 10_000 });
 }
 
+export function toastWarning(title: string): void {
+  manager.add({ title, type: "warn", timeout: 10_000 });
+}
+
 function ToastList(): ReactNode {
   return Toast.useToastManager().toasts.map((item) => (
     <Toast.Root
@@ -20,7 +24,11 @@ function ToastList(): ReactNode {
       toast={item}
       className="floating flex items-center gap-2.5 rounded-lg py-1.5 pr-1.5 pl-3 data-limited:hidden"
     >
-      {item.type === "bad" ? <CircleExclamationPoint className="text-bad" /> : <CircleCheck className="text-good" />}
+      {item.type === "good" ? (
+        <CircleCheck className="text-good" />
+      ) : (
+        <CircleExclamationPoint className={item.type === "bad" ? "text-bad" : "text-warn"} />
+      )}
       <Toast.Title render={<p />} className="flex-1 py-1.5" />
       <Toast.Close aria-label="Dismiss" aria-hidden={false} className={iconButtonClass}>
         <X />

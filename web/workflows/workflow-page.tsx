@@ -8,6 +8,7 @@ import { RecentExecutions } from "../executions/list/recent-executions.tsx";
 import { Button } from "../ui/button.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
+import { Fact } from "../ui/facts.tsx";
 import { FormError } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Page } from "../ui/page.tsx";
@@ -112,9 +113,10 @@ function Loaded({ workflow }: { workflow: Workflow }): ReactNode {
         onClose={close}
         title={`Delete ${name}?`}
         action="Delete"
+        facts={<Fact label="Owner">{ownerName}</Fact>}
         onConfirm={remove}
       >
-        Its executions stay, and those that are under way go on.
+        Nobody can run it any more. Its executions stay, and those that are under way go on.
       </ConfirmDialog>
     </Page>
   );

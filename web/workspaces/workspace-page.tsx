@@ -48,7 +48,8 @@ function Review({ workspace }: { workspace: Workspace }): ReactNode {
   );
 }
 
-function Actions({ workspace: { id, name } }: { workspace: Workspace }): ReactNode {
+function Actions({ workspace }: { workspace: Workspace }): ReactNode {
+  const { id, name, ownerName, repositoryName, branch, pushedCommit } = workspace;
   const [isDeleting, setDeleting] = useState(false);
   const navigate = useNavigate();
   const params = useOrganizationParams();
@@ -70,6 +71,23 @@ function Actions({ workspace: { id, name } }: { workspace: Workspace }): ReactNo
         onClose={() => setDeleting(false)}
         title={`Delete ${name}?`}
         action="Delete workspace"
+        facts={
+          <>
+            <Fact label="Owner">{ownerName}</Fact>
+            <Fact label="Branch">
+              <code>{branch}</code> of {repositoryName}
+            </Fact>
+            <Fact label="Pushed">
+              {pushedCommit ? (
+                <>
+                  Up to <code>{shortId(pushedCommit)}</code>
+                </>
+              ) : (
+                "Nothing"
+              )}
+            </Fact>
+          </>
+        }
         onConfirm={remove}
       >
         All that has not been pushed is lost, and a command that runs in it is ended. A branch that was pushed stays.

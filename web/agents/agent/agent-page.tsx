@@ -1,25 +1,23 @@
 import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
 import { ChevronLeft, MessageSquare, Pencil, Play, RefreshCw, SearchX, Trash } from "lucide-react";
 import type { ReactNode } from "react";
-import { unwrap } from "../../api/client.ts";
 import { RecentExecutions } from "../../executions/list/recent-executions.tsx";
 import { RunDialog } from "../../executions/run/run-dialog.tsx";
 import { Button, buttonClass } from "../../ui/button.tsx";
-import { ConfirmDialog } from "../../ui/confirm-dialog.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { backLinkClass, Page } from "../../ui/page.tsx";
 import { QueryView } from "../../ui/query-view.tsx";
 import { Tabs } from "../../ui/tabs.tsx";
-import { toast } from "../../ui/toast.tsx";
 import { AgentIcon } from "../agent-icon.tsx";
 import { AgentDialog } from "../editor/agent-dialog.tsx";
 import { agentTypes } from "../editor/identity-fields.tsx";
 import { ResyncDialog } from "../portable/resync-dialog.tsx";
-import { type Agent, agentApi, refreshAgents, useAgents } from "../queries.ts";
+import { type Agent, useAgents } from "../queries.ts";
 import type { agentRoutes } from "../routes.ts";
 import { useAgentAccess } from "./access-queries.ts";
 import { AgentConnect } from "./agent-connect.tsx";
 import { AgentOverview } from "./agent-overview.tsx";
+import { DeleteDialog } from "./delete-dialog.tsx";
 import { ToolVerdicts } from "./tool-verdicts.tsx";
 
 const from = "/o/$organizationId/agents/$agentName";
@@ -35,14 +33,7 @@ function usePlace(): [Place, (change: Place) => void] {
 
 function ManageActions({ agent }: { agent: Agent }): ReactNode {
   const [{ dialog }, go] = usePlace();
-  const navigate = useNavigate({ from });
   const close = (): void => go({ dialog: undefined });
-
-  async function remove(): Promise<void> {
-    await unwrap(agentApi.$delete({ param: { name: agent.name } }));
-    toast(`Deleted ${agent.displayName}`);
-    await Promise.all([navigate({ to: "/o/$organizationId/agents", replace: true }), refreshAgents()]);
-  }
 
   return (
     <>
@@ -61,16 +52,7 @@ function ManageActions({ agent }: { agent: Agent }): ReactNode {
       </Button>
       {dialog === "edit" && <AgentDialog agent={agent} onClose={close} />}
       {dialog === "resync" && <ResyncDialog agent={agent} onClose={close} />}
-      <ConfirmDialog
-        open={dialog === "delete"}
-        onClose={close}
-        title={`Delete ${agent.displayName}?`}
-        action="Delete agent"
-        onConfirm={remove}
-      >
-        Its endpoint closes, and its keys and connected clients are revoked. Its settings do not come back if you use
-        the name again.
-      </ConfirmDialog>
+      <DeleteDialog agent={agent} open={dialog === "delete"} onClose={close} />
     </>
   );
 }

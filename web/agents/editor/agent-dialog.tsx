@@ -3,7 +3,7 @@ import { type ReactNode, useRef, useState } from "react";
 import { useOrganizationParams } from "../../accounts/queries.ts";
 import { ConfirmDialog } from "../../ui/confirm-dialog.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
-import { toast } from "../../ui/toast.tsx";
+import { toast, toastWarning } from "../../ui/toast.tsx";
 import type { Agent } from "../queries.ts";
 import { AgentForm } from "./agent-form.tsx";
 
@@ -22,8 +22,14 @@ export function AgentDialog({ agent, teamName, onClose }: Props): ReactNode {
   const isEdited = useRef(false);
   const [isLeaving, setLeaving] = useState(false);
 
-  function onSaved({ name, displayName, restoredAt }: Agent): void {
+  function onSaved({
+    name,
+    displayName,
+    restoredAt,
+    warnings = [],
+  }: Agent & { warnings?: { message: string }[] }): void {
     toast(`${agent ? "Saved" : restoredAt ? "Restored" : "Created"} ${displayName}`);
+    for (const { message } of warnings) toastWarning(message);
     if (agent) onClose();
     else void navigate({ to: "/o/$organizationId/agents/$agentName", params: { ...params, agentName: name } });
   }

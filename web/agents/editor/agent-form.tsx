@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, type Ref, useId, useImperativeHandle, useState } from "react";
+import { useDefaultModel } from "../../providers/queries.ts";
 import { useToolGroups } from "../../servers/queries.ts";
 import { Button } from "../../ui/button.tsx";
 import { DialogActions, DialogClose } from "../../ui/dialog.tsx";
@@ -90,8 +91,11 @@ function Summary({ draft }: { draft: Draft }): ReactNode {
 type Props = { agent?: Agent; teamName?: string; editedRef: Ref<boolean>; onSaved(agent: Agent): void };
 
 export function AgentForm({ agent, teamName = "", editedRef, onSaved }: Props): ReactNode {
-  const [saved] = useState<Draft>(agent ?? blankDraft(teamName));
-  const [draft, setDraft] = useState(saved);
+  const [opened] = useState(agent);
+  const blank = blankDraft(teamName, useDefaultModel());
+  const saved: Draft = opened ?? blank;
+  const [edits, setEdits] = useState<Partial<Draft>>({});
+  const draft = { ...saved, ...edits };
   const groups = useToolGroups();
   const save = useMutation({
     mutationFn: () => (agent ? saveAgent(saved, draft) : createAgent(draft)).finally(refreshAgents),
@@ -101,7 +105,7 @@ export function AgentForm({ agent, teamName = "", editedRef, onSaved }: Props): 
   useImperativeHandle(editedRef, () => isEdited, [isEdited]);
 
   function onEdit(change: Partial<Draft>): void {
-    setDraft((old) => ({ ...old, ...change }));
+    setEdits((old) => ({ ...old, ...change }));
     if (save.error) save.reset();
   }
   const fields = { draft, error: save.error, onEdit };

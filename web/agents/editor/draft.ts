@@ -1,4 +1,3 @@
-import { DEFAULT_MODEL } from "../../../workers/providers/known.ts";
 import { api, unwrap } from "../../api/client.ts";
 import { changedFields } from "../../lib/changed-fields.ts";
 import { AGENT_COLORS } from "../agent-icon.tsx";
@@ -13,7 +12,7 @@ export type Draft = Pick<Agent, "name" | "teamName" | Setting | Runtime> & ToolR
 /** What each part of the form gets. */
 export type DraftProps = { draft: Draft; error: Error | null; onEdit(change: Partial<Draft>): void };
 
-export function blankDraft(teamName: string): Draft {
+export function blankDraft(teamName: string, runtime: Pick<Agent, "provider" | "model">): Draft {
   return {
     name: "",
     teamName,
@@ -25,7 +24,7 @@ export function blankDraft(teamName: string): Draft {
     system: "",
     spawnTargets: [],
     tools: [],
-    ...DEFAULT_MODEL,
+    ...runtime,
     reasoningEffort: null,
     planMode: false,
     externalMcpServers: [],

@@ -1,10 +1,9 @@
 import { type ReactNode, useState } from "react";
 import { runtimeProblems } from "../../../workers/agents/runtime-problems.ts";
-import { DEFAULT_MODEL } from "../../../workers/providers/known.ts";
 import { api, unwrap } from "../../api/client.ts";
 import { count } from "../../lib/format.ts";
 import { ModelFields } from "../../providers/model-fields.tsx";
-import { useProviders } from "../../providers/queries.ts";
+import { useDefaultModel, useProviders } from "../../providers/queries.ts";
 import { Button } from "../../ui/button.tsx";
 import { Choice, ChoiceGroup } from "../../ui/choice.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
@@ -15,7 +14,9 @@ import { DialogForm } from "./dialog-form.tsx";
 import { useRosterChange } from "./mutations.ts";
 
 export function ModelDialog({ agents, onClose }: { agents: Agent[]; onClose(): void }): ReactNode {
-  const [runtime, setRuntime] = useState(DEFAULT_MODEL);
+  const usual = useDefaultModel();
+  const [chosen, setRuntime] = useState<typeof usual>();
+  const runtime = chosen ?? usual;
   const [clears, setClears] = useState(false);
   const json = { agentNames: agents.map(({ name }) => name), ...runtime, clearIncompatibleSettings: clears };
   const update = useRosterChange(() => unwrap(api.agents["bulk-model"].$post({ json })));

@@ -1,8 +1,11 @@
 import { type ReactNode, useState } from "react";
 import { unwrap } from "../../api/client.ts";
 import { Choice, ChoiceGroup } from "../../ui/choice.tsx";
+import { Dependents } from "../../ui/dependents.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
+import { Fact, Facts } from "../../ui/facts.tsx";
 import { toast } from "../../ui/toast.tsx";
+import { AgentDependents } from "../agent/delete-dialog.tsx";
 import { type Team, teamApi } from "../queries.ts";
 import { nameSome } from "./bulk-outcome.tsx";
 import { DialogForm } from "./dialog-form.tsx";
@@ -21,14 +24,14 @@ export function RetireDialog({ roster, team, onClose }: { roster: Roster; team: 
   );
   const members = roster.agents.filter(({ teamName }) => teamName === team.name);
   const deletable = members.filter(({ isBuiltIn }) => !isBuiltIn);
-  const hasChildren = roster.teams.some(({ parentTeamName }) => parentTeamName === team.name);
+  const children = roster.teams.filter(({ parentTeamName }) => parentTeamName === team.name);
 
   return (
     <Dialog
       open
       onClose={onClose}
       title={`Retire ${team.displayName}?`}
-      description={`The team is removed for good.${hasChildren ? " The teams under it move up a level." : ""}`}
+      description={`The team is removed for good.${children.length > 0 ? " The teams under it move up a level." : ""}`}
     >
       <DialogForm action={deletes ? "Retire and delete agents" : "Retire team"} variant="danger" change={retire}>
         <ChoiceGroup label="Its agents">
@@ -51,6 +54,11 @@ export function RetireDialog({ roster, team, onClose }: { roster: Roster; team: 
             />
           )}
         </ChoiceGroup>
+        <Facts>
+          <Fact label="Owner">{team.ownerName}</Fact>
+          <Dependents label="Teams under it" names={children.map(({ name }) => name)} />
+          {deletes && <AgentDependents agents={deletable} />}
+        </Facts>
       </DialogForm>
     </Dialog>
   );

@@ -5,7 +5,9 @@ import { unwrap } from "../../api/client.ts";
 import { queryClient } from "../../api/query-client.ts";
 import { Button, buttonClass } from "../../ui/button.tsx";
 import { ConfirmDialog } from "../../ui/confirm-dialog.tsx";
+import { Fact } from "../../ui/facts.tsx";
 import { toast } from "../../ui/toast.tsx";
+import { nameOf } from "../labels.ts";
 import { cancelExecution, type Execution, executionApi, hasEnded, refreshExecutions } from "../queries.ts";
 import { RunDialog } from "../run/run-dialog.tsx";
 
@@ -21,6 +23,13 @@ export function Actions({ execution }: { execution: Execution }): ReactNode {
   // A chat's turns go on, and are deleted, in their chat.
   const mayContinue = isOwn && isOver && agentName !== null && chatId === null;
   const mayDelete = isOwn && isOver && parentExecutionId === null && chatId === null;
+
+  const facts = (
+    <>
+      <Fact label="Execution">{execution.title || nameOf(execution)}</Fact>
+      <Fact label="Started by">{memberName}</Fact>
+    </>
+  );
 
   async function remove(): Promise<void> {
     await unwrap(executionApi.$delete({ param: { id } }));
@@ -61,6 +70,7 @@ export function Actions({ execution }: { execution: Execution }): ReactNode {
         onClose={() => open()}
         title={isOwn ? "Cancel this execution?" : `Cancel ${memberName}'s execution?`}
         action="Cancel execution"
+        facts={facts}
         dismissal="Let it run"
         onConfirm={() => cancelExecution(id)}
       >
@@ -71,6 +81,7 @@ export function Actions({ execution }: { execution: Execution }): ReactNode {
         onClose={() => location.pathname.endsWith(id) && open()}
         title="Delete this execution?"
         action="Delete execution"
+        facts={facts}
         onConfirm={remove}
       >
         Its transcript, its children and their artifacts are deleted for good. Its calls stay in the activity log.

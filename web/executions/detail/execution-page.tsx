@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { AgentIcon } from "../../agents/agent-icon.tsx";
 import { useAgents } from "../../agents/queries.ts";
 import { hasStatus } from "../../api/errors.ts";
+import { cx } from "../../lib/cx.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { backLinkClass, Page } from "../../ui/page.tsx";
@@ -41,9 +42,12 @@ function Content({ execution }: { execution: Execution }): ReactNode {
     { id: "artifacts", label: "Artifacts", count: artifacts.length },
   ].filter(({ count }) => count !== 0);
   const tab = tabs.find((each) => each.id === wanted)?.id ?? "output";
+  const isWide = tab === "children";
   const show = (tab: string): void => void navigate({ search: { tab }, replace: true, resetScroll: false });
   return (
-    <div className="grid grid-cols-1 items-start gap-x-10 gap-y-6 xl:grid-cols-[minmax(0,1fr)_17rem]">
+    <div
+      className={cx("grid grid-cols-1 items-start gap-x-10 gap-y-6", !isWide && "xl:grid-cols-[minmax(0,1fr)_17rem]")}
+    >
       <div className="flex min-w-0 flex-col gap-4">
         <Tabs label="Execution" tabs={tabs} value={tab} onChange={show}>
           {tab === "output" && <Output execution={execution} />}
@@ -60,7 +64,7 @@ function Content({ execution }: { execution: Execution }): ReactNode {
         </Tabs>
         <Waits execution={execution} />
       </div>
-      <SetupFacts execution={execution} />
+      {!isWide && <SetupFacts execution={execution} />}
     </div>
   );
 }

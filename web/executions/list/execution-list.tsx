@@ -7,7 +7,7 @@ import { dollars, elapsed, nameOf, tokensOf } from "../labels.ts";
 import type { ExecutionSummary } from "../queries.ts";
 import { StatusBadge } from "../status-badge.tsx";
 
-const grid = "grid gap-x-4 lg:grid-cols-[minmax(0,1fr)_6.5rem_5.5rem_5.5rem_7rem]";
+const grid = "grid gap-x-4 lg:grid-cols-[minmax(0,1fr)_6rem_4rem_4.5rem_6.5rem]";
 const titles = ["Execution", "Status", "Cost", "Duration", "Started"];
 
 function Row({ execution }: { execution: ExecutionSummary }): ReactNode {
@@ -22,7 +22,9 @@ function Row({ execution }: { execution: ExecutionSummary }): ReactNode {
         <div className="flex min-w-0 items-center gap-3 max-lg:row-span-2">
           <Icon className="text-muted max-sm:hidden" />
           <div className="min-w-0">
-            <p className="truncate font-medium">{isOwn ? title || nameOf(execution) : `Started by ${memberName}`}</p>
+            <p className="line-clamp-2 font-medium">
+              {isOwn ? title || nameOf(execution) : `Started by ${memberName}`}
+            </p>
             <p className="truncate text-muted text-xs/4.5">
               {nameOf(execution)} · {tokensOf(execution)}
               <span className="lg:hidden">{cost.estimated !== null && ` · ${dollars(cost.estimated)}`}</span>

@@ -2,14 +2,16 @@ import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { RotateCw, Trash } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useOrganizationParams } from "../../accounts/queries.ts";
+import { useMe, useOrganizationParams } from "../../accounts/queries.ts";
 import { changedFields } from "../../lib/changed-fields.ts";
 import { Button } from "../../ui/button.tsx";
 import { ConfirmDialog } from "../../ui/confirm-dialog.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
+import { Fact } from "../../ui/facts.tsx";
 import { Form, SaveButton } from "../../ui/form.tsx";
 import { Section } from "../../ui/page.tsx";
 import { toast } from "../../ui/toast.tsx";
+import { describeKinds } from "./labels.ts";
 import { NewSecret } from "./new-secret.tsx";
 import { deleteWebhook, rotateSecret, updateWebhook, type Webhook, type WebhookWithSecret } from "./queries.ts";
 import { type Draft, DraftFields } from "./webhook-fields.tsx";
@@ -41,7 +43,19 @@ function SettingsForm({ webhook: { id, name, origin, format, kinds } }: Props): 
   );
 }
 
-function RotateSecret({ webhook: { id } }: Props): ReactNode {
+function WebhookFacts({ webhook }: Props): ReactNode {
+  return (
+    <>
+      <Fact label="Owner">{useMe().organization.name}</Fact>
+      <Fact label="Receiver" code>
+        {webhook.origin}
+      </Fact>
+      <Fact label="Told of">{describeKinds(webhook)}</Fact>
+    </>
+  );
+}
+
+function RotateSecret({ webhook }: Props): ReactNode {
   const [isAsking, setAsking] = useState(false);
   const [rotated, setRotated] = useState<WebhookWithSecret>();
   return (
@@ -52,9 +66,10 @@ function RotateSecret({ webhook: { id } }: Props): ReactNode {
       <ConfirmDialog
         open={isAsking}
         onClose={() => setAsking(false)}
-        title="Rotate the signing secret?"
+        title={`Rotate the signing secret of ${webhook.name}?`}
+        facts={<WebhookFacts webhook={webhook} />}
         action="Rotate secret"
-        onConfirm={() => rotateSecret(id).then(setRotated)}
+        onConfirm={() => rotateSecret(webhook.id).then(setRotated)}
       >
         The old secret signs beside the new one for a day. Give your receiver the new one before then.
       </ConfirmDialog>
@@ -67,7 +82,8 @@ function RotateSecret({ webhook: { id } }: Props): ReactNode {
   );
 }
 
-function DeleteWebhook({ webhook: { id, name } }: Props): ReactNode {
+function DeleteWebhook({ webhook }: Props): ReactNode {
+  const { id, name } = webhook;
   const navigate = useNavigate();
   const params = useOrganizationParams();
   const [open, setOpen] = useState(false);
@@ -86,6 +102,7 @@ function DeleteWebhook({ webhook: { id, name } }: Props): ReactNode {
         onClose={() => setOpen(false)}
         title={`Delete ${name}?`}
         action="Delete webhook"
+        facts={<WebhookFacts webhook={webhook} />}
         onConfirm={confirm}
       >
         Its pending deliveries are dropped, and so is its log.

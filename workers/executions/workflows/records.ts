@@ -7,7 +7,8 @@ import { notFound } from "../../platform/errors.ts";
 import type { Workflow, WorkflowSummary } from "./schemas.ts";
 import { type WorkflowRow, workflows } from "./tables.ts";
 
-type Outline = Omit<WorkflowRow, "yaml" | "definition"> & Pick<WorkflowSummary, "description" | "input" | "nodeCount">;
+type Outline = Omit<WorkflowRow, "yaml" | "definition"> &
+  Pick<WorkflowSummary, "description" | "input" | "nodeCount" | "agentNames">;
 
 export async function listWorkflows(env: Env, access: Access): Promise<WorkflowSummary[]> {
   const { yaml: _, definition, ...columns } = getTableColumns(workflows);
@@ -17,6 +18,8 @@ export async function listWorkflows(env: Env, access: Access): Promise<WorkflowS
       description: sql<string>`coalesce(${definition} ->> 'description', '')`,
       input: sql`coalesce(${definition} ->> 'input', '{}')`.mapWith(JSON.parse),
       nodeCount: sql<number>`(select count(*) from json_each(${definition}, '$.nodes'))`,
+      agentNames: sql`(select json_group_array(distinct value ->> 'agent') from json_each(${definition}, '$.nodes')
+        where value ->> 'agent' is not null)`.mapWith(JSON.parse),
     })
     .from(workflows)
     .where(eq(workflows.organizationId, access.member.organizationId))
@@ -40,7 +43,8 @@ export async function findWorkflow(env: Env, { organizationId }: Member, idOrNam
 export function presentWorkflow(access: Access, row: WorkflowRow): Workflow {
   const { description, input, nodes } = row.definition;
   const outline = { ...row, description: description ?? "", input: input ?? {}, nodeCount: Object.keys(nodes).length };
-  return { ...summaryOf(access, outline), yaml: row.yaml, parsed: row.definition };
+  const agentNames = [...new Set(Object.values(nodes).flatMap((node) => ("agent" in node ? (node.agent ?? []) : [])))];
+  return { ...summaryOf(access, { ...outline, agentNames }), yaml: row.yaml, parsed: row.definition };
 }
 
 export function canManage(member: Member, { ownerId }: Pick<WorkflowRow, "ownerId">): boolean {
@@ -48,9 +52,9 @@ export function canManage(member: Member, { ownerId }: Pick<WorkflowRow, "ownerI
 }
 
 function summaryOf({ member, snapshot }: Access, row: Outline): WorkflowSummary {
-  const { id, name, description, version, input, nodeCount, ownerId } = row;
+  const { id, name, description, version, input, nodeCount, agentNames, ownerId } = row;
   return {
-    ...{ id, name, description, version, input, nodeCount, ownerId },
+    ...{ id, name, description, version, input, nodeCount, agentNames, ownerId },
     ownerName: snapshot.memberNames.get(ownerId) ?? "",
     canManage: canManage(member, row),
     createdAt: row.createdAt.toISOString(),

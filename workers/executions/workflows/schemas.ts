@@ -42,6 +42,7 @@ export const WorkflowSummary = z
     version: z.int().describe("Rises with each change"),
     input: z.custom<Record<string, InputField>>().openapi({ type: "object" }),
     nodeCount: z.int(),
+    agentNames: z.array(z.string()).describe("Those that its nodes run"),
     ownerId: z.string().describe("A member's id"),
     ownerName: z.string(),
     canManage: z.boolean().describe("Whether the caller may change it"),
