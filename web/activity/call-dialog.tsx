@@ -1,9 +1,10 @@
-import { Link, useNavigate, useSearch } from "@tanstack/react-router";
+import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { AgentLink } from "../agents/agent-link.tsx";
 import { WayIn } from "../executions/execution-link.tsx";
 import { count, duration, timeFormats } from "../lib/format.ts";
 import { parseExact, pretty } from "../lib/json.ts";
+import { useSearchState } from "../lib/use-search-state.ts";
 import { buttonClass } from "../ui/button.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
 import { CopyField } from "../ui/copy-field.tsx";
@@ -83,10 +84,8 @@ function LoadedDetails({ id }: { id: string }): ReactNode {
 }
 
 export function CallDialog(): ReactNode {
-  const id = useSearch({ from }).call;
-  const navigate = useNavigate({ from });
-  const close = (): void =>
-    void navigate({ search: (old) => ({ ...old, call: undefined }), replace: true, resetScroll: false });
+  const [{ call: id }, go] = useSearchState(from);
+  const close = (): void => go({ call: undefined });
   return (
     <Dialog open={id !== undefined} onClose={close} title="Call" wide>
       {id && <LoadedDetails id={id} />}

@@ -1,14 +1,13 @@
-import { Link, useParams } from "@tanstack/react-router";
-import { ChevronLeft, SearchX } from "lucide-react";
+import { useParams } from "@tanstack/react-router";
 import type { ReactNode } from "react";
-import { useMe, useOrganizationParams } from "../accounts/queries.ts";
+import { useMe } from "../accounts/queries.ts";
 import { hasStatus } from "../api/errors.ts";
 import { WayIn } from "../executions/execution-link.tsx";
 import { timeFormats } from "../lib/format.ts";
 import { Revealed } from "../servers/changes/diff-view.tsx";
+import { BackLink, RecordNotFound } from "../shell/back-link.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
-import { backLinkClass, Page } from "../ui/page.tsx";
+import { Page } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { Publication } from "../workspaces/publication.tsx";
@@ -73,25 +72,15 @@ export function ApprovalPage(): ReactNode {
   const { approvalId } = useParams({ from: "/o/$organizationId/approvals/$approvalId" });
   const { user } = useMe();
   const query = useApproval(approvalId);
-  const back = (
-    <Link
-      to="/o/$organizationId/approvals"
-      params={useOrganizationParams()}
-      activeOptions={{ exact: true }}
-      className={backLinkClass}
-    >
-      <ChevronLeft />
-      Approvals
-    </Link>
-  );
+  const back = <BackLink to="/o/$organizationId/approvals" />;
   return (
     <div className="mx-auto max-w-3xl">
       <Page title={query.data?.canDecide ? "Approve this call?" : "Approval"} back={back}>
         {hasStatus(query.error, 404) ? (
-          <EmptyState icon={SearchX} title="No such approval for you">
+          <RecordNotFound title="No such approval for you" list="/o/$organizationId/approvals">
             Only the caller and the server's approvers can see a call, and you are signed in as {user.email}. It may
             also be too old, or its server may have been deleted.
-          </EmptyState>
+          </RecordNotFound>
         ) : (
           <QueryView query={query}>{(approval) => <Details approval={approval} />}</QueryView>
         )}

@@ -1,7 +1,8 @@
-import { useNavigate, useSearch } from "@tanstack/react-router";
+import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { CircleCheck, History } from "lucide-react";
 import type { ReactNode } from "react";
 import { limits } from "../../workers/platform/limits.ts";
+import { buttonClass } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { ListSection } from "../ui/list-section.tsx";
 import { LoadMore } from "../ui/load-more.tsx";
@@ -35,7 +36,19 @@ function Waiting(): ReactNode {
           <>
             <List label="Waiting for you" approvals={mine} />
             {mine.length === 0 && !query.hasNextPage && (
-              <EmptyState icon={CircleCheck} title="Nothing waits for you">
+              <EmptyState
+                icon={CircleCheck}
+                title="Nothing waits for you"
+                action={
+                  <Link
+                    from="/o/$organizationId/approvals"
+                    to="/o/$organizationId/settings/servers"
+                    className={buttonClass()}
+                  >
+                    Set rules on a server
+                  </Link>
+                }
+              >
                 When a client or an agent calls a tool that needs your approval, the call shows here at once.
               </EmptyState>
             )}

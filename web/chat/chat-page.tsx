@@ -1,13 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate, useParams } from "@tanstack/react-router";
-import { Pencil, SearchX, Trash } from "lucide-react";
+import { Pencil, Trash } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { DialogForm } from "../agents/teams/dialog-form.tsx";
 import { fieldError, hasStatus } from "../api/errors.ts";
+import { RecordNotFound } from "../shell/back-link.tsx";
 import { ActionMenu } from "../ui/action-menu.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
+import { DialogForm } from "../ui/dialog-form.tsx";
 import { Fact } from "../ui/facts.tsx";
 import { TextField } from "../ui/field.tsx";
 import { QueryView } from "../ui/query-view.tsx";
@@ -24,7 +24,7 @@ function RenameForm({ chat }: { chat: Chat }): ReactNode {
   const [title, setTitle] = useState(chat.title ?? "");
   const rename = useMutation({ mutationFn: () => updateChat(chat.id, { title }), onSuccess: useDialog().close });
   return (
-    <DialogForm action="Rename" change={rename} fields={["title"]}>
+    <DialogForm action="Rename" change={rename} onSubmit={rename.mutate} fields={["title"]}>
       <TextField label="Title" required value={title} onValue={setTitle} error={fieldError(rename.error, "title")} />
     </DialogForm>
   );
@@ -80,9 +80,9 @@ export function ChatPage(): ReactNode {
       <ChatLayout title="Chat">
         <div className={`${columnClass} py-6`}>
           {isGone ? (
-            <EmptyState icon={SearchX} title="Chat not found">
+            <RecordNotFound title="Chat not found" list="/o/$organizationId/chat">
               It was deleted, or it is another member's.
-            </EmptyState>
+            </RecordNotFound>
           ) : (
             <QueryView query={query} skeleton={<Skeleton className="ml-auto h-9 w-64" />}>
               {() => null}

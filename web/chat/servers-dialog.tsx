@@ -2,11 +2,11 @@ import { type UseQueryResult, useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { CheckRow } from "../agents/editor/check-row.tsx";
 import { toggled } from "../agents/editor/tool-rules.ts";
-import { DialogForm } from "../agents/teams/dialog-form.tsx";
 import { displayName, protectionLabels } from "../servers/labels.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button, buttonClass } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
+import { DialogForm } from "../ui/dialog-form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { Rows } from "../ui/rows.tsx";
@@ -68,7 +68,7 @@ function ServersForm({
   }
 
   return (
-    <DialogForm action="Save" change={save}>
+    <DialogForm action="Save" change={save} onSubmit={save.mutate}>
       {servers.length === 0 ? (
         <Notice>
           {settings.agentName === null

@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { useAgents } from "../agents/queries.ts";
-import { DialogForm } from "../agents/teams/dialog-form.tsx";
 import { RuntimeOverrideFields } from "../providers/runtime-override-fields.tsx";
 import { Dialog } from "../ui/dialog.tsx";
+import { DialogForm } from "../ui/dialog-form.tsx";
 import { PlaceFields, type PlaceValue } from "../workspaces/place-fields.tsx";
 import type { SettingsProps } from "./queries.ts";
 import { useDialog } from "./use-dialog.ts";
@@ -16,7 +16,7 @@ function SettingsForm({ settings, onChange }: SettingsProps): ReactNode {
   const [place, setPlace] = useState<PlaceValue>();
   const save = useMutation({ mutationFn: () => onChange({ overrides, ...place }), onSuccess: useDialog().close });
   return (
-    <DialogForm action="Save" change={save} fields={RUNTIME_FIELDS}>
+    <DialogForm action="Save" change={save} onSubmit={save.mutate} fields={RUNTIME_FIELDS}>
       <RuntimeOverrideFields value={overrides} onChange={setOverrides} inherited={agent} error={save.error} />
       <PlaceFields value={place ?? settings} onChange={setPlace} />
     </DialogForm>

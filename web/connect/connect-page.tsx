@@ -1,7 +1,7 @@
-import { useNavigate, useSearch } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useMe } from "../accounts/queries.ts";
 import { useAgents } from "../agents/queries.ts";
+import { useSearchState } from "../lib/use-search-state.ts";
 import { useServers } from "../servers/queries.ts";
 import { CopyField } from "../ui/copy-field.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -17,13 +17,10 @@ import { SyncSection } from "./sync-section.tsx";
 const from = "/o/$organizationId/connect";
 
 export function ConnectPage(): ReactNode {
-  const search = useSearch({ from });
-  const navigate = useNavigate({ from });
+  const [search, change] = useSearchState(from);
   const { publicUrl } = useMe();
   const servers = useServers();
   const agents = useAgents();
-  const change = (chosen: typeof search): void =>
-    void navigate({ search: { ...search, ...chosen }, replace: true, resetScroll: false });
 
   const client = clients.find(({ id }) => id === search.client) ?? clients[0];
   // Looked up rather than taken from the address, because the name ends up in a shell command.

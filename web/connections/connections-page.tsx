@@ -1,8 +1,9 @@
-import { Link, useNavigate, useSearch } from "@tanstack/react-router";
+import { Link, useSearch } from "@tanstack/react-router";
 import { Link2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useOrganizationParams } from "../accounts/queries.ts";
 import { matches } from "../lib/matches.ts";
+import { useSearchState } from "../lib/use-search-state.ts";
 import { displayName } from "../servers/labels.ts";
 import { type Server, useServers } from "../servers/queries.ts";
 import { buttonClass } from "../ui/button.tsx";
@@ -26,9 +27,8 @@ const refusals = new Map([
 ]);
 
 function Logins({ servers }: { servers: Server[] }): ReactNode {
-  const { login, q } = useSearch({ from });
-  const navigate = useNavigate({ from });
-  const filter = (q?: string): void => void navigate({ search: { q }, replace: true, resetScroll: false });
+  const [{ login, q }, go] = useSearchState(from);
+  const filter = (q?: string): void => go({ q, login: undefined, refused: undefined });
   const asked = servers.find(({ name }) => name === login);
   const shown = servers
     .filter((server) => matches(q, server.name, server.title, server.url))

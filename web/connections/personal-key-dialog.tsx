@@ -6,10 +6,9 @@ import { useEnterKey } from "../servers/mutations.ts";
 import { Steps } from "../servers/presets/method-fields.tsx";
 import { usePresetOf } from "../servers/presets/queries.ts";
 import type { Server } from "../servers/queries.ts";
-import { Button } from "../ui/button.tsx";
-import { Dialog, DialogActions, DialogClose } from "../ui/dialog.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { DialogForm } from "../ui/dialog-form.tsx";
 import { TextField } from "../ui/field.tsx";
-import { Form, FormError } from "../ui/form.tsx";
 
 type Props = { server: Server; onClose(): void };
 
@@ -21,7 +20,12 @@ function KeyForm({ server, onClose }: Props): ReactNode {
   const [values, setValues] = useState(new Map<string, string>());
   const entered = personalKeys.length > 0 ? { credentials: Object.fromEntries(values) } : { apiKey };
   return (
-    <Form onSubmit={() => enter.mutate(entered, { onSuccess: onClose })}>
+    <DialogForm
+      action="Save key"
+      change={enter}
+      fields={["apiKey", ...personalKeys.map((key) => `credentials.${key}`)]}
+      onSubmit={() => enter.mutate(entered, { onSuccess: onClose })}
+    >
       <Steps steps={method?.steps ?? []} />
       {personalKeys.length === 0 && (
         <ApiKeyField required value={apiKey} onValue={setApiKey} error={fieldError(enter.error, "apiKey")} />
@@ -41,14 +45,7 @@ function KeyForm({ server, onClose }: Props): ReactNode {
           />
         );
       })}
-      <FormError error={enter.error} fields={["apiKey", ...personalKeys.map((key) => `credentials.${key}`)]} />
-      <DialogActions>
-        <DialogClose />
-        <Button type="submit" variant="primary" pending={enter.isPending}>
-          Save key
-        </Button>
-      </DialogActions>
-    </Form>
+    </DialogForm>
   );
 }
 

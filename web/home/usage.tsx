@@ -1,7 +1,8 @@
-import { Link, useNavigate, useSearch } from "@tanstack/react-router";
+import { Link } from "@tanstack/react-router";
 import { Cable, ChartColumn, Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { useOrganizationParams } from "../accounts/queries.ts";
+import { useSearchState } from "../lib/use-search-state.ts";
 import { useIsAdmin } from "../organization/roles.tsx";
 import { buttonClass } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -42,8 +43,7 @@ function NoCalls({ range }: { range: string | undefined }): ReactNode {
 }
 
 export function Usage(): ReactNode {
-  const asked = useSearch({ from }).range;
-  const navigate = useNavigate({ from });
+  const [{ range: asked }, go] = useSearchState(from);
   const range = ranges.find(({ id }) => id === asked)?.id ?? "24h";
   const query = useSummary(range);
   return (
@@ -52,7 +52,7 @@ export function Usage(): ReactNode {
       heading={<h2 className="font-semibold text-md">{useIsAdmin() ? "Everyone's calls" : "Your calls"}</h2>}
       tabs={ranges}
       value={range}
-      onChange={(range) => navigate({ search: { range }, replace: true, resetScroll: false })}
+      onChange={(range) => go({ range })}
     >
       <QueryView query={query} skeleton={<Skeleton className="h-80 rounded-lg" />}>
         {(summary) =>

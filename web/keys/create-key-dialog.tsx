@@ -1,12 +1,11 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useAgents } from "../agents/queries.ts";
 import { fieldError } from "../api/errors.ts";
-import { Button } from "../ui/button.tsx";
 import { Choice, ChoiceGroup } from "../ui/choice.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
 import { Dialog, DialogActions, DialogClose } from "../ui/dialog.tsx";
+import { DialogForm } from "../ui/dialog-form.tsx";
 import { SelectField, TextField } from "../ui/field.tsx";
-import { Form, FormError } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { type Scope, useCreateKey } from "./queries.ts";
 
@@ -53,7 +52,13 @@ function KeyForm(): ReactNode {
   }
 
   return (
-    <Form onSubmit={submit}>
+    <DialogForm
+      action="Create key"
+      change={create}
+      fields={["name", "agent", "expiresAt"]}
+      disabled={scopes.length === 0}
+      onSubmit={submit}
+    >
       <TextField
         label="Name"
         placeholder="What will use it?"
@@ -99,14 +104,7 @@ function KeyForm(): ReactNode {
           </option>
         ))}
       </SelectField>
-      <FormError error={create.error} fields={["name", "agent", "expiresAt"]} />
-      <DialogActions>
-        <DialogClose />
-        <Button type="submit" variant="primary" disabled={scopes.length === 0} pending={create.isPending}>
-          Create key
-        </Button>
-      </DialogActions>
-    </Form>
+    </DialogForm>
   );
 }
 

@@ -1,6 +1,6 @@
-import { useNavigate, useSearch } from "@tanstack/react-router";
 import { KeyRound, Plus } from "lucide-react";
 import type { ReactNode } from "react";
+import { useSearchState } from "../lib/use-search-state.ts";
 import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Page } from "../ui/page.tsx";
@@ -12,10 +12,9 @@ import { useKeys } from "./queries.ts";
 const from = "/o/$organizationId/settings/keys";
 
 export function KeysPage(): ReactNode {
-  const { dialog } = useSearch({ from });
-  const navigate = useNavigate({ from });
+  const [{ dialog }, go] = useSearchState(from);
   const query = useKeys();
-  const show = (dialog?: string): void => void navigate({ search: { dialog }, replace: true, resetScroll: false });
+  const show = (dialog?: string): void => go({ dialog });
 
   const createButton = (
     <Button variant="primary" icon={Plus} onClick={() => show("create")}>

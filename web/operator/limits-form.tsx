@@ -2,10 +2,8 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { unwrap } from "../api/client.ts";
 import { fieldError } from "../api/errors.ts";
-import { Button } from "../ui/button.tsx";
-import { DialogActions, DialogClose } from "../ui/dialog.tsx";
+import { DialogForm } from "../ui/dialog-form.tsx";
 import { TextField } from "../ui/field.tsx";
-import { Form, FormError } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { SwitchRow } from "../ui/switch.tsx";
 import { toast } from "../ui/toast.tsx";
@@ -35,7 +33,7 @@ export function LimitsForm({ organization, onClose }: FormProps): ReactNode {
   });
 
   return (
-    <Form onSubmit={save.mutate}>
+    <DialogForm action="Save limits" change={save} fields={["serverLimit", "executionLimit"]} onSubmit={save.mutate}>
       <TextField
         {...wholeNumber}
         label="Servers"
@@ -64,13 +62,6 @@ export function LimitsForm({ organization, onClose }: FormProps): ReactNode {
       {organization.hasRunner && !hasRunner && (
         <Notice tone="warn">Its container stops at once, with any call or command that is running in it.</Notice>
       )}
-      <FormError error={save.error} fields={["serverLimit", "executionLimit"]} />
-      <DialogActions>
-        <DialogClose />
-        <Button type="submit" variant="primary" pending={save.isPending}>
-          Save limits
-        </Button>
-      </DialogActions>
-    </Form>
+    </DialogForm>
   );
 }

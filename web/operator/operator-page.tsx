@@ -1,7 +1,7 @@
-import { useNavigate, useSearch } from "@tanstack/react-router";
 import { SearchX } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { Filter } from "../activity/filters.tsx";
+import { useSearchState } from "../lib/use-search-state.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -60,10 +60,7 @@ function Chosen({ id, Form, onClose }: ChosenProps): ReactNode {
 }
 
 export function OperatorPage(): ReactNode {
-  const search = useSearch({ from });
-  const navigate = useNavigate({ from });
-  const go = (change: typeof search): void =>
-    void navigate({ search: (old) => ({ ...old, ...change }), replace: true, resetScroll: false });
+  const [search, go] = useSearchState(from);
   const close = (): void => go({ dialog: undefined, id: undefined });
   const query = useHostedOrganizations(useSettled(search.q), search.state);
   const clear = <Button onClick={() => go({ q: undefined, state: undefined })}>Clear filters</Button>;

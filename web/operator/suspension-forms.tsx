@@ -2,10 +2,8 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { unwrap } from "../api/client.ts";
 import { fieldError } from "../api/errors.ts";
-import { Button } from "../ui/button.tsx";
-import { DialogActions, DialogClose } from "../ui/dialog.tsx";
+import { DialogForm } from "../ui/dialog-form.tsx";
 import { TextField } from "../ui/field.tsx";
-import { Form, FormError } from "../ui/form.tsx";
 import { toast } from "../ui/toast.tsx";
 import type { FormProps } from "./limits-form.tsx";
 import { hostedApi, refreshHosted } from "./queries.ts";
@@ -21,7 +19,13 @@ export function SuspendForm({ organization: { id, name }, onClose }: FormProps):
     },
   });
   return (
-    <Form onSubmit={suspend.mutate}>
+    <DialogForm
+      action="Suspend organization"
+      variant="danger"
+      change={suspend}
+      fields={["reason"]}
+      onSubmit={suspend.mutate}
+    >
       <p>
         Its members, keys and clients are refused. Executions that are under way end, its container stops, and health
         checks and webhooks pause. Its data and logins are kept.
@@ -34,14 +38,7 @@ export function SuspendForm({ organization: { id, name }, onClose }: FormProps):
         onValue={setReason}
         error={fieldError(suspend.error, "reason")}
       />
-      <FormError error={suspend.error} fields={["reason"]} />
-      <DialogActions>
-        <DialogClose />
-        <Button type="submit" variant="danger" pending={suspend.isPending}>
-          Suspend organization
-        </Button>
-      </DialogActions>
-    </Form>
+    </DialogForm>
   );
 }
 
@@ -55,15 +52,8 @@ export function ResumeForm({ organization: { id, name }, onClose }: FormProps): 
     },
   });
   return (
-    <Form onSubmit={resume.mutate}>
+    <DialogForm action="Lift suspension" change={resume} onSubmit={resume.mutate}>
       <p>Its members, keys and clients work again as they are. Health checks and waiting webhook deliveries go on.</p>
-      <FormError error={resume.error} />
-      <DialogActions>
-        <DialogClose />
-        <Button type="submit" variant="primary" pending={resume.isPending}>
-          Lift suspension
-        </Button>
-      </DialogActions>
-    </Form>
+    </DialogForm>
   );
 }

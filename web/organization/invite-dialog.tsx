@@ -2,10 +2,9 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api, unwrap } from "../api/client.ts";
 import { fieldError } from "../api/errors.ts";
-import { Button } from "../ui/button.tsx";
-import { Dialog, DialogActions, DialogClose } from "../ui/dialog.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { DialogForm } from "../ui/dialog-form.tsx";
 import { TextField } from "../ui/field.tsx";
-import { Form, FormError } from "../ui/form.tsx";
 import { OneTimeLink } from "./one-time-link.tsx";
 import { refreshInvitations } from "./queries.ts";
 import { type Role, RoleField } from "./roles.tsx";
@@ -20,7 +19,7 @@ function InviteForm(): ReactNode {
   if (invite.data) return <OneTimeLink title="Invitation link" recipient={invite.data.email} link={invite.data} />;
 
   return (
-    <Form onSubmit={invite.mutate}>
+    <DialogForm action="Create link" change={invite} fields={["email"]} onSubmit={invite.mutate}>
       <TextField
         label="Email"
         type="email"
@@ -31,14 +30,7 @@ function InviteForm(): ReactNode {
         error={fieldError(invite.error, "email")}
       />
       <RoleField value={role} onValue={setRole} />
-      <FormError error={invite.error} fields={["email"]} />
-      <DialogActions>
-        <DialogClose />
-        <Button type="submit" variant="primary" pending={invite.isPending}>
-          Create link
-        </Button>
-      </DialogActions>
-    </Form>
+    </DialogForm>
   );
 }
 

@@ -1,8 +1,8 @@
-import { useNavigate, useSearch } from "@tanstack/react-router";
 import { UserPlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { useMe } from "../accounts/queries.ts";
 import { matches } from "../lib/matches.ts";
+import { useSearchState } from "../lib/use-search-state.ts";
 import { Button } from "../ui/button.tsx";
 import { NoMatch } from "../ui/empty-state.tsx";
 import { FilterInput } from "../ui/filter-input.tsx";
@@ -18,11 +18,8 @@ import { SecretsToRotate } from "./secrets-to-rotate.tsx";
 const from = "/o/$organizationId/settings/members";
 
 export function MembersPage(): ReactNode {
-  const search = useSearch({ from });
-  const navigate = useNavigate({ from });
+  const [search, show] = useSearchState(from);
   const isAdmin = useIsAdmin();
-  const show = (change: typeof search): void =>
-    void navigate({ search: { ...search, ...change }, replace: true, resetScroll: false });
 
   return (
     <Page

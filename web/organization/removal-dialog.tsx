@@ -4,10 +4,9 @@ import { useMe } from "../accounts/queries.ts";
 import { api, unwrap } from "../api/client.ts";
 import { hasStatus } from "../api/errors.ts";
 import { count } from "../lib/format.ts";
-import { Button } from "../ui/button.tsx";
 import { Dialog, DialogActions, DialogClose } from "../ui/dialog.tsx";
+import { DialogForm } from "../ui/dialog-form.tsx";
 import { SelectField } from "../ui/field.tsx";
-import { Form, FormError } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { toast } from "../ui/toast.tsx";
@@ -53,7 +52,12 @@ function RemovalForm({ preview, onClose }: { preview: RemovalPreview; onClose():
   });
 
   return (
-    <Form onSubmit={remove.mutate}>
+    <DialogForm
+      action={isLeaving ? "Leave organization" : "Remove member"}
+      variant="danger"
+      change={remove}
+      onSubmit={remove.mutate}
+    >
       {records.length > 0 && (
         <>
           <Inventory
@@ -85,14 +89,7 @@ function RemovalForm({ preview, onClose }: { preview: RemovalPreview; onClose():
       {records.length + secrets.length === 0 && (
         <Notice>There is nothing to hand over, and no secret to rotate.</Notice>
       )}
-      <FormError error={remove.error} />
-      <DialogActions>
-        <DialogClose />
-        <Button type="submit" variant="danger" pending={remove.isPending}>
-          {isLeaving ? "Leave organization" : "Remove member"}
-        </Button>
-      </DialogActions>
-    </Form>
+    </DialogForm>
   );
 }
 

@@ -2,9 +2,8 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { useMe } from "../accounts/queries.ts";
 import { api, unwrap } from "../api/client.ts";
-import { Button } from "../ui/button.tsx";
-import { Dialog, DialogActions, DialogClose } from "../ui/dialog.tsx";
-import { Form, FormError } from "../ui/form.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { DialogForm } from "../ui/dialog-form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { toast } from "../ui/toast.tsx";
 import { type Member, useRefreshAll } from "./queries.ts";
@@ -26,19 +25,12 @@ function RoleForm({ member, onClose }: Props): ReactNode {
   });
 
   return (
-    <Form onSubmit={change.mutate}>
+    <DialogForm action="Change role" change={change} disabled={role === member.role} onSubmit={change.mutate}>
       <RoleField value={role} onValue={setRole} />
       {isSelf && outranks(member.role, role) && !change.error && (
         <Notice tone="warn">You cannot undo this yourself. Someone else would have to give you the role back.</Notice>
       )}
-      <FormError error={change.error} />
-      <DialogActions>
-        <DialogClose />
-        <Button type="submit" variant="primary" disabled={role === member.role} pending={change.isPending}>
-          Change role
-        </Button>
-      </DialogActions>
-    </Form>
+    </DialogForm>
   );
 }
 

@@ -1,10 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { fieldError } from "../api/errors.ts";
-import { Button } from "../ui/button.tsx";
-import { Dialog, DialogActions, DialogClose } from "../ui/dialog.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { DialogForm } from "../ui/dialog-form.tsx";
 import { TextField } from "../ui/field.tsx";
-import { Form, FormError } from "../ui/form.tsx";
 import { FIGURES, type Figure } from "./price-list.tsx";
 import { type Price, savePrice } from "./queries.ts";
 
@@ -32,7 +31,12 @@ export function PriceDialog({ price, onClose }: { price: Price | undefined; onCl
       title={price ? `Prices of ${price.model}` : "Add a model's prices"}
       description="In US dollars for a million tokens. They count from the next turn."
     >
-      <Form onSubmit={save.mutate}>
+      <DialogForm
+        action="Save prices"
+        change={save}
+        fields={["model", ...FIGURES.map(([figure]) => figure)]}
+        onSubmit={save.mutate}
+      >
         {!price && (
           <TextField
             label="Model"
@@ -60,14 +64,7 @@ export function PriceDialog({ price, onClose }: { price: Price | undefined; onCl
             />
           ))}
         </div>
-        <FormError error={save.error} fields={["model", ...FIGURES.map(([figure]) => figure)]} />
-        <DialogActions>
-          <DialogClose />
-          <Button type="submit" variant="primary" pending={save.isPending}>
-            Save prices
-          </Button>
-        </DialogActions>
-      </Form>
+      </DialogForm>
     </Dialog>
   );
 }

@@ -2,10 +2,9 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { KIND_DEFAULTS } from "../../workers/providers/known.ts";
 import { fieldError } from "../api/errors.ts";
-import { Button } from "../ui/button.tsx";
-import { Dialog, DialogActions, DialogClose } from "../ui/dialog.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { DialogForm } from "../ui/dialog-form.tsx";
 import { SelectField, TextField } from "../ui/field.tsx";
-import { Form, FormError } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { ModelField } from "./model-fields.tsx";
 import { type Provider, saveProvider } from "./queries.ts";
@@ -56,7 +55,12 @@ function ProviderForm({ providers, name: fixedName, onSaved }: Props): ReactNode
   const keepsKey = staysPut && stored.hasApiKey;
   const defaults = KIND_DEFAULTS[kind];
   return (
-    <Form onSubmit={save.mutate}>
+    <DialogForm
+      action="Save and test"
+      change={save}
+      fields={[...(fixedName ? [] : ["name"]), "baseUrl", "apiKey", "defaultModel"]}
+      onSubmit={save.mutate}
+    >
       <div className="grid gap-4 sm:grid-flow-col sm:auto-cols-fr">
         <SelectField label="Service" value={service.label} onValue={chooseService}>
           {SERVICES.map(({ label }) => (
@@ -110,14 +114,7 @@ function ProviderForm({ providers, name: fixedName, onSaved }: Props): ReactNode
         onValue={(text) => edit({ defaultModel: text.trim() })}
         error={fieldError(save.error, "defaultModel")}
       />
-      <FormError error={save.error} fields={[...(fixedName ? [] : ["name"]), "baseUrl", "apiKey", "defaultModel"]} />
-      <DialogActions>
-        <DialogClose />
-        <Button type="submit" variant="primary" pending={save.isPending}>
-          Save and test
-        </Button>
-      </DialogActions>
-    </Form>
+    </DialogForm>
   );
 }
 

@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import { Link, useNavigate, useSearch } from "@tanstack/react-router";
+import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { unwrap } from "../api/client.ts";
 import { asObject, asText, type JsonObject } from "../lib/json.ts";
 import { matches } from "../lib/matches.ts";
+import { useSearchState } from "../lib/use-search-state.ts";
 import { buttonClass } from "../ui/button.tsx";
 import { NoMatch } from "../ui/empty-state.tsx";
 import { FilterInput } from "../ui/filter-input.tsx";
@@ -17,9 +18,8 @@ import { Prose } from "./prose.tsx";
 const documentUrl = "/api/openapi.json";
 
 function Operations({ root }: { root: JsonObject }): ReactNode {
-  const { q } = useSearch({ from: "/reference" });
-  const navigate = useNavigate({ from: "/reference" });
-  const filter = (q?: string): void => void navigate({ search: { q }, replace: true, resetScroll: false });
+  const [{ q }, go] = useSearchState("/reference");
+  const filter = (q?: string): void => go({ q });
   const shown = operationsOf(root).filter(({ method, path, summary, tag }) => matches(q, method, path, summary, tag));
 
   return (

@@ -1,7 +1,7 @@
-import { useNavigate, useSearch } from "@tanstack/react-router";
 import { FolderGit2, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { matches } from "../lib/matches.ts";
+import { useSearchState } from "../lib/use-search-state.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog, DialogClose } from "../ui/dialog.tsx";
 import { EmptyState, NoMatch } from "../ui/empty-state.tsx";
@@ -17,11 +17,9 @@ const from = "/o/$organizationId/settings/repositories";
 const FILTER_FROM = 8;
 
 export function RepositoriesPage(): ReactNode {
-  const { q, dialog, id } = useSearch({ from });
-  const navigate = useNavigate({ from });
+  const [{ q, dialog, id }, go] = useSearchState(from);
   const query = useRepositories();
-  const show = (search: { q?: string; dialog?: string; id?: string }): void =>
-    void navigate({ search: { q, ...search }, replace: true, resetScroll: false });
+  const show: typeof go = (search) => go({ dialog: undefined, id: undefined, ...search });
   const close = (): void => show({});
   const edited = dialog === "edit" ? query.data?.find((repository) => repository.id === id) : undefined;
 

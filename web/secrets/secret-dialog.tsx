@@ -2,10 +2,9 @@ import { type ReactNode, useState } from "react";
 import { fieldError } from "../api/errors.ts";
 import { count, someOf } from "../lib/format.ts";
 import { useFullName } from "../runner/queries.ts";
-import { Button } from "../ui/button.tsx";
-import { Dialog, DialogActions, DialogClose } from "../ui/dialog.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { DialogForm } from "../ui/dialog-form.tsx";
 import { TextAreaField, TextField } from "../ui/field.tsx";
-import { Form, FormError } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { toast } from "../ui/toast.tsx";
 import { type Secret, useSetSecret } from "./queries.ts";
@@ -31,7 +30,12 @@ function SecretForm({ secrets, chosen, onClose }: Props): ReactNode {
   }
 
   return (
-    <Form onSubmit={() => set.mutate({ name, value }, { onSuccess: saved })}>
+    <DialogForm
+      action="Save secret"
+      change={set}
+      fields={["key", "value"]}
+      onSubmit={() => set.mutate({ name, value }, { onSuccess: saved })}
+    >
       {!chosen && (
         <TextField
           label="Key"
@@ -73,14 +77,7 @@ function SecretForm({ secrets, chosen, onClose }: Props): ReactNode {
           .
         </p>
       )}
-      <FormError error={set.error} fields={["key", "value"]} />
-      <DialogActions>
-        <DialogClose />
-        <Button type="submit" variant="primary" pending={set.isPending}>
-          Save secret
-        </Button>
-      </DialogActions>
-    </Form>
+    </DialogForm>
   );
 }
 

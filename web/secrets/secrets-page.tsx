@@ -1,7 +1,7 @@
-import { useNavigate, useSearch } from "@tanstack/react-router";
 import { LockKeyhole, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { matches } from "../lib/matches.ts";
+import { useSearchState } from "../lib/use-search-state.ts";
 import { useIsAdmin } from "../organization/roles.tsx";
 import { Button } from "../ui/button.tsx";
 import { EmptyState, NoMatch } from "../ui/empty-state.tsx";
@@ -20,11 +20,9 @@ const heading = {
 };
 
 function Secrets(): ReactNode {
-  const { q, dialog, key } = useSearch({ from });
-  const navigate = useNavigate({ from });
+  const [{ q, dialog, key }, go] = useSearchState(from);
   const query = useSecrets();
-  const show = (search: { q?: string; dialog?: string; key?: string }): void =>
-    void navigate({ search: { q, ...search }, replace: true, resetScroll: false });
+  const show: typeof go = (search) => go({ dialog: undefined, key: undefined, ...search });
 
   const addButton = (
     <Button variant="primary" icon={Plus} onClick={() => show({ dialog: "set" })}>

@@ -1,5 +1,5 @@
 import { Link, useParams } from "@tanstack/react-router";
-import { ChevronLeft, RefreshCw, ScrollText, SearchX } from "lucide-react";
+import { RefreshCw, ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import { useOrganizationParams } from "../accounts/queries.ts";
 import { hasStatus } from "../api/errors.ts";
@@ -8,10 +8,10 @@ import { count, duration } from "../lib/format.ts";
 import { Progress } from "../runner/progress.tsx";
 import { ReinstallButton, ReinstallFailure } from "../runner/reinstall.tsx";
 import { RunnerNotices } from "../runner/runner-notices.tsx";
+import { BackLink, RecordNotFound } from "../shell/back-link.tsx";
 import { Button, buttonClass } from "../ui/button.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { backLinkClass, Page } from "../ui/page.tsx";
+import { Page } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
 import { HeldNotice } from "./changes/held-notice.tsx";
@@ -64,7 +64,7 @@ function Actions({ server }: { server: Server }): ReactNode {
 }
 
 export function ServerPage(): ReactNode {
-  const { organizationId, serverId } = useParams({ from: "/o/$organizationId/settings/servers/$serverId" });
+  const { serverId } = useParams({ from: "/o/$organizationId/settings/servers/$serverId" });
   const query = useServer(serverId);
   const missing = hasStatus(query.error, 404);
   const server = missing ? undefined : query.data;
@@ -74,22 +74,12 @@ export function ServerPage(): ReactNode {
       title={server ? displayName(server) : "Server"}
       description={server && (server.description || <span className="line-clamp-2">{targetOf(server)}</span>)}
       actions={server && <Actions server={server} />}
-      back={
-        <Link
-          to="/o/$organizationId/settings/servers"
-          params={{ organizationId }}
-          activeOptions={{ exact: true }}
-          className={backLinkClass}
-        >
-          <ChevronLeft />
-          MCP Servers
-        </Link>
-      }
+      back={<BackLink to="/o/$organizationId/settings/servers" />}
     >
       {missing ? (
-        <EmptyState icon={SearchX} title="Server not found">
+        <RecordNotFound title="Server not found" list="/o/$organizationId/settings/servers">
           It was deleted, or it is not shared with you.
-        </EmptyState>
+        </RecordNotFound>
       ) : (
         <QueryView query={query}>
           {(loaded) => (

@@ -1,8 +1,8 @@
-import { useNavigate, useSearch } from "@tanstack/react-router";
 import { FileText, MessageSquareText } from "lucide-react";
 import type { ReactNode } from "react";
 import { HealthTab } from "../health/health-tab.tsx";
 import { pretty } from "../lib/json.ts";
+import { useSearchState } from "../lib/use-search-state.ts";
 import { ProcessTab } from "../runner/process-tab.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -56,12 +56,10 @@ function About({ server, catalog }: { server: Server; catalog: Catalog }): React
 }
 
 export function ServerTabs({ server }: { server: Server }): ReactNode {
-  const search = useSearch({ from });
-  const navigate = useNavigate({ from });
+  const [search, go] = useSearchState(from);
   const query = useCatalog(server);
   const { data } = query;
-  const show = (search: { tab?: string; q?: string; view?: string }): void =>
-    void navigate({ search, replace: true, resetScroll: false });
+  const show: typeof go = (place) => go({ tab: undefined, q: undefined, view: undefined, ...place });
 
   const tabs = [
     { id: "tools", label: "Tools", count: data?.tools.length },

@@ -1,8 +1,8 @@
-import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { count } from "../lib/format.ts";
 import { matches } from "../lib/matches.ts";
+import { useSearchState } from "../lib/use-search-state.ts";
 import { Button } from "../ui/button.tsx";
 import { NoMatch } from "../ui/empty-state.tsx";
 import { FilterInput } from "../ui/filter-input.tsx";
@@ -23,11 +23,8 @@ function statesOf({ status, heldToolCount, missing }: Server): string[] {
 }
 
 export function ServersPage(): ReactNode {
-  const { q } = useSearch({ from });
-  const navigate = useNavigate({ from });
+  const [{ q }, change] = useSearchState(from);
   const servers = useServers();
-  const change = (search: { q?: string; dialog?: string }): void =>
-    void navigate({ search: (old) => ({ ...old, ...search }), replace: true, resetScroll: false });
 
   const { mayAdd } = useServerPolicy();
   const addButton = mayAdd && (

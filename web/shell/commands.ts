@@ -17,13 +17,13 @@ import { useIsAdmin } from "../organization/roles.tsx";
 import { WAYS } from "../servers/add/ways.ts";
 import { useServerPolicy } from "../servers/policy.ts";
 import { toastError } from "../ui/toast.tsx";
-import { sections, useAccountPages } from "./navigation.ts";
+import { type SidebarPage, sidebarPages, useAccountPages } from "./navigation.ts";
 import { setTheme, themes } from "./theme.ts";
 
 export type Command = { id?: string; label: string; detail?: string; icon: LucideIcon; run(): void };
 export type CommandGroup = { title: string; items: Command[] };
 
-type Address = (typeof sections)[number]["pages"][number]["to"] | ReturnType<typeof useAccountPages>[number]["to"];
+type Address = SidebarPage["to"] | ReturnType<typeof useAccountPages>[number]["to"];
 type Place = { label: string; to: Address; search?: Record<string, string>; icon?: LucideIcon };
 
 const tabs: Place[] = [
@@ -63,7 +63,7 @@ export function useCommands(): CommandGroup[] {
   const navigate = useNavigate();
   const params = useOrganizationParams();
   const others = useMe().organizations.filter(({ id }) => id !== params.organizationId);
-  const pages = [...sections.flatMap<Place>(({ pages }) => pages), ...useAccountPages(), ...tabs];
+  const pages = [...sidebarPages, ...useAccountPages(), ...tabs];
   const { mayAdd } = useServerPolicy();
   const dialogs = [...(mayAdd ? addingServers : []), ...forEveryone, ...(useIsAdmin() ? forAdmins : [])];
 

@@ -73,6 +73,10 @@ export const sections = [
   },
 ] as const;
 
+export type SidebarPage = (typeof sections)[number]["pages"][number];
+
+export const sidebarPages: SidebarPage[] = sections.flatMap<SidebarPage>(({ pages }) => pages);
+
 const accountPages = [
   { label: "Account", icon: UserRound, to: "/o/$organizationId/account" },
   { label: "API reference", icon: BookOpen, to: "/reference" },

@@ -1,7 +1,8 @@
-import { Link, useNavigate, useSearch } from "@tanstack/react-router";
+import { Link, useNavigate } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { cx } from "../lib/cx.ts";
 import { matches } from "../lib/matches.ts";
+import { useSearchState } from "../lib/use-search-state.ts";
 import type { Server, Tool } from "../servers/queries.ts";
 import { SelectField } from "../ui/field.tsx";
 import { FilterInput } from "../ui/filter-input.tsx";
@@ -11,7 +12,7 @@ const from = "/o/$organizationId/tools";
 
 /** A list beside the runner, or a menu above it where there is no room. */
 export function ToolPicker({ server, tools, selected }: { server: Server; tools: Tool[]; selected?: Tool }): ReactNode {
-  const { q } = useSearch({ from });
+  const [{ q }, go] = useSearchState(from);
   const navigate = useNavigate({ from });
   const { shown, more } = usePaged(tools.filter((tool) => matches(q, tool.name, tool.title, tool.description)));
 
@@ -32,12 +33,7 @@ export function ToolPicker({ server, tools, selected }: { server: Server; tools:
         </SelectField>
       </div>
       <div className="flex flex-col gap-2 max-lg:hidden">
-        <FilterInput
-          label="Filter tools"
-          className="w-full"
-          value={q}
-          onChange={(q) => navigate({ search: (old) => ({ ...old, q }), replace: true, resetScroll: false })}
-        />
+        <FilterInput label="Filter tools" className="w-full" value={q} onChange={(q) => go({ q })} />
         <nav aria-label="Tools" className="flex max-h-[calc(100dvh-15rem)] flex-col gap-px overflow-y-auto">
           {shown.map(({ name }) => (
             <Link

@@ -6,10 +6,6 @@ export function useDocumentTitle(title: string): void {
   }, [title]);
 }
 
-/** For the link in a page's `back`. */
-export const backLinkClass =
-  "-ml-1 flex w-fit items-center gap-0.5 rounded-xs text-muted hover:text-ink max-sm:-my-3 max-sm:h-11";
-
 type Props = {
   title: string;
   icon?: ReactNode;

@@ -3,11 +3,11 @@ import { useNavigate } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import { useOrganizationParams } from "../accounts/queries.ts";
 import { api, unwrap } from "../api/client.ts";
+import { BackLink } from "../shell/back-link.tsx";
 import { Button } from "../ui/button.tsx";
 import { FormError } from "../ui/form.tsx";
 import { Page } from "../ui/page.tsx";
 import { toast } from "../ui/toast.tsx";
-import { BackToWorkflows } from "./back-link.tsx";
 import { Editor } from "./editor.tsx";
 import { LeaveGuard } from "./leave-guard.tsx";
 import { noteSaved } from "./queries.ts";
@@ -35,7 +35,7 @@ export function NewWorkflow({ initial }: { initial: string }): ReactNode {
     <Page
       title="New workflow"
       description="Write it as YAML or JSON. It is checked and drawn as you type."
-      back={<BackToWorkflows />}
+      back={<BackLink to="/o/$organizationId/workflows" />}
       actions={
         <Button variant="primary" pending={create.isPending} onClick={() => create.mutate()}>
           Create

@@ -10,9 +10,8 @@ import type { JsonObject } from "../lib/json.ts";
 import { NoProvider } from "../providers/no-provider.tsx";
 import { ArgumentField } from "../tools/argument-fields.tsx";
 import { useArguments } from "../tools/use-arguments.ts";
-import { Button } from "../ui/button.tsx";
-import { Dialog, DialogActions, DialogClose } from "../ui/dialog.tsx";
-import { Form, FormError } from "../ui/form.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { DialogForm } from "../ui/dialog-form.tsx";
 import { PlaceFields } from "../workspaces/place-fields.tsx";
 import type { WorkflowSummary } from "./queries.ts";
 
@@ -58,7 +57,7 @@ export function RunWorkflowDialog({ workflow, onClose }: { workflow: WorkflowSum
       title={`Run ${workflow.name}`}
       description="Its agents work as you, with your logins and approvals."
     >
-      <Form onSubmit={submit}>
+      <DialogForm action="Run" change={start} fields={["limits"]} onSubmit={submit}>
         <NoProvider />
         {editor.parameters.map((parameter) => (
           <ArgumentField
@@ -70,14 +69,7 @@ export function RunWorkflowDialog({ workflow, onClose }: { workflow: WorkflowSum
         ))}
         <PlaceFields value={place} onChange={setPlace} />
         <LimitFields value={limits} onChange={setLimits} error={start.error} />
-        <FormError error={start.error} fields={["limits"]} />
-        <DialogActions>
-          <DialogClose />
-          <Button type="submit" variant="primary" pending={start.isPending}>
-            Run
-          </Button>
-        </DialogActions>
-      </Form>
+      </DialogForm>
     </Dialog>
   );
 }

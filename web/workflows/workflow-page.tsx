@@ -1,13 +1,14 @@
 import { useMutation } from "@tanstack/react-query";
-import { useNavigate, useParams, useSearch } from "@tanstack/react-router";
-import { Play, SearchX, Trash } from "lucide-react";
+import { useNavigate, useParams } from "@tanstack/react-router";
+import { Play, Trash } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { unwrap } from "../api/client.ts";
 import { hasStatus } from "../api/errors.ts";
 import { RecentExecutions } from "../executions/list/recent-executions.tsx";
+import { useSearchState } from "../lib/use-search-state.ts";
+import { BackLink, RecordNotFound } from "../shell/back-link.tsx";
 import { Button } from "../ui/button.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
 import { Fact } from "../ui/facts.tsx";
 import { FormError } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -15,7 +16,6 @@ import { Page } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { toast } from "../ui/toast.tsx";
-import { BackToWorkflows } from "./back-link.tsx";
 import { Editor } from "./editor.tsx";
 import { LeaveGuard } from "./leave-guard.tsx";
 import { noteSaved, refreshWorkflows, useWorkflow, type Workflow, workflowApi } from "./queries.ts";
@@ -33,10 +33,8 @@ type Draft = { yaml: string; expectedVersion: number };
 
 function Loaded({ workflow }: { workflow: Workflow }): ReactNode {
   const { id, name, version, ownerName, canManage } = workflow;
-  const { tab, dialog } = useSearch({ from });
+  const [{ tab, dialog }, go] = useSearchState(from);
   const navigate = useNavigate({ from });
-  const go = (change: { tab?: string; dialog?: string }): void =>
-    void navigate({ search: (old) => ({ ...old, ...change }), replace: true, resetScroll: false });
   const close = (): void => go({ dialog: undefined });
   const [draft, setDraft] = useState<Draft>();
 
@@ -87,7 +85,7 @@ function Loaded({ workflow }: { workflow: Workflow }): ReactNode {
     <Page
       title={name}
       description={`Version ${version}, owned by ${ownerName}`}
-      back={<BackToWorkflows />}
+      back={<BackLink to="/o/$organizationId/workflows" />}
       actions={actions}
     >
       <FormError error={save.error} />
@@ -127,11 +125,11 @@ export function WorkflowPage(): ReactNode {
   const query = useWorkflow(workflowName);
   if (query.data) return <Loaded workflow={query.data} />;
   return (
-    <Page title={workflowName} back={<BackToWorkflows />}>
+    <Page title={workflowName} back={<BackLink to="/o/$organizationId/workflows" />}>
       {hasStatus(query.error, 404) ? (
-        <EmptyState icon={SearchX} title="No such workflow">
+        <RecordNotFound title="No such workflow" list="/o/$organizationId/workflows">
           It may have been renamed or deleted.
-        </EmptyState>
+        </RecordNotFound>
       ) : (
         <QueryView query={query}>{() => null}</QueryView>
       )}

@@ -1,8 +1,9 @@
-import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
+import { Link, useParams, useSearch } from "@tanstack/react-router";
 import { Play, Plus, Workflow } from "lucide-react";
 import type { ReactNode } from "react";
 import { count } from "../lib/format.ts";
 import { matches } from "../lib/matches.ts";
+import { useSearchState } from "../lib/use-search-state.ts";
 import { Button, buttonClass } from "../ui/button.tsx";
 import { EmptyState, NoMatch } from "../ui/empty-state.tsx";
 import { FilterInput } from "../ui/filter-input.tsx";
@@ -20,11 +21,8 @@ const from = "/o/$organizationId/workflows";
 const rowClass = "flex flex-wrap items-center gap-x-6 gap-y-2 px-4 py-3";
 
 function WorkflowList({ workflows }: { workflows: WorkflowSummary[] }): ReactNode {
-  const { q, run } = useSearch({ from });
+  const [{ q, run }, go] = useSearchState(from);
   const params = useParams({ from });
-  const navigate = useNavigate({ from });
-  const go = (change: { q?: string; run?: string }): void =>
-    void navigate({ search: (old) => ({ ...old, ...change }), replace: true, resetScroll: false });
   const found = workflows.filter(({ name, description }) => matches(q, name, description));
   const toRun = workflows.find(({ name }) => name === run);
   if (workflows.length === 0) {

@@ -98,7 +98,9 @@ export function Changes({ diff, ...source }: Source & { diff: Diff }): ReactNode
         </Notice>
       )}
       <p className="text-muted">
-        {totalFiles === 0 ? "No file differs." : `${count(totalFiles, "file")} changed.`}
+        {totalFiles === 0
+          ? "No file differs. To change some, choose this workspace when you run an agent that has System Tools."
+          : `${count(totalFiles, "file")} changed.`}
         {totalFiles > files.length && ` Only the first ${files.length} can be shown.`}
       </p>
       <ul aria-label="Changed files" className="flex flex-col gap-3 empty:hidden">

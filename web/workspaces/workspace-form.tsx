@@ -3,10 +3,9 @@ import { type ReactNode, useState } from "react";
 import { useOrganizationParams } from "../accounts/queries.ts";
 import { fieldError } from "../api/errors.ts";
 import { type Repository, useRepositories } from "../repositories/queries.ts";
-import { Button, buttonClass } from "../ui/button.tsx";
-import { DialogActions, DialogClose } from "../ui/dialog.tsx";
+import { buttonClass } from "../ui/button.tsx";
+import { DialogForm } from "../ui/dialog-form.tsx";
 import { SelectField, TextField } from "../ui/field.tsx";
-import { Form, FormError } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { useCreateWorkspace, type Workspace } from "./queries.ts";
@@ -18,7 +17,12 @@ function Fields({ repositories, onCreated }: Props & { repositories: Repository[
   const [repositoryId, setRepositoryId] = useState(repositories[0]?.id ?? "");
   const [name, setName] = useState("");
   return (
-    <Form onSubmit={() => create.mutate({ repositoryId, name }, { onSuccess: onCreated })}>
+    <DialogForm
+      action="Create"
+      change={create}
+      fields={["name"]}
+      onSubmit={() => create.mutate({ repositoryId, name }, { onSuccess: onCreated })}
+    >
       <SelectField label="Repository" value={repositoryId} onValue={setRepositoryId}>
         {repositories.map(({ id, name }) => (
           <option key={id} value={id}>
@@ -35,14 +39,7 @@ function Fields({ repositories, onCreated }: Props & { repositories: Repository[
         onValue={setName}
         error={fieldError(create.error, "name")}
       />
-      <FormError error={create.error} fields={["name"]} />
-      <DialogActions>
-        <DialogClose />
-        <Button type="submit" variant="primary" pending={create.isPending}>
-          Create
-        </Button>
-      </DialogActions>
-    </Form>
+    </DialogForm>
   );
 }
 

@@ -1,14 +1,15 @@
-import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
-import { ChevronLeft, RefreshCw, SearchX, Trash } from "lucide-react";
+import { useNavigate, useParams } from "@tanstack/react-router";
+import { RefreshCw, Trash } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useOrganizationParams } from "../accounts/queries.ts";
 import { hasStatus } from "../api/errors.ts";
+import { useSearchState } from "../lib/use-search-state.ts";
+import { BackLink, RecordNotFound } from "../shell/back-link.tsx";
 import { Button } from "../ui/button.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
 import { Fact, Facts } from "../ui/facts.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { backLinkClass, Page } from "../ui/page.tsx";
+import { Page } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { Tabs } from "../ui/tabs.tsx";
@@ -31,12 +32,10 @@ function ChangesOf(source: { workspaceId: string; of: string }): ReactNode {
 }
 
 function Review({ workspace }: { workspace: Workspace }): ReactNode {
-  const { tab, commit } = useSearch({ from });
-  const navigate = useNavigate({ from });
+  const [{ tab, commit }, go] = useSearchState(from);
   const open = tabs.find(({ id }) => id === tab)?.id ?? "all";
-  const show = (tab: string): void => void navigate({ search: { tab }, replace: true, resetScroll: false });
   return (
-    <Tabs label="Review" tabs={tabs} value={open} onChange={show}>
+    <Tabs label="Review" tabs={tabs} value={open} onChange={(tab) => go({ tab, commit: undefined })}>
       {open === "commits" ? <CommitList workspace={workspace} /> : <ChangesOf workspaceId={workspace.id} of={open} />}
       {open === "commits" && commit && (
         <>
@@ -98,23 +97,13 @@ function Actions({ workspace }: { workspace: Workspace }): ReactNode {
 
 export function WorkspacePage(): ReactNode {
   const query = useWorkspace(useParams({ from }).workspaceId);
-  const back = (
-    <Link
-      to="/o/$organizationId/workspaces"
-      params={useOrganizationParams()}
-      activeOptions={{ exact: true }}
-      className={backLinkClass}
-    >
-      <ChevronLeft />
-      Workspaces
-    </Link>
-  );
+  const back = <BackLink to="/o/$organizationId/workspaces" />;
   if (hasStatus(query.error, 404)) {
     return (
       <Page title="Workspace" back={back}>
-        <EmptyState icon={SearchX} title="No such workspace">
+        <RecordNotFound title="No such workspace" list="/o/$organizationId/workspaces">
           It has been deleted, or is another member's.
-        </EmptyState>
+        </RecordNotFound>
       </Page>
     );
   }

@@ -1,8 +1,9 @@
-import { useNavigate, useSearch } from "@tanstack/react-router";
+import { useNavigate } from "@tanstack/react-router";
 import { GitBranch, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { useOrganizationParams } from "../accounts/queries.ts";
 import { matches } from "../lib/matches.ts";
+import { useSearchState } from "../lib/use-search-state.ts";
 import { useRunner } from "../runner/queries.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { Button } from "../ui/button.tsx";
@@ -69,12 +70,11 @@ function WorkspaceRow({ workspace }: { workspace: Workspace }): ReactNode {
 }
 
 export function WorkspacesPage(): ReactNode {
-  const { q, dialog } = useSearch({ from });
+  const [{ q, dialog }, go] = useSearchState(from);
   const navigate = useNavigate({ from });
   const params = useOrganizationParams();
   const query = useWorkspaces();
-  const show = (search: { q?: string; dialog?: string }): void =>
-    void navigate({ search: { q, ...search }, replace: true, resetScroll: false });
+  const show: typeof go = (search) => go({ dialog: undefined, ...search });
   const open = ({ id }: Workspace): void =>
     void navigate({
       to: "/o/$organizationId/workspaces/$workspaceId",

@@ -1,11 +1,12 @@
-import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
-import { ChevronLeft, MessageSquare, Pencil, Play, RefreshCw, SearchX, Trash } from "lucide-react";
+import { Link, useParams } from "@tanstack/react-router";
+import { MessageSquare, Pencil, Play, RefreshCw, Trash } from "lucide-react";
 import type { ReactNode } from "react";
 import { RecentExecutions } from "../../executions/list/recent-executions.tsx";
 import { RunDialog } from "../../executions/run/run-dialog.tsx";
+import { useSearchState } from "../../lib/use-search-state.ts";
+import { BackLink, RecordNotFound } from "../../shell/back-link.tsx";
 import { Button, buttonClass } from "../../ui/button.tsx";
-import { EmptyState } from "../../ui/empty-state.tsx";
-import { backLinkClass, Page } from "../../ui/page.tsx";
+import { Page } from "../../ui/page.tsx";
 import { QueryView } from "../../ui/query-view.tsx";
 import { Tabs } from "../../ui/tabs.tsx";
 import { AgentIcon } from "../agent-icon.tsx";
@@ -13,7 +14,6 @@ import { AgentDialog } from "../editor/agent-dialog.tsx";
 import { agentTypes } from "../editor/identity-fields.tsx";
 import { ResyncDialog } from "../portable/resync-dialog.tsx";
 import { type Agent, useAgents } from "../queries.ts";
-import type { agentRoutes } from "../routes.ts";
 import { useAgentAccess } from "./access-queries.ts";
 import { AgentConnect } from "./agent-connect.tsx";
 import { AgentOverview } from "./agent-overview.tsx";
@@ -22,17 +22,8 @@ import { ToolVerdicts } from "./tool-verdicts.tsx";
 
 const from = "/o/$organizationId/agents/$agentName";
 
-type Place = (typeof agentRoutes.inOrganization)[1]["types"]["searchSchema"];
-
-function usePlace(): [Place, (change: Place) => void] {
-  const navigate = useNavigate({ from });
-  const go = (change: Place): void =>
-    void navigate({ search: (old) => ({ ...old, ...change }), replace: true, resetScroll: false });
-  return [useSearch({ from }), go];
-}
-
 function ManageActions({ agent }: { agent: Agent }): ReactNode {
-  const [{ dialog }, go] = usePlace();
+  const [{ dialog }, go] = useSearchState(from);
   const close = (): void => go({ dialog: undefined });
 
   return (
@@ -58,7 +49,7 @@ function ManageActions({ agent }: { agent: Agent }): ReactNode {
 }
 
 function Actions({ agent }: { agent: Agent }): ReactNode {
-  const [{ dialog }, go] = usePlace();
+  const [{ dialog }, go] = useSearchState(from);
   return (
     <>
       {agent.canManage && <ManageActions agent={agent} />}
@@ -75,7 +66,7 @@ function Actions({ agent }: { agent: Agent }): ReactNode {
 }
 
 function AgentTabs({ agent }: { agent: Agent }): ReactNode {
-  const [place, go] = usePlace();
+  const [place, go] = useSearchState(from);
   const access = useAgentAccess(agent.name, agent.updatedAt);
   const offered = access.data?.servers.flatMap(({ tools }) => tools).filter(({ verdict }) => verdict !== "deny");
   const tabs = [
@@ -100,7 +91,7 @@ function AgentTabs({ agent }: { agent: Agent }): ReactNode {
 }
 
 export function AgentPage(): ReactNode {
-  const { organizationId, agentName } = useParams({ from });
+  const { agentName } = useParams({ from });
   const query = useAgents();
   const agent = query.data?.find(({ name }) => name === agentName);
   return (
@@ -109,26 +100,16 @@ export function AgentPage(): ReactNode {
       icon={agent && <AgentIcon agent={agent} size="large" />}
       description={agent && <span className="line-clamp-3">{agent.description || agentTypes[agent.type].label}</span>}
       actions={agent && <Actions agent={agent} />}
-      back={
-        <Link
-          to="/o/$organizationId/agents"
-          params={{ organizationId }}
-          activeOptions={{ exact: true }}
-          className={backLinkClass}
-        >
-          <ChevronLeft />
-          Teams & Agents
-        </Link>
-      }
+      back={<BackLink to="/o/$organizationId/agents" />}
     >
       <QueryView query={query}>
         {() =>
           agent ? (
             <AgentTabs agent={agent} />
           ) : (
-            <EmptyState icon={SearchX} title="Agent not found">
+            <RecordNotFound title="Agent not found" list="/o/$organizationId/agents">
               It was deleted, or this organization never had one of that name.
-            </EmptyState>
+            </RecordNotFound>
           )
         }
       </QueryView>

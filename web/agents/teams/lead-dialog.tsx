@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from "react";
 import { unwrap } from "../../api/client.ts";
 import { Dialog, DialogActions, DialogClose } from "../../ui/dialog.tsx";
+import { DialogForm } from "../../ui/dialog-form.tsx";
 import { SelectField } from "../../ui/field.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { type Agent, agentApi, type Team } from "../queries.ts";
-import { DialogForm } from "./dialog-form.tsx";
 import { useRosterChange } from "./mutations.ts";
 import { isLead, type Roster, titleOf } from "./roster.ts";
 
@@ -41,7 +41,7 @@ export function LeadDialog({ roster: { teams, agents }, team, proposed, onClose 
           </DialogActions>
         </>
       ) : (
-        <DialogForm action="Change lead" change={change}>
+        <DialogForm action="Change lead" change={change} onSubmit={change.mutate}>
           <SelectField
             label="New lead"
             hint="One from another team moves to this one."

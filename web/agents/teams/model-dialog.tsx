@@ -7,10 +7,10 @@ import { useDefaultModel, useProviders } from "../../providers/queries.ts";
 import { Button } from "../../ui/button.tsx";
 import { Choice, ChoiceGroup } from "../../ui/choice.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
+import { DialogForm } from "../../ui/dialog-form.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import type { Agent } from "../queries.ts";
 import { BulkOutcome, nameSome } from "./bulk-outcome.tsx";
-import { DialogForm } from "./dialog-form.tsx";
 import { useRosterChange } from "./mutations.ts";
 
 export function ModelDialog({ agents, onClose }: { agents: Agent[]; onClose(): void }): ReactNode {
@@ -41,7 +41,7 @@ export function ModelDialog({ agents, onClose }: { agents: Agent[]; onClose(): v
           )}
         </BulkOutcome>
       ) : (
-        <DialogForm action="Change model" change={update} fields={["provider", "model"]}>
+        <DialogForm action="Change model" change={update} onSubmit={update.mutate} fields={["provider", "model"]}>
           <ModelFields value={runtime} onValue={setRuntime} error={update.error} />
           <ChoiceGroup label="Incompatible settings">
             <Choice

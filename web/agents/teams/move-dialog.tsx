@@ -3,12 +3,12 @@ import { api, unwrap } from "../../api/client.ts";
 import { count } from "../../lib/format.ts";
 import { Choice, ChoiceGroup } from "../../ui/choice.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
+import { DialogForm } from "../../ui/dialog-form.tsx";
 import { SelectField } from "../../ui/field.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { toast } from "../../ui/toast.tsx";
 import type { Agent } from "../queries.ts";
 import { BulkOutcome, nameSome } from "./bulk-outcome.tsx";
-import { DialogForm } from "./dialog-form.tsx";
 import { useRosterChange } from "./mutations.ts";
 import { isLead, type Roster, titleOf } from "./roster.ts";
 
@@ -45,7 +45,7 @@ export function MoveDialog({ roster, agents, onClose }: Props): ReactNode {
           note={move.data.autoWireSpawnTargets && `${lead?.displayName} may spawn them.`}
         />
       ) : (
-        <DialogForm action="Move" change={move}>
+        <DialogForm action="Move" change={move} onSubmit={move.mutate}>
           <SelectField label="Team" required value={teamName} onValue={setTeamName}>
             <option value="">Choose a team</option>
             {roster.teams.map(({ name, displayName }) => (

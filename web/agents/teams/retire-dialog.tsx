@@ -3,12 +3,12 @@ import { unwrap } from "../../api/client.ts";
 import { Choice, ChoiceGroup } from "../../ui/choice.tsx";
 import { Dependents } from "../../ui/dependents.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
+import { DialogForm } from "../../ui/dialog-form.tsx";
 import { Fact, Facts } from "../../ui/facts.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { AgentDependents } from "../agent/delete-dialog.tsx";
 import { type Team, teamApi } from "../queries.ts";
 import { nameSome } from "./bulk-outcome.tsx";
-import { DialogForm } from "./dialog-form.tsx";
 import { useRosterChange } from "./mutations.ts";
 import type { Roster } from "./roster.ts";
 
@@ -33,7 +33,12 @@ export function RetireDialog({ roster, team, onClose }: { roster: Roster; team: 
       title={`Retire ${team.displayName}?`}
       description={`The team is removed for good.${children.length > 0 ? " The teams under it move up a level." : ""}`}
     >
-      <DialogForm action={deletes ? "Retire and delete agents" : "Retire team"} variant="danger" change={retire}>
+      <DialogForm
+        action={deletes ? "Retire and delete agents" : "Retire team"}
+        variant="danger"
+        change={retire}
+        onSubmit={retire.mutate}
+      >
         <ChoiceGroup label="Its agents">
           <Choice
             type="radio"

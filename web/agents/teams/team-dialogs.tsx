@@ -4,10 +4,10 @@ import { fieldError } from "../../api/errors.ts";
 import { changedFields } from "../../lib/changed-fields.ts";
 import { nameRules, slug } from "../../servers/suggest-name.ts";
 import { Dialog } from "../../ui/dialog.tsx";
+import { DialogForm } from "../../ui/dialog-form.tsx";
 import { SelectField, TextAreaField, TextField } from "../../ui/field.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { type Team, teamApi } from "../queries.ts";
-import { DialogForm } from "./dialog-form.tsx";
 import { useRosterChange } from "./mutations.ts";
 import { branchesOf, flatten, isLead, type Roster, UNASSIGNED } from "./roster.ts";
 
@@ -71,7 +71,7 @@ export function AddTeamDialog({ roster, onClose }: { roster: Roster; onClose(): 
 
   return (
     <Dialog open onClose={onClose} title="Add a team" description="A team always has exactly one lead.">
-      <DialogForm action="Add team" change={add} fields={fields}>
+      <DialogForm action="Add team" change={add} onSubmit={add.mutate} fields={fields}>
         <TeamFields draft={draft} onDraft={setDraft} parents={roster.teams} error={add.error}>
           <TextField
             label="Name"
@@ -118,7 +118,7 @@ export function EditTeamDialog({ roster, team, onClose }: { roster: Roster; team
 
   return (
     <Dialog open onClose={onClose} title={`Edit ${before.displayName}`} description={`Its name stays ${team.name}.`}>
-      <DialogForm action="Save" change={save} fields={[...FIELDS]}>
+      <DialogForm action="Save" change={save} onSubmit={save.mutate} fields={[...FIELDS]}>
         <TeamFields
           draft={draft}
           onDraft={setDraft}

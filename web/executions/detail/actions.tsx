@@ -1,8 +1,9 @@
-import { Link, useNavigate, useSearch } from "@tanstack/react-router";
+import { Link, useNavigate } from "@tanstack/react-router";
 import { CircleStop, MessageSquare, Reply, Trash } from "lucide-react";
 import type { ReactNode } from "react";
 import { unwrap } from "../../api/client.ts";
 import { queryClient } from "../../api/query-client.ts";
+import { useSearchState } from "../../lib/use-search-state.ts";
 import { Button, buttonClass } from "../../ui/button.tsx";
 import { ConfirmDialog } from "../../ui/confirm-dialog.tsx";
 import { Fact } from "../../ui/facts.tsx";
@@ -15,10 +16,9 @@ const from = "/o/$organizationId/executions/$executionId";
 
 export function Actions({ execution }: { execution: Execution }): ReactNode {
   const { id, isOwn, agentName, chatId, parentExecutionId, memberName } = execution;
-  const { dialog } = useSearch({ from });
+  const [{ dialog }, go] = useSearchState(from);
   const navigate = useNavigate({ from });
-  const open = (dialog?: string): void =>
-    void navigate({ search: (old) => ({ ...old, dialog }), replace: true, resetScroll: false });
+  const open = (dialog?: string): void => go({ dialog });
   const isOver = hasEnded(execution);
   // A chat's turns go on, and are deleted, in their chat.
   const mayContinue = isOwn && isOver && agentName !== null && chatId === null;

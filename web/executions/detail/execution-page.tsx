@@ -1,13 +1,13 @@
-import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
-import { ChevronLeft, SearchX } from "lucide-react";
+import { useParams } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { AgentIcon } from "../../agents/agent-icon.tsx";
 import { useAgents } from "../../agents/queries.ts";
 import { hasStatus } from "../../api/errors.ts";
 import { cx } from "../../lib/cx.ts";
-import { EmptyState } from "../../ui/empty-state.tsx";
+import { useSearchState } from "../../lib/use-search-state.ts";
+import { BackLink, RecordNotFound } from "../../shell/back-link.tsx";
 import { Notice } from "../../ui/notice.tsx";
-import { backLinkClass, Page } from "../../ui/page.tsx";
+import { Page } from "../../ui/page.tsx";
 import { QueryView } from "../../ui/query-view.tsx";
 import { RelativeTime } from "../../ui/relative-time.tsx";
 import { Tabs } from "../../ui/tabs.tsx";
@@ -32,8 +32,7 @@ function Content({ execution }: { execution: Execution }): ReactNode {
   // Under every tab, since its events are what keeps the figures and the log up to date.
   useEvents(id);
   const children = useChildren(id).data ?? [];
-  const navigate = useNavigate({ from });
-  const wanted = useSearch({ from }).tab;
+  const [{ tab: wanted }, go] = useSearchState(from);
   const tabs = [
     { id: "output", label: "Output" },
     { id: "trace", label: "Trace" },
@@ -43,13 +42,12 @@ function Content({ execution }: { execution: Execution }): ReactNode {
   ].filter(({ count }) => count !== 0);
   const tab = tabs.find((each) => each.id === wanted)?.id ?? "output";
   const isWide = tab === "children";
-  const show = (tab: string): void => void navigate({ search: { tab }, replace: true, resetScroll: false });
   return (
     <div
       className={cx("grid grid-cols-1 items-start gap-x-10 gap-y-6", !isWide && "xl:grid-cols-[minmax(0,1fr)_17rem]")}
     >
       <div className="flex min-w-0 flex-col gap-4">
-        <Tabs label="Execution" tabs={tabs} value={tab} onChange={show}>
+        <Tabs label="Execution" tabs={tabs} value={tab} onChange={(tab) => go({ tab })}>
           {tab === "output" && <Output execution={execution} />}
           {tab === "trace" && <Timeline execution={execution} />}
           {tab === "logs" && <Log id={id} />}
@@ -96,7 +94,7 @@ function Byline({ execution: { status, isOwn, memberName, startedAt } }: { execu
 }
 
 export function ExecutionPage(): ReactNode {
-  const { organizationId, executionId } = useParams({ from });
+  const { executionId } = useParams({ from });
   const query = useExecution(executionId);
   const isGone = hasStatus(query.error, 404);
   const execution = isGone ? undefined : query.data;
@@ -107,22 +105,12 @@ export function ExecutionPage(): ReactNode {
       icon={agent && <AgentIcon agent={agent} size="large" />}
       description={execution && <Byline execution={execution} />}
       actions={execution && <Actions execution={execution} />}
-      back={
-        <Link
-          to="/o/$organizationId/executions"
-          params={{ organizationId }}
-          activeOptions={{ exact: true }}
-          className={backLinkClass}
-        >
-          <ChevronLeft />
-          Executions
-        </Link>
-      }
+      back={<BackLink to="/o/$organizationId/executions" />}
     >
       {isGone ? (
-        <EmptyState icon={SearchX} title="No such execution for you">
+        <RecordNotFound title="No such execution for you" list="/o/$organizationId/executions">
           Only the member who started an execution, and admins, can see it. It may also be too old, or deleted.
-        </EmptyState>
+        </RecordNotFound>
       ) : (
         <QueryView query={query}>
           {(loaded) => (

@@ -1,8 +1,9 @@
-import { Link, useNavigate, useSearch } from "@tanstack/react-router";
+import { Link } from "@tanstack/react-router";
 import { ListTree, Play, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Filter } from "../../activity/filters.tsx";
 import { useAgents } from "../../agents/queries.ts";
+import { type SearchOf, useSearchState } from "../../lib/use-search-state.ts";
 import { useIsAdmin } from "../../organization/roles.tsx";
 import { Button, buttonClass } from "../../ui/button.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
@@ -11,27 +12,19 @@ import { Page } from "../../ui/page.tsx";
 import { QueryView } from "../../ui/query-view.tsx";
 import { useWorkflows } from "../../workflows/queries.ts";
 import { type ExecutionSummary, useExecutions } from "../queries.ts";
-import type { executionRoutes } from "../routes.ts";
 import { RunDialog } from "../run/run-dialog.tsx";
 import { statuses } from "../status-badge.tsx";
 import { ExecutionList } from "./execution-list.tsx";
 
 const from = "/o/$organizationId/executions";
 
-type Search = (typeof executionRoutes.inOrganization)[0]["types"]["searchSchema"];
-
-function useFilters(): [Search, (change: Search) => void] {
-  const navigate = useNavigate({ from });
-  const go = (change: Search): void =>
-    void navigate({ search: (old) => ({ ...old, ...change }), replace: true, resetScroll: false });
-  return [useSearch({ from }), go];
-}
-
 function Filters(): ReactNode {
-  const [search, go] = useFilters();
+  const [search, go] = useSearchState(from);
   const agents = useAgents().data ?? [];
   const workflows = useWorkflows().data ?? [];
-  const filter = (name: keyof Search): { value: string | undefined; onChange(value: string | undefined): void } => ({
+  const filter = (
+    name: keyof SearchOf<typeof from>,
+  ): { value: string | undefined; onChange(value: string | undefined): void } => ({
     value: search[name],
     onChange: (value) => go({ [name]: value }),
   });
@@ -74,10 +67,18 @@ function Filters(): ReactNode {
 }
 
 function NoExecutions(): ReactNode {
-  const [{ dialog: _, ...filters }] = useFilters();
+  const [{ dialog: _, ...filters }] = useSearchState(from);
   if (!Object.values(filters).some(Boolean)) {
     return (
-      <EmptyState icon={ListTree} title="No executions yet">
+      <EmptyState
+        icon={ListTree}
+        title="No executions yet"
+        action={
+          <Link from={from} to="/o/$organizationId/chat" className={buttonClass()}>
+            Start a chat
+          </Link>
+        }
+      >
         Run an agent or a workflow, or send a message in a chat, and you can follow its work here.
       </EmptyState>
     );
@@ -95,7 +96,7 @@ function NoExecutions(): ReactNode {
 }
 
 export function ExecutionsPage(): ReactNode {
-  const [{ agent, workflow, status, scope, children, dialog }, go] = useFilters();
+  const [{ agent, workflow, status, scope, children, dialog }, go] = useSearchState(from);
   const query = useExecutions({
     ...{ agent, workflow },
     status: status as ExecutionSummary["status"] | undefined,

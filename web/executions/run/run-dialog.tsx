@@ -4,12 +4,12 @@ import { type KeyboardEvent, type ReactNode, useState } from "react";
 import type { PlaceChoice } from "../../../workers/executions/schemas.ts";
 import { useOrganizationParams } from "../../accounts/queries.ts";
 import { agentApi, useAgents } from "../../agents/queries.ts";
-import { DialogForm } from "../../agents/teams/dialog-form.tsx";
 import { unwrap } from "../../api/client.ts";
 import { fieldError } from "../../api/errors.ts";
 import { timeFormats } from "../../lib/format.ts";
 import { NoProvider } from "../../providers/no-provider.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
+import { DialogForm } from "../../ui/dialog-form.tsx";
 import { SelectField, TextAreaField } from "../../ui/field.tsx";
 import { PlaceFields } from "../../workspaces/place-fields.tsx";
 import { type Execution, hasEnded, refreshExecutions, useExecutions } from "../queries.ts";
@@ -95,6 +95,7 @@ export function RunDialog({ agentName, previous, onClose }: Props): ReactNode {
       <DialogForm
         action="Run"
         change={start}
+        onSubmit={start.mutate}
         fields={previous ? ["prompt", "limits"] : ["prompt", "limits", "session_id"]}
       >
         <NoProvider name={agents?.find((agent) => agent.name === name)?.provider} />

@@ -1,9 +1,9 @@
-import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
-import { ChevronLeft, SearchX } from "lucide-react";
+import { useParams } from "@tanstack/react-router";
 import type { ReactNode } from "react";
-import { EmptyState } from "../../ui/empty-state.tsx";
+import { useSearchState } from "../../lib/use-search-state.ts";
+import { BackLink, RecordNotFound } from "../../shell/back-link.tsx";
 import { Notice } from "../../ui/notice.tsx";
-import { backLinkClass, Page } from "../../ui/page.tsx";
+import { Page } from "../../ui/page.tsx";
 import { QueryView } from "../../ui/query-view.tsx";
 import { Tabs } from "../../ui/tabs.tsx";
 import { AdminsOnly } from "./admins-only.tsx";
@@ -31,9 +31,9 @@ function Trouble({ webhook: { enabled, problem, lastAttempt } }: { webhook: Webh
 }
 
 function OneWebhook(): ReactNode {
-  const { organizationId, webhookId } = useParams({ from });
-  const tab = useSearch({ from }).tab === "settings" ? "settings" : "deliveries";
-  const navigate = useNavigate({ from });
+  const { webhookId } = useParams({ from });
+  const [search, go] = useSearchState(from);
+  const tab = search.tab === "settings" ? "settings" : "deliveries";
   const query = useWebhooks();
   const webhook = query.data?.find(({ id }) => id === webhookId);
 
@@ -52,33 +52,18 @@ function OneWebhook(): ReactNode {
           </>
         )
       }
-      back={
-        <Link
-          to="/o/$organizationId/settings/webhooks"
-          params={{ organizationId }}
-          activeOptions={{ exact: true }}
-          className={backLinkClass}
-        >
-          <ChevronLeft />
-          Webhooks
-        </Link>
-      }
+      back={<BackLink to="/o/$organizationId/settings/webhooks" />}
     >
       <QueryView query={query}>
         {() =>
           webhook === undefined ? (
-            <EmptyState icon={SearchX} title="Webhook not found">
+            <RecordNotFound title="Webhook not found" list="/o/$organizationId/settings/webhooks">
               It may have been deleted.
-            </EmptyState>
+            </RecordNotFound>
           ) : (
             <>
               <Trouble webhook={webhook} />
-              <Tabs
-                label="Webhook"
-                tabs={tabs}
-                value={tab}
-                onChange={(tab) => navigate({ search: { tab }, replace: true, resetScroll: false })}
-              >
+              <Tabs label="Webhook" tabs={tabs} value={tab} onChange={(tab) => go({ tab })}>
                 {tab === "settings" ? <WebhookSettings webhook={webhook} /> : <DeliveryLog webhook={webhook} />}
               </Tabs>
             </>

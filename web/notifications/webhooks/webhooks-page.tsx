@@ -1,7 +1,8 @@
-import { Link, useNavigate, useSearch } from "@tanstack/react-router";
+import { Link } from "@tanstack/react-router";
 import { Plus, Webhook as WebhookIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { useOrganizationParams } from "../../accounts/queries.ts";
+import { useSearchState } from "../../lib/use-search-state.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
@@ -54,10 +55,9 @@ function WebhookRow({ webhook }: { webhook: Webhook }): ReactNode {
 }
 
 function Webhooks(): ReactNode {
-  const { dialog } = useSearch({ from });
-  const navigate = useNavigate({ from });
+  const [{ dialog }, go] = useSearchState(from);
   const query = useWebhooks();
-  const show = (dialog?: string): void => void navigate({ search: { dialog }, replace: true, resetScroll: false });
+  const show = (dialog?: string): void => go({ dialog });
   const addButton = (
     <Button variant="primary" icon={Plus} onClick={() => show("add")}>
       Add webhook

@@ -1,5 +1,6 @@
-import { useNavigate, useSearch } from "@tanstack/react-router";
+import { useSearch } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
+import { useSearchState } from "../../lib/use-search-state.ts";
 import { ProcessGate } from "../../runner/runner-notices.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Tabs } from "../../ui/tabs.tsx";
@@ -49,10 +50,7 @@ function Steps({ onClose, go }: { onClose(): void; go(place: Place): void }): Re
 }
 
 export function AddServerDialog(): ReactNode {
-  const { dialog } = useSearch({ from });
-  const navigate = useNavigate({ from });
-  const go = (place: Place): void =>
-    void navigate({ search: (old) => ({ ...old, ...place }), replace: true, resetScroll: false });
+  const [{ dialog }, go] = useSearchState(from);
   const close = (): void => go({ dialog: undefined, way: undefined, choice: undefined });
   return (
     <Dialog
