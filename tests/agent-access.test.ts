@@ -45,6 +45,9 @@ test("names the deciding rule of each tool, in agreement with the agent's endpoi
     update_agent: "ask changes_agents",
   });
 
+  const narrowed = await preview({ ...boundary, selectedOnly: true });
+  expect(narrowed.body.servers).toEqual(saved.body.servers.filter(({ selected }: Json) => selected));
+
   const available = saved.body.servers.flatMap(({ serverName, tools }: Json) =>
     tools.filter(({ verdict }: Json) => verdict !== "deny").map(({ name }: Json) => `${serverName}__${name}`),
   );

@@ -31,6 +31,7 @@ test("one is saved before any provider is, and is listed, read, renamed, exporte
   expect(refused).toMatchObject({ status: 400, body: { error: expect.stringContaining("is not set up") } });
   const { yaml, parsed, ...summary } = record;
   expect(summary).toMatchObject({ name: "greet", description: "Says hello", version: 1, nodeCount: 1 });
+  expect(summary.agentNames).toEqual(["researcher"]);
   expect([yaml, parsed.nodes.hello.agent]).toEqual([YAML, "researcher"]);
   expect((await api("GET", "/api/workflows")).body).toEqual([summary]);
   expect((await api("GET", "/api/workflows/greet")).body).toEqual(record);

@@ -22,7 +22,7 @@ export function useAgentAccess(name: string, version: string): UseQueryResult<Ag
 
 export function useDraftAccess(rules: ToolRules): UseQueryResult<AgentAccess> {
   const { externalMcpServers, disabledMcpTools, allowedMcpTools } = rules;
-  const json = { externalMcpServers, disabledMcpTools, allowedMcpTools };
+  const json = { externalMcpServers, disabledMcpTools, allowedMcpTools, selectedOnly: true };
   return useQuery({
     queryKey: [...serverKeys.all, "draft access", json],
     queryFn: ({ signal }) => unwrap(api.agents["access-preview"].$post({ json }, { init: { signal } })),

@@ -29,9 +29,9 @@ export async function explainAgent(env: Env, access: Access, agent: Boundary): P
 
 /** The same for settings that have not been saved. Names that the member cannot see are passed over. */
 export async function explainDraft(env: Env, access: Access, draft: AccessDraft): Promise<AgentAccess> {
-  const listings = await listingsFor(env, access);
-  const catalogs = [listings.builtIn, ...listings.servers.map(([, catalog]) => catalog)];
   const selected = new Set(draft.externalMcpServers);
+  const listings = await listingsFor(env, access, draft.selectedOnly ? selected : undefined);
+  const catalogs = [listings.builtIn, ...listings.servers.map(([, catalog]) => catalog)];
   const agent = boundaryOf({
     id: "",
     spawnTargetIds: [],
@@ -45,8 +45,8 @@ export async function explainDraft(env: Env, access: Access, draft: AccessDraft)
   return explain({ ...access, agent }, listings);
 }
 
-async function listingsFor(env: Env, access: Access): Promise<Listings> {
-  const visible = allServers(access).filter(({ row }) => canSee(access.member, row));
+async function listingsFor(env: Env, access: Access, only?: Set<string>): Promise<Listings> {
+  const visible = allServers(access).filter(({ name, row }) => (only?.has(name) ?? true) && canSee(access.member, row));
   return { builtIn: (await loadBuiltIns()).catalog, servers: await loadCatalogs(env, visible) };
 }
 

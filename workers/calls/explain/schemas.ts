@@ -5,7 +5,7 @@ export const AccessDraft = AgentSettings.pick({
   externalMcpServers: true,
   disabledMcpTools: true,
   allowedMcpTools: true,
-});
+}).extend({ selectedOnly: z.boolean().optional().describe("Leaves out the servers that are not selected") });
 export type AccessDraft = z.infer<typeof AccessDraft>;
 
 const ruling = {
