@@ -1,40 +1,144 @@
+import type { Locator, Page } from "playwright-core";
 import { expect } from "vitest";
-import { listen } from "../fixtures/http.ts";
-import { startEverything } from "../support/everything.ts";
-import { startPatchbay } from "../support/patchbay.ts";
+import { startServers } from "../../bench/scale/servers.ts";
+import { router } from "../../web/router.ts";
+import { addAgent } from "../support/agents.ts";
+import { created, startPatchbay } from "../support/patchbay.ts";
 import { forThisFile, forThisTest, patchbayForThisFile } from "../support/setup.ts";
-import { button, expectText, field, signIn, test } from "./browser.ts";
+import { button, expectText, field, link, signIn, test } from "./browser.ts";
+import { furnish } from "./furnished.ts";
 import { expectUsable } from "./usable.ts";
+import { dialogsOf, openViewsOf, pagesOf } from "./views.ts";
 
-const patchbay = await patchbayForThisFile();
-const everything = await forThisFile(startEverything("streamableHttp"));
-const locked = await forThisFile(listen((_, response) => response.writeHead(401).end()));
-const working = await patchbay.addServer({ name: "everything", title: "Everything", url: everything.url });
-const failing = await patchbay.addServer({ name: "locked", url: locked.url });
+const patchbay = await patchbayForThisFile({ SIGNUP: "open", RATE_LIMIT_PER_MINUTE: "0" });
+const furniture = await forThisFile(furnish(patchbay));
+const [pages, dialogs, openViews] = [pagesOf(furniture), dialogsOf(furniture), openViewsOf(furniture)];
+
+const addressOf = (home: string, path: string) => (path.startsWith("/") ? patchbay.url + path : `${home}/${path}`);
+const shown = (page: Page, text: string) =>
+  page.getByText(text).or(page.getByLabel(text)).filter({ visible: true }).first();
+const open = async (page: Page, path: string) => page.goto(addressOf(await signIn(page, patchbay), path));
+
+/** Fails every request of a page's own, until the returned function is called. */
+async function breakApi(page: Page) {
+  const isOwn = ({ pathname }: URL) => /^\/api\/(?!me$|auth\/|.*count$)/.test(pathname);
+  await page.route(isOwn, (route) => route.fulfill({ status: 500, json: { error: "The database is away." } }));
+  return () => page.unroute(isOwn);
+}
+
+test("every route has a view here", () => {
+  // The first only redirects, and the other two have tests of their own below.
+  const paths = [
+    "/",
+    "/setup",
+    "/reference",
+    ...Object.values({ ...pages, ...dialogs, ...openViews }).map(([path]) => path),
+  ];
+  const seen = paths.flatMap((path) => router.matchRoutes(new URL(addressOf(`${patchbay.url}/o/id`, path)).pathname));
+  expect(Object.keys(router.routesById).filter((id) => !seen.some(({ routeId }) => routeId === id))).toEqual([]);
+});
+
+test.for(Object.entries(pages))(
+  "%s recovers from a failed load, is accessible, and fits a phone",
+  async ([, [path, ready]], { page }) => {
+    const repair = await breakApi(page);
+    await open(page, path);
+    await shown(page, "The database is away.").waitFor();
+    expect(await page.getByRole("heading", { name: /^No .* yet$/ }).count()).toBe(0);
+    await repair();
+    // The page may have loaded again by itself, as it does when its socket opens.
+    await expect
+      .poll(() => button(page, "Retry").evaluateAll((all) => all.map((retry) => retry.click()).length))
+      .toBe(0);
+    await shown(page, ready).waitFor();
+    await expectUsable(page);
+  },
+);
+
+test.for(Object.entries(dialogs))("%s is accessible, and fits a phone", async ([, [path, ready]], { page }) => {
+  await open(page, path);
+  await shown(page, ready).waitFor();
+  await expectUsable(page);
+});
+
+test.for(Object.entries(openViews))(
+  "%s needs no sign-in, is accessible, and fits a phone",
+  async ([, [path, ready]], { page }) => {
+    await page.goto(patchbay.url + path);
+    await shown(page, ready).waitFor();
+    await expectUsable(page);
+  },
+);
+
+test("a failed refresh keeps what was loaded, and a filter that failed to load says so", async ({ page }) => {
+  await open(page, "activity?tab=changes");
+  await shown(page, "Nightly reminders").waitFor();
+  const repair = await breakApi(page);
+  await shown(page, "This may be out of date").waitFor();
+  await shown(page, "Nightly reminders").waitFor();
+  await repair();
+
+  await page.route("**/api/workflows", (route) => route.abort());
+  await link(page, "Executions").click();
+  await shown(page, "Part of this page could not be loaded").waitFor();
+  await page.unroute("**/api/workflows");
+  await button(page, "Retry").click();
+  await page.getByRole("option", { name: "review-change" }).waitFor({ state: "attached" });
+});
 
 test.for([
-  ["servers", "settings/servers", "Connected"],
-  ["add server", "settings/servers?dialog=add&way=url", "Add and test"],
-  ["server", `settings/servers/${working.id}`, "get-sum"],
-  ["server resources", `settings/servers/${working.id}?tab=resources`, "architecture.md"],
-  ["failed server and its settings", `settings/servers/${failing.id}?tab=settings`, "Delete server"],
-  ["connect", "connect", "Copy endpoint URL"],
-  ["connect a hosted client", "connect?client=claude", "cannot reach this address"],
-  ["no connections", "connections", "Nothing to log in to"],
-  ["no connected clients", "settings/clients", "No connected clients"],
-  ["no approvals", "approvals", "Nothing waits for you"],
-  ["teams and agents", "agents", "Engineering Lead"],
-  ["chart of teams", "agents?view=chart", "Engineering Lead"],
-  ["built-in agent", "agents/code-reviewer", "This holds for your calls"],
-  ["account", "account", "Current password"],
-  ["members", "settings/members", "owner@"],
-  ["organization", "settings/organization", "Export configuration"],
-  ["keys", "settings/keys", "Revoke"],
-  ["create key", "settings/keys?dialog=create", "Never give it to a model"],
-] as const)("%s is accessible, and fits a phone", async ([, path, ready], { page }) => {
-  await page.goto(`${await signIn(page, patchbay)}/${path}`);
-  await page.getByText(ready).or(page.getByLabel(ready)).first().waitFor();
-  await expectUsable(page);
+  [
+    "server",
+    `settings/servers/${furniture.servers.ledger.id}?tab=settings`,
+    "Delete server",
+    ["Olive Owner", "bookkeeper"],
+  ],
+  ["secret", "settings/secrets", "Delete ALLEN_LEDGER_TOKEN", ["Olive Owner", "ledger"]],
+  ["repository", "settings/repositories", "Delete billing", ["Olive Owner", "fix-rounding"]],
+  ["agent", "agents/bookkeeper", "Delete", ["Olive Owner", "month-end", "finance-lead", "Nightly reminders"]],
+  ["workflow", "workflows/month-end", "Delete", ["month-end", "Olive Owner"]],
+  ["workspace", `workspaces/${furniture.workspace.id}`, "Delete", ["Olive Owner", "billing"]],
+  ["webhook", `settings/webhooks/${furniture.webhook.id}?tab=settings`, "Delete webhook", ["Pager", "All events"]],
+  ["key", "settings/keys", "Revoke Nightly reminders", ["bookkeeper", "Never"]],
+] as const)("deleting a %s names its owner and what depends on it", async ([, path, act, facts], { page }) => {
+  await open(page, path);
+  await button(page, act).click();
+  for (const fact of facts) await expectText(page.getByRole("dialog"), fact);
+});
+
+test("a team's lead is not deleted, and the dialog leads to replacing it", async ({ page }) => {
+  await open(page, "agents/finance-lead?dialog=delete");
+  await expectText(page.getByRole("dialog"), "A lead cannot be deleted");
+  expect(await button(page, "Delete agent").count()).toBe(0);
+  await link(page, "Give the team another lead").click();
+  await expectText(page.getByRole("dialog"), "Bookkeeper");
+});
+
+test("the command palette finds records of every kind by name", async ({ page }) => {
+  await open(page, "account");
+  for (const [name, address] of [
+    ["Ledger", furniture.servers.ledger.id],
+    ["Bookkeeper", "agents/bookkeeper"],
+    ["Finance", "agents?q=Finance"],
+    ["month-end", "workflows/month-end"],
+    ["fix-rounding", furniture.workspace.id],
+    ["Which invoices", furniture.chat.id],
+    ["Audit log", "activity?tab=changes"],
+    ["Invite member", "members?dialog=invite"],
+  ]) {
+    await page.getByRole("button", { name: /^Search/ }).click();
+    await page.getByRole("combobox", { name: /^Search/ }).fill(name);
+    await page.getByRole("option", { name }).last().click();
+    await page.waitForURL(({ href }) => href.includes(address));
+  }
+});
+
+test("the sidebar fits a laptop's screen", async ({ page }) => {
+  await open(page, "account");
+  const hidden = await page
+    .getByRole("navigation", { name: "Main" })
+    .evaluate((nav) => nav.scrollHeight - nav.clientHeight);
+  expect(hidden).toBe(0);
 });
 
 test("the tool runner is accessible, and fits a phone", async ({ page }) => {
@@ -45,13 +149,11 @@ test("the tool runner is accessible, and fits a phone", async ({ page }) => {
   await expectUsable(page);
 });
 
-test("setup and sign-in are accessible, and fit a phone", async ({ page }) => {
+test("setup is accessible, and fits a phone", async ({ page }) => {
   const fresh = await forThisTest(startPatchbay({ setUp: false }));
-  for (const url of [fresh.setupLink, patchbay.url]) {
-    await page.goto(url);
-    await field(page, "Email").waitFor();
-    await expectUsable(page);
-  }
+  await page.goto(fresh.setupLink);
+  await field(page, "Email").waitFor();
+  await expectUsable(page);
 });
 
 test("the API reference needs no sign-in, and loads nothing from elsewhere", async ({ page }) => {
@@ -106,4 +208,39 @@ test("the menu reaches the other pages on a phone", async ({ page }) => {
   await button(page, "Menu").click();
   await page.getByRole("link", { name: "API keys" }).click();
   await expectText(page.getByRole("heading", { level: 1 }), "API keys");
+});
+
+// Last, since it fills the organization.
+test("long lists render a page at a time, and all tools are fetched only where they are needed", async ({ page }) => {
+  const many = await forThisTest(startServers());
+  for (const first of [0, 40, 80]) {
+    const numbers = Array.from({ length: 40 }, (_, at) => first + at);
+    const mcpServers = numbers.map((at) => ({ name: `many-${at}`, type: "http", url: `${many.url}/${at}` }));
+    created(await patchbay.api("POST", "/api/mcp/import", { text: JSON.stringify({ mcpServers }) }));
+    for (const at of numbers) await addAgent(patchbay, { name: `many-${at}`, externalMcpServers: [`many-${at}`] });
+  }
+  const fetched: string[] = [];
+  page.on("request", (request) => fetched.push(new URL(request.url()).pathname));
+  async function expectOnePage(rows: Locator) {
+    await rows.first().waitFor();
+    expect(await rows.count()).toBe(100);
+  }
+
+  await open(page, "settings/servers");
+  await expectOnePage(page.getByRole("main").getByRole("switch"));
+  await link(page, "Activity").click();
+  await page.getByRole("option", { name: "Tools: choose a server" }).waitFor({ state: "attached" });
+  await link(page, "Teams & Agents").click();
+  await expectOnePage(page.getByRole("main").getByRole("listitem"));
+  await page.keyboard.press("Control+k");
+  await page.getByRole("option", { name: "Home" }).waitFor();
+  expect(fetched).not.toContain("/api/mcp/tools");
+  await page.keyboard.type("many-1");
+  await expect.poll(() => page.getByRole("group", { name: "Servers" }).getByRole("option").count()).toBe(10);
+
+  const preview = page.waitForResponse("**/access-preview");
+  await open(page, "agents/many-99?dialog=edit");
+  await expectOnePage(page.getByRole("list", { name: "Servers" }).getByRole("checkbox"));
+  expect(await field(page, "many-99").isChecked()).toBe(true);
+  expect((await (await preview).json()).servers).toHaveLength(2);
 });

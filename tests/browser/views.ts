@@ -1,0 +1,88 @@
+// Every page of the dashboard and its main dialogs, as they are in a furnished organization.
+import type { Furniture } from "./furnished.ts";
+
+/** An address, under the organization unless it begins with "/", and a text or label that shows once it has loaded. */
+type Views = Record<string, [path: string, ready: string]>;
+
+function serverPath({ id }: { id: string }, tab = ""): string {
+  return `settings/servers/${id}?tab=${tab}`;
+}
+
+/** Those that have nothing to show until their data has loaded. */
+export function pagesOf({ servers, chat, finished, waiting, workspace, webhook }: Furniture): Views {
+  return {
+    home: ["", "Most used tools"],
+    "new chat": ["chat", "Which invoices"],
+    chat: [`chat/${chat.id}`, "Two invoices"],
+    inbox: ["inbox", "Tools changed"],
+    approvals: ["approvals", "send_mail"],
+    approval: [`approvals/${waiting.waitingFor[0].approvalId}`, "invoice 1041"],
+    agents: ["agents", "Engineering Lead"],
+    agent: ["agents/bookkeeper", "This holds for your calls"],
+    workflows: ["workflows", "review-change"],
+    workflow: ["workflows/review-change", "Valid"],
+    executions: ["executions", "Remind the customer"],
+    execution: [`executions/${finished.id}`, "Two invoices"],
+    workspaces: ["workspaces", "fix-rounding"],
+    workspace: [`workspaces/${workspace.id}`, "No file differs"],
+    activity: ["activity", "An execution"],
+    "audit log": ["activity?tab=changes", "Nightly reminders"],
+    "tool runner": ["tools?server=everything&tool=get-sum", "Run tool"],
+    connect: ["connect", "Copy endpoint URL"],
+    connections: ["connections", "Wiki"],
+    welcome: ["welcome", "Wiki"],
+    "connected clients": ["settings/clients", "Desktop client"],
+    keys: ["settings/keys", "Nightly reminders"],
+    servers: ["settings/servers", "Needs an API key"],
+    server: [serverPath(servers.everything), "get-sum"],
+    "failed server and its settings": [serverPath(servers.locked, "settings"), "Delete server"],
+    models: ["settings/models", "claude-sonnet"],
+    repositories: ["settings/repositories", "billing"],
+    secrets: ["settings/secrets", "LEDGER_TOKEN"],
+    webhooks: ["settings/webhooks", "Pager"],
+    webhook: [`settings/webhooks/${webhook.id}`, "Delivered"],
+    members: ["settings/members", "Invited by"],
+    "single sign-on": ["settings/sso", "Client ID"],
+    organization: ["settings/organization", "Export configuration"],
+    operator: ["operator", "Active"],
+  };
+}
+
+/** Dialogs, further tabs, and pages that are a form. */
+export function dialogsOf({ servers, chat, workflowRun, links }: Furniture): Views {
+  return {
+    "chat's servers": [`chat/${chat.id}?dialog=servers`, "Nothing external"],
+    "chart of teams": ["agents?view=chart", "Engineering Lead"],
+    "create agent": ["agents?dialog=create", "tools in all"],
+    "retire team": ["agents?dialog=retire&team=finance", "Move them to Unassigned"],
+    "agent's tools": ["agents/bookkeeper?tab=tools", "list_invoices"],
+    "run agent": ["agents/bookkeeper?dialog=run", "Limits"],
+    "delete agent": ["agents/bookkeeper?dialog=delete", "Delete agent"],
+    "execution's children": [`executions/${workflowRun.id}?tab=children`, "Which invoices"],
+    "connect a hosted client": ["connect?client=claude", "cannot reach this address"],
+    "create key": ["settings/keys?dialog=create", "Never give it to a model"],
+    account: ["account", "Current password"],
+    "add server": ["settings/servers?dialog=add", "Memory"],
+    "add server by URL": ["settings/servers?dialog=add&way=url", "Add and test"],
+    "server's resources": [serverPath(servers.everything, "resources"), "architecture.md"],
+    "server's changes": [serverPath(servers.ledger, "changes"), "refund_invoice"],
+    "server's review": [serverPath(servers.ledger, "review"), "Bookkeeper"],
+    "add provider": ["settings/models?dialog=provider", "API key"],
+    "register repository": ["settings/repositories?dialog=register", "Branch"],
+    invite: ["settings/members?dialog=invite", "Create link"],
+    consent: [links.consent, "Allow"],
+    device: ["/device", "Code"],
+  };
+}
+
+/** For someone who is not signed in. */
+export function openViewsOf({ links }: Furniture): Views {
+  return {
+    "not found": ["/nowhere", "Page not found"],
+    "sign in": ["/sign-in", "Password"],
+    "failed sign-in": ["/sign-in/failed?reason=denied", "Go back"],
+    "sign up": ["/sign-up", "Password"],
+    invitation: [links.invitation, "Password"],
+    "reset password": [links.reset, "New password"],
+  };
+}
