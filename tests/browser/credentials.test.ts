@@ -35,7 +35,8 @@ test("a secret is stored, used by a server that is pointed at it, and missed onc
   await link(row(page, "ALLEN_SHOP_TOKEN"), server.name).waitFor();
   await expectUsable(page);
   await button(page, "Delete ALLEN_SHOP_TOKEN").click();
-  await expectText(page.getByRole("dialog"), `stop working: ${server.name}`);
+  await expectText(page.getByRole("dialog"), "its servers stop working");
+  await expectText(page.getByRole("list", { name: "Servers that use it" }), server.name);
   await button(page, "Delete secret").click();
   await expectText(page.getByRole("list", { name: "Secrets" }), "Missing");
 

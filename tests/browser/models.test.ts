@@ -54,6 +54,7 @@ test("an admin adds a provider, repairs its key, and gives it to an agent", asyn
   await page.goto(`${home}/settings/models`);
   await button(page, "Actions for ollama").click();
   await page.getByRole("menuitem", { name: "Delete" }).click();
+  await expectText(page.getByRole("list", { name: "Agents that use it" }), "local");
   await button(page, "Delete provider").click();
   await page.getByText("No model provider is set up").waitFor();
 });
@@ -68,6 +69,7 @@ test("an admin adds prices, changes shipped ones, and brings those back", async 
   await page.getByText("A free model has the price 0.").waitFor();
   await expectUsable(page);
   await field(page, "Output").fill("0");
+  await page.getByRole("dialog").getByRole("alert").waitFor({ state: "detached" });
   await button(page, "Save prices").click();
   await expectText(row(page, "qwen3:8b"), "$0.035");
 
@@ -82,5 +84,6 @@ test("an admin adds prices, changes shipped ones, and brings those back", async 
   await expectUsable(page);
   await button(page, "Actions for claude-haiku-4-5").click();
   await page.getByRole("menuitem", { name: "Use the shipped prices" }).click();
+  await button(page, "Delete prices").click();
   await expectText(row(page, "claude-haiku-4-5"), "$5.00");
 });

@@ -6,7 +6,15 @@ import { afterAll, expect } from "vitest";
 import { startRawServer } from "../fixtures/raw-server.ts";
 import { zipOf } from "../support/bundles.ts";
 import { addForThisTest, forThisTest, patchbayForThisFile, stopAsking } from "../support/setup.ts";
-import { gitRepository, handleFor, STDIO_FIXTURE, STDIO_SOURCE, stdioFields, writeFiles } from "../support/stdio.ts";
+import {
+  gitRepository,
+  handleFor,
+  registerRepository,
+  STDIO_FIXTURE,
+  STDIO_SOURCE,
+  stdioFields,
+  writeFiles,
+} from "../support/stdio.ts";
 import { button, expectText, field, link, row, signIn, tab, test } from "./browser.ts";
 import { expectUsable } from "./usable.ts";
 
@@ -91,7 +99,8 @@ test("a repository is registered and scanned, and its server is added and reinst
   await expectText(row(page, "Back office").first(), "Token stored");
   await expectUsable(page);
   await button(page, "Delete Back office").click();
-  await expectText(dialog, "have to be deleted first: ledger");
+  await expectText(dialog, "have to be deleted first");
+  await expectText(dialog.getByRole("list", { name: "Servers" }), "ledger");
   await patchbay.api("DELETE", ledger.path);
   await page.reload();
   await expectText(row(page, "Back office"), "No server");
@@ -182,4 +191,16 @@ test("a slow start shows its progress, its tools then appear, and the polling en
       (error) => error.name,
     );
   await expect.poll(nextRequest).toBe("TimeoutError");
+});
+
+test("a repository's server that crashes at its first start is repaired from its failure", async ({ page }) => {
+  const repository = gitRepository({ "server/index.js": "process.exit(1);" });
+  const repoId = await registerRepository(patchbay, repository.folder);
+  const source = { kind: "repo", repoId, entryPath: "server/index.js" };
+  const { id } = await addForThisTest(patchbay, { type: "stdio", source });
+  await page.goto(`${await signIn(page, patchbay)}/settings/servers/${id}`);
+  await expectText(page.getByRole("main"), `It stays on commit ${repository.first.slice(0, 8)}`);
+  repository.commit({ "server/index.js": STDIO_SOURCE, "package.json": '{"type":"module"}' });
+  await button(page, "Reinstall").click();
+  await link(page, "Run a tool").waitFor();
 });

@@ -119,7 +119,7 @@ test("settings are saved, secrets stay hidden, and deleting names the record and
 
   await button(page, "Delete server").click();
   const dialog = page.getByRole("dialog", { name: "Delete Ledger?" });
-  await expectText(dialog, `${name}, owned by ${patchbay.owner.name}`);
+  for (const fact of [name, patchbay.owner.name]) await expectText(dialog, fact);
   await button(dialog, "Delete server").click();
   await page.waitForURL("**/settings/servers");
   expect((await patchbay.api("GET", path)).status).toBe(404);

@@ -21,7 +21,7 @@ function CodeForm({ onFound }: { onFound(asked: Asked): void }): ReactNode {
     onSuccess: ({ name }) => onFound({ userCode, name }),
   });
   return (
-    <Form onSubmit={find.mutate}>
+    <Form change={find} onSubmit={find.mutate}>
       <TextField
         label="Code"
         required
@@ -58,7 +58,7 @@ function Decision({ asked, session: { organizations }, onAnswered }: DecisionPro
     onSuccess: (_, allow) => onAnswered(allow),
   });
   return (
-    <Form onSubmit={() => answer.mutate(true)}>
+    <Form change={answer} onSubmit={() => answer.mutate(true)}>
       <TextField label="Key name" required value={name} onValue={setName} error={fieldError(answer.error, "name")} />
       <SelectField label="Organization" value={chosen ?? ""} onValue={choose}>
         {organizations.map(({ id, name }) => (

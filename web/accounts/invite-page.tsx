@@ -33,7 +33,7 @@ function AcceptForm({ token, invitation: { email, existingUser, sso }, isSignedI
   });
   const bound = { value: password, onValue: setPassword, error: fieldError(accept.error, "password") };
   return (
-    <Form onSubmit={accept.mutate}>
+    <Form change={accept} onSubmit={accept.mutate}>
       <TextField label="Email" type="email" autoComplete="username" readOnly value={email} />
       {!existingUser && <NameField autoFocus value={name} onValue={setName} error={fieldError(accept.error, "name")} />}
       {!existingUser && <NewPasswordField {...bound} />}

@@ -24,7 +24,7 @@ export function SetupPage(): ReactNode {
 
   return (
     <AuthLayout title="Set up Patchbay" description="Create your organization and the account that owns it.">
-      <Form onSubmit={setup.mutate}>
+      <Form change={setup} onSubmit={setup.mutate}>
         {askForToken && (
           <TextField
             label="Setup token"

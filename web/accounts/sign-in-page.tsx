@@ -22,7 +22,7 @@ function PasswordForm({ next, isMain }: { next: string; isMain: boolean }): Reac
     onSuccess: () => location.replace(next),
   });
   return (
-    <Form onSubmit={signIn.mutate}>
+    <Form change={signIn} onSubmit={signIn.mutate}>
       <TextField
         label="Email"
         type="email"

@@ -28,7 +28,7 @@ export function SignUpPage(): ReactNode {
   );
   return (
     <AuthLayout title="Create an account" description="It comes with an organization of your own." footer={footer}>
-      <Form onSubmit={signUp.mutate}>
+      <Form change={signUp} onSubmit={signUp.mutate}>
         <FounderFields value={founder} onValue={setFounder} error={signUp.error} autoFocus />
         <FormError error={signUp.error} fields={FOUNDER_FIELDS} />
         <Button type="submit" variant="primary" className="mt-2" pending={signUp.isPending || signUp.isSuccess}>

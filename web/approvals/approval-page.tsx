@@ -48,10 +48,6 @@ function Details({ approval }: { approval: Approval }): ReactNode {
           <Line label={via === "key" ? "Key" : executionId ? "Started with" : "Client"}>
             {via === "dashboard" ? "The tool runner" : viaName && <Revealed text={viaName} />}
           </Line>
-          <Line label="Through">{executionId && <WayIn executionId={executionId} memberId={approval.memberId} />}</Line>
-          <Line label="Asked">{timeFormats.dayAndMinute.format(new Date(createdAt))}</Line>
-          <Line label="Expires">{status === "pending" && <RelativeTime value={expiresAt} />}</Line>
-          <Line label="Rule">{approval.explanation}</Line>
         </dl>
         {toolDescription && (
           <Disclosure title="What the server says this tool does">
@@ -64,6 +60,12 @@ function Details({ approval }: { approval: Approval }): ReactNode {
       <ArgumentsView text={approval.argumentsText} />
       <Publication approval={approval} />
       {approval.canDecide && <DecisionForm approval={approval} decide={decide} />}
+      <dl className="flex flex-col gap-1.5 px-3">
+        <Line label="Through">{executionId && <WayIn executionId={executionId} memberId={approval.memberId} />}</Line>
+        <Line label="Asked">{timeFormats.dayAndMinute.format(new Date(createdAt))}</Line>
+        <Line label="Expires">{status === "pending" && <RelativeTime value={expiresAt} />}</Line>
+        <Line label="Rule">{approval.explanation}</Line>
+      </dl>
     </>
   );
 }

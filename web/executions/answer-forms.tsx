@@ -22,7 +22,7 @@ export function QuestionForm({ wait }: { wait: Question }): ReactNode {
   const [draft, setDraft] = useState<Draft>(() => draftOf(fields));
   const answer = useAnswer(wait);
   return (
-    <Form onSubmit={() => answer.mutate(valuesOf(fields, draft))}>
+    <Form change={answer} onSubmit={() => answer.mutate(valuesOf(fields, draft))}>
       <FormError error={answer.error} fields={fields.map(({ name }) => `data.${name}`)} />
       <FieldInputs
         fields={labelled(fields)}

@@ -17,7 +17,7 @@ function ConfirmByName({ name }: { name: string }): ReactNode {
     onSuccess: () => location.assign("/"),
   });
   return (
-    <Form onSubmit={remove.mutate}>
+    <Form change={remove} onSubmit={remove.mutate}>
       <Notice tone="warn">Everyone who belongs to no other organization loses their account, you included.</Notice>
       <TextField label={`Type “${name}” to confirm`} value={confirm} onValue={setConfirm} />
       <FormError error={remove.error} />

@@ -23,7 +23,7 @@ function ResetForm({ token, details }: { token: string; details: Details }): Rea
     onSuccess: () => location.replace("/"),
   });
   return (
-    <Form onSubmit={reset.mutate}>
+    <Form change={reset} onSubmit={reset.mutate}>
       <TextField label="Email" type="email" autoComplete="username" readOnly value={details.email} />
       <NewPasswordField
         label="New password"

@@ -36,7 +36,7 @@ function Providers({ dialog, name, isAdmin, onShow }: TabProps): ReactNode {
             {!providers.some(({ isSetUp }) => isSetUp) && (
               <Notice title="No model provider is set up">
                 {isAdmin ? "Add" : "Ask an admin to add"} an API key from Anthropic or OpenAI, or the URL of a server
-                such as Ollama. The built-in agents use the provider <code>claude</code>.
+                such as Ollama.
               </Notice>
             )}
             <ProviderList providers={providers} onShow={onShow} />

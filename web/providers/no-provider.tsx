@@ -6,12 +6,17 @@ import { buttonClass } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { useProviders } from "./queries.ts";
 
+/** Whether it is known that no provider is set up, or that the one that is named is not. */
+export function useLacksProvider(name?: string): boolean {
+  return useProviders().data?.some((each) => each.isSetUp && each.name === (name ?? each.name)) === false;
+}
+
 /** Says how to add a provider while none is set up, or while the one that is named is not. Otherwise shows nothing. */
 export function NoProvider({ name }: { name?: string }): ReactNode {
-  const ready = useProviders().data?.filter(({ isSetUp }) => isSetUp);
+  const ready = useProviders().data?.filter(({ isSetUp }) => isSetUp) ?? [];
   const params = useOrganizationParams();
   const isAdmin = useIsAdmin();
-  if (ready === undefined || ready.some((provider) => provider.name === (name ?? provider.name))) return null;
+  if (!useLacksProvider(name)) return null;
 
   const needs = "an API key from Anthropic or OpenAI, or the URL of a server such as Ollama";
   const action = (

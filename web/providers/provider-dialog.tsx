@@ -107,7 +107,7 @@ function ProviderForm({ providers, name: fixedName, onSaved }: Props): ReactNode
       <ModelField
         label="Default model"
         note="Optional"
-        hint="For an agent or a chat that names none. The test asks it for a word."
+        hint="Chats need one, unless they have an agent or name a model. The test asks it for a word."
         provider={staysPut ? name : ""}
         placeholder={defaults.model ?? undefined}
         value={defaultModel}

@@ -48,6 +48,7 @@ function ProviderRow({ provider, onShow }: { provider: Provider; onShow: Show })
   const [isDeleting, setIsDeleting] = useState(false);
   const test = useQuery<Outcome>({ queryKey: ["provider-test", name], queryFn: skipToken, gcTime: 0 });
   const { tone, label } = statusOf(isSetUp, test.data);
+  const remedy = test.data?.ok ? !defaultModel && "Choose a default model" : "Change settings";
   const actions = [
     { label: "List models", icon: List, offered: isSetUp, run: () => onShow("models", name) },
     { label: "Edit", icon: Pencil, offered: isAdmin && isSetUp, run: () => onShow("provider", name) },
@@ -80,7 +81,12 @@ function ProviderRow({ provider, onShow }: { provider: Provider; onShow: Show })
       </div>
       {isSetUp && test.data && !test.isFetching && (
         <div className="col-span-full w-full">
-          <Notice tone={test.data.ok ? "good" : "bad"}>{test.data.message}</Notice>
+          <Notice
+            tone={test.data.ok ? "good" : "bad"}
+            action={remedy && <Button onClick={() => onShow("provider", name)}>{remedy}</Button>}
+          >
+            {test.data.message}
+          </Notice>
         </div>
       )}
       <ConfirmDialog

@@ -20,7 +20,13 @@ type Props = {
 };
 
 function nameIn(url: string): string {
-  return (url.trim().split("/").findLast(Boolean) ?? "").replace(/\.git$/, "");
+  return (
+    url
+      .trim()
+      .replace(/\.git\/*$/, "")
+      .split("/")
+      .findLast(Boolean) ?? ""
+  );
 }
 
 /** Registers a repository, or changes the `stored` one. It belongs in a dialog. */
@@ -38,7 +44,7 @@ export function RepositoryForm({ stored, action, cancel, onSaved, children }: Pr
   };
 
   return (
-    <Form onSubmit={() => save.mutate(change, { onSuccess: onSaved })}>
+    <Form change={save} onSubmit={() => save.mutate(change, { onSuccess: onSaved })}>
       <TextField
         label="Git URL"
         inputMode="url"

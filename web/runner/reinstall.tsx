@@ -10,7 +10,13 @@ import { Notice } from "../ui/notice.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
 
-export function ReinstallButton({ server }: { server: Server }): ReactNode {
+export function ReinstallButton({
+  server,
+  label = "Reinstall dependencies",
+}: {
+  server: Server;
+  label?: string;
+}): ReactNode {
   const reinstall = useReinstall(server.id);
   function start(): void {
     reinstall.mutate(undefined, {
@@ -26,7 +32,7 @@ export function ReinstallButton({ server }: { server: Server }): ReactNode {
       pending={reinstall.isPending || server.reinstall?.state === "running"}
       onClick={start}
     >
-      Reinstall dependencies
+      {label}
     </Button>
   );
 }

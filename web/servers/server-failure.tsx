@@ -2,13 +2,14 @@ import { RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { fieldError } from "../api/errors.ts";
 import { DownSince } from "../health/incidents.tsx";
+import { ReinstallButton } from "../runner/reinstall.tsx";
 import { Button, buttonClass } from "../ui/button.tsx";
 import { Form, FormError } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { ApiKeyField, DroppedSecrets, keyChange, UrlField } from "./connection-fields.tsx";
 import { failureOf } from "./failures.ts";
-import { transportLabels } from "./labels.ts";
+import { shortCommit, transportLabels } from "./labels.ts";
 import { type ServerChange, useTestServer, useUpdateServer } from "./mutations.ts";
 import type { Server } from "./queries.ts";
 import { ServerLink } from "./server-link.tsx";
@@ -23,6 +24,9 @@ function Repair({ server }: { server: Server }): ReactNode {
   const moved = repair === "url" && withScheme(url) !== server.url;
   const asksForKey = repair === "key" || repair === "oauth" || (moved && server.auth.type === "apiKey");
   const transport = repair === "sse" || repair === "http" ? repair : undefined;
+
+  const { source, lastErrorCode } = server;
+  const isFaultInCode = source?.kind === "repo" && (lastErrorCode === "exited" || lastErrorCode === "install_failed");
 
   const change: ServerChange = {
     ...(transport && { type: transport }),
@@ -57,10 +61,16 @@ function Repair({ server }: { server: Server }): ReactNode {
         />
       )}
       <FormError error={update.error} fields={["url", "auth.apiKey"]} />
+      {isFaultInCode && (
+        <p>
+          It stays on commit <code>{shortCommit(source.commit)}</code>. After you have pushed a fix, reinstall it.
+        </p>
+      )}
       <div className="flex flex-wrap gap-2">
         <Button type="submit" icon={changed ? undefined : RefreshCw} pending={update.isPending || test.isPending}>
           {label}
         </Button>
+        {isFaultInCode && <ReinstallButton server={server} label="Reinstall" />}
         {repair === "settings" && (
           <ServerLink id={server.id} tab="settings" className={buttonClass()}>
             Open settings

@@ -22,6 +22,7 @@ test.each([
   [["/usr/bin/node", "/srv/Ledger/dist/index.js"], "ledger"],
   [[".claude/mcp/stock_levels.py"], "stock-levels"],
   [["tools/weather.mcp.ts"], "weather"],
+  [["billing/server/main.py"], "billing"],
   [["npx"], "server"],
   [[], ""],
 ])("the program %j suggests %j", (words, name) => {

@@ -16,7 +16,7 @@ type Props = {
   children: ReactNode;
 };
 
-/** A dialog's fields, its error and its buttons. An edit clears the error. */
+/** A dialog's fields, its error and its buttons. */
 export function DialogForm({
   action,
   variant = "primary",
@@ -27,7 +27,7 @@ export function DialogForm({
   children,
 }: Props): ReactNode {
   return (
-    <Form onSubmit={onSubmit} onChange={() => change.error && change.reset()}>
+    <Form onSubmit={onSubmit} change={change}>
       {children}
       <FormError error={change.error} fields={fields} />
       <DialogActions>

@@ -4,15 +4,18 @@ import { cx } from "../lib/cx.ts";
 import { Button } from "./button.tsx";
 import { Notice } from "./notice.tsx";
 
-export function Form({
-  onSubmit,
-  className,
-  ...rest
-}: Omit<ComponentProps<"form">, "onSubmit"> & { onSubmit(): void }): ReactNode {
+type Props = Omit<ComponentProps<"form">, "onSubmit" | "onChange"> & {
+  onSubmit(): void;
+  /** The mutation that `onSubmit` starts. An edit clears its error, which was about what was sent. */
+  change?: { error: Error | null; reset(): void };
+};
+
+export function Form({ onSubmit, change, className, ...rest }: Props): ReactNode {
   return (
     <form
       {...rest}
       className={cx("flex flex-col gap-4", className)}
+      onChange={() => change?.error && change.reset()}
       onSubmit={(event) => {
         event.preventDefault();
         onSubmit();

@@ -7,7 +7,7 @@ import { agentApi, useAgents } from "../../agents/queries.ts";
 import { unwrap } from "../../api/client.ts";
 import { fieldError } from "../../api/errors.ts";
 import { timeFormats } from "../../lib/format.ts";
-import { NoProvider } from "../../providers/no-provider.tsx";
+import { NoProvider, useLacksProvider } from "../../providers/no-provider.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { DialogForm } from "../../ui/dialog-form.tsx";
 import { SelectField, TextAreaField } from "../../ui/field.tsx";
@@ -60,6 +60,8 @@ export function RunDialog({ agentName, previous, onClose }: Props): ReactNode {
     workspace_id: previous?.place?.workspaceId,
   });
   const name = agents && !given ? chosen : (agentName ?? "");
+  const provider = agents?.find((agent) => agent.name === name)?.provider;
+  const lacksProvider = useLacksProvider(provider);
 
   const start = useMutation({
     async mutationFn(): Promise<void> {
@@ -94,11 +96,12 @@ export function RunDialog({ agentName, previous, onClose }: Props): ReactNode {
     >
       <DialogForm
         action="Run"
+        disabled={lacksProvider}
         change={start}
         onSubmit={start.mutate}
         fields={previous ? ["prompt", "limits"] : ["prompt", "limits", "session_id"]}
       >
-        <NoProvider name={agents?.find((agent) => agent.name === name)?.provider} />
+        <NoProvider name={provider} />
         {agents && !given && (
           <SelectField label="Agent" required value={chosen} onValue={choose}>
             <option value="">Choose…</option>

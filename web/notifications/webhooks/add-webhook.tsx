@@ -16,7 +16,7 @@ export function AddWebhook(): ReactNode {
   const format = edits.url?.trim().startsWith("https://hooks.slack.com/") ? "slack" : "standard";
   const draft: Draft = { name: "", url: "", format, kinds: null, ...edits };
   return (
-    <Form onSubmit={() => create.mutate(draft)}>
+    <Form change={create} onSubmit={() => create.mutate(draft)}>
       <DraftFields draft={draft} error={create.error} onChange={(change) => setEdits({ ...edits, ...change })} />
       <DialogActions>
         <DialogClose />

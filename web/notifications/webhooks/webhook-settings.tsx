@@ -31,7 +31,7 @@ function SettingsForm({ webhook: { id, name, origin, format, kinds } }: Props): 
     },
   });
   return (
-    <Form onSubmit={() => save.mutate()}>
+    <Form change={save} onSubmit={() => save.mutate()}>
       <DraftFields
         draft={draft}
         origin={origin}

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Candidate } from "../../repositories/queries.ts";
+import type { Candidate, Repository } from "../../repositories/queries.ts";
 import { Fact, Facts } from "../../ui/facts.tsx";
 import type { KeyRow } from "../credentials/key-rows.ts";
 import { KEY_FIELDS } from "../credentials/keys-field.tsx";
@@ -18,21 +18,21 @@ function folderLabel(path: string): string {
 
 /** The review of one entry of a repository, with what the scan detected filled in. */
 export function EntryForm({
-  repoId,
+  repository,
   candidate,
   onCreated,
-}: Adding & { repoId: string; candidate: Candidate }): ReactNode {
+}: Adding & { repository: Pick<Repository, "id" | "name">; candidate: Candidate }): ReactNode {
   const { repoRelative: entryPath, manifestPath } = candidate;
   const keys = candidate.envKeys.map((key, id): KeyRow => ({ id, key, place: "env", source: "server", value: "" }));
   const { create, props, settings, options } = useNewProgram({ keys });
-  const [name, setName] = useName((taken) => suggestProgramName([entryPath], taken));
+  const [name, setName] = useName((taken) => suggestProgramName([`${repository.name}/${entryPath}`], taken));
   const installPath = props.draft.installPath.trim() || undefined;
   const words = wordsOf(props.draft);
 
   return (
     <NewServerForm
       {...{ create, onCreated }}
-      record={{ ...settings, name, source: { kind: "repo", repoId, entryPath, installPath } }}
+      record={{ ...settings, name, source: { kind: "repo", repoId: repository.id, entryPath, installPath } }}
       fields={["source.installPath", "python.interpreter", "python.requirementsPath", ...KEY_FIELDS]}
       moreFields={["command", "args", "env", "mounts"]}
       more={

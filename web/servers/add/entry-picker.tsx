@@ -77,7 +77,7 @@ function Entries({ found, repository, onCreated }: Props & { found: Discovery })
         <TypedPath repoId={repository.id} onFound={setChosen} />
       </Disclosure>
       {chosen && (
-        <EntryForm key={chosen.repoRelative} repoId={repository.id} candidate={chosen} onCreated={onCreated} />
+        <EntryForm key={chosen.repoRelative} repository={repository} candidate={chosen} onCreated={onCreated} />
       )}
     </>
   );
