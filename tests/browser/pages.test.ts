@@ -100,7 +100,7 @@ test.for([
   ["workspace", `workspaces/${furniture.workspace.id}`, "Delete", ["Olive Owner", "billing"]],
   ["webhook", `settings/webhooks/${furniture.webhook.id}?tab=settings`, "Delete webhook", ["Pager", "All events"]],
   ["key", "settings/keys", "Revoke Nightly reminders", ["bookkeeper", "Never"]],
-] as const)("deleting a %s names its owner and what depends on it", async ([, path, act, facts], { page }) => {
+] as const)("deleting one %s names its owner and what depends on it", async ([, path, act, facts], { page }) => {
   await open(page, path);
   await button(page, act).click();
   for (const fact of facts) await expectText(page.getByRole("dialog"), fact);
@@ -221,10 +221,7 @@ test("long lists render a page at a time, and all tools are fetched only where t
   }
   const fetched: string[] = [];
   page.on("request", (request) => fetched.push(new URL(request.url()).pathname));
-  async function expectOnePage(rows: Locator) {
-    await rows.first().waitFor();
-    expect(await rows.count()).toBe(100);
-  }
+  const expectOnePage = (rows: Locator) => expect.poll(() => rows.count()).toBe(100);
 
   await open(page, "settings/servers");
   await expectOnePage(page.getByRole("main").getByRole("switch"));
