@@ -107,6 +107,7 @@ test("the editor opens for a team and for an agent, and the palette reaches an a
   await button(page, "Cancel").click();
 
   await page.keyboard.press("Control+k");
+  await page.getByRole("combobox", { name: /^Search/ }).fill("review");
   await page.getByRole("option", { name: "Code Reviewer" }).click();
   await expectText(page.getByRole("heading", { level: 1 }), "Code Reviewer");
 });
