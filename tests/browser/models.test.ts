@@ -44,6 +44,8 @@ test("an admin adds a provider, repairs its key, and gives it to an agent", asyn
   await field(page, "Name").fill("local");
   await field(page.getByRole("dialog"), "Team").selectOption("unassigned");
   await field(page, "Instructions").fill("Help.");
+  await expect.poll(() => field(page, "Provider").inputValue()).toBe("ollama");
+  await field(page, "Provider").selectOption("claude");
   await page.getByText("The provider claude is not set up").scrollIntoViewIfNeeded();
   await expectUsable(page);
   await field(page, "Provider").selectOption("ollama");
