@@ -14,7 +14,9 @@ await runUntilStopped(async (cleanUp, stopping) => {
   if (!executablePath) throw new LaunchError("No Chromium or Chrome was found. Install one, or set CHROME_PATH.");
 
   const demo = await startDemo(process.env.PORT || String(await freePort()), cleanUp, stopping);
-  const browser = cleanUp.use(await chromium.launch({ executablePath, handleSIGINT: false }));
+  // Hinting spaces the letters unevenly.
+  const args = ["--font-render-hinting=none"];
+  const browser = cleanUp.use(await chromium.launch({ executablePath, args, handleSIGINT: false }));
   const page = await browser.newPage({
     viewport: WINDOW,
     deviceScaleFactor: 1.5,
