@@ -42,6 +42,18 @@ async function probe(era: Era, target: Endpoint, server: string): Promise<string
   return replies.map(({ status, body }) => `${status} ${body.code ?? JSON.stringify(body)}`).join("\n");
 }
 
+test("what one member has just listed or searched as one agent is not shown to another", async () => {
+  const [first, second] = [await addRawServer(patchbay), await addRawServer(patchbay)];
+  const one = await addBoundAgent({ externalMcpServers: [first.name] });
+  const other = await addBoundAgent({ externalMcpServers: [second.name] });
+  expect(await probe("modern", one.at(""), second.name)).toContain(`${first.name}__echo`);
+
+  const client = bareClient("modern", withTools(other.at(""), "all"));
+  const seen = JSON.stringify([await client.tools(), (await client.call("ToolSearch", { query: "echo" })).result]);
+  expect(seen).toContain(`${second.name}__echo`);
+  expect(seen).not.toContain(`${first.name}__`);
+});
+
 describe.each(ERAS)("for a %s client", (era) => {
   test("a server outside the boundary answers as it did before it existed, and sees nothing", async () => {
     const given = await addRawServer(patchbay, { tools: ["echo"] });

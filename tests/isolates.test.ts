@@ -221,7 +221,7 @@ describe("what one copy adds works at once in the other, whose snapshot is a mom
       "tools/call": async (exchange) => {
         if (server.handled("tools/call").length === 1)
           return exchange.reply({ resultType: "input_required", requestState: "half-way" });
-        await newKey();
+        await patchbay.api("PUT", server.path, { headers: { "X-Version": "2" } });
         refuse(exchange, 401, -32000, "Who are you?");
       },
     };

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { text } from "./fixtures/notebook.ts";
 import { refuse } from "./fixtures/raw-server.ts";
 import { type Caller, connect } from "./support/clients.ts";
@@ -53,6 +53,18 @@ describe.each(ERAS)("a listening %s client", (era) => {
     await expect.poll(() => methodsHeard(client).sort()).toEqual(notices);
     expect(await client.serverToolNames()).toEqual([]);
   });
+});
+
+test("a listening stream ends when its key is revoked", async () => {
+  const { id, key } = (await patchbay.api("POST", "/api/keys", { name: "Listener", scopes: ["mcp"] })).body;
+  const headers = { authorization: `Bearer ${key}`, accept: "text/event-stream" };
+  const stream = await fetch(`${patchbay.url}/mcp`, { headers });
+  expect(stream.headers.get("content-type")).toBe("text/event-stream");
+  const onEnd = vi.fn();
+  stream.text().then(onEnd, () => undefined);
+
+  await patchbay.api("DELETE", `/api/keys/${id}`);
+  await expect.poll(() => onEnd).toHaveBeenCalled();
 });
 
 describe("with no client listening, the catalog is refreshed", () => {

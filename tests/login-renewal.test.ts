@@ -205,6 +205,22 @@ test("an idle login is renewed before its refresh token lapses, each time with t
   expect(used).toEqual(notes.provider.issued.filter((token) => token.startsWith("refresh")).slice(0, used.length));
 });
 
+test("an idle login's renewal and a call's are one refresh, whichever begins first", async () => {
+  const notes = await addQuirkyServer(patchbay, { tokens: { refresh_expires_in: 2 } });
+  const held = Promise.withResolvers<undefined>();
+  notes.provider.quirks.onToken = ({ form }) => (form.refresh_token ? held.promise : undefined);
+  await notes.logIn(ann);
+  notes.server.refuseLastToken();
+  const calling = notes.whoami(ann);
+  await expect.poll(notes.provider.refreshes).not.toEqual([]);
+
+  // The vault's alarm is due half-way through the refresh token's life, and nothing shows that it has rung.
+  await sleep(1500);
+  expect(notes.provider.refreshes()).toHaveLength(1);
+  held.resolve(undefined);
+  expect(await calling).toBe("quirk");
+});
+
 test("a provider that issues no refresh token is flagged, and the login expires with its token", async () => {
   const notes = await addQuirkyServer(patchbay, { tokens: { refresh_token: undefined, expires_in: "2" } });
   await notes.logIn(ann);

@@ -2,11 +2,11 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { startRawServer } from "./fixtures/raw-server.ts";
 import { connect } from "./support/clients.ts";
 import { endpointOf, visit } from "./support/logins.ts";
-import { addMember, ownerOf, type TestMember } from "./support/members.ts";
+import { addMember, addOrganization, ownerOf, type TestMember } from "./support/members.ts";
 import { bareClient } from "./support/rpc.ts";
 import { forThisFile, patchbayForThisFile } from "./support/setup.ts";
 
-const patchbay = await patchbayForThisFile();
+const patchbay = await patchbayForThisFile({ SIGNUP: "open" });
 const upstream = await forThisFile(startRawServer());
 const admin = await ownerOf(patchbay);
 const [ann, bob, cy] = await Promise.all(["Ann", "Bob", "Cy"].map((name) => addMember(patchbay, { name })));
@@ -103,6 +103,11 @@ test.each([
   [null, "sharing"],
 ])("the sharing %j is refused", async (sharing, field) => {
   expect(await add(ann, { sharing })).toMatchObject({ status: 400, body: { field } });
+});
+
+test.each(["sharing", "approvers"])("%s cannot name a member of another organization", async (field) => {
+  const stranger = await addOrganization(patchbay);
+  expect(await add(ann, { [field]: [stranger.id] })).toMatchObject({ status: 400, body: { field: `${field}.0` } });
 });
 
 describe("admins can keep to themselves", () => {

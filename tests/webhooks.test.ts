@@ -124,6 +124,7 @@ test("410 switches a webhook off, until an admin switches it on", async () => {
     problem,
     lastAttempt: { status: 410 },
   });
+  expect(eventsOf(webhook.record)).toContainEqual(expect.objectContaining({ actor_id: null, fields: '["enabled"]' }));
   const [{ id }] = await webhook.deliveries();
   expect((await api("POST", `${webhook.path}/deliveries/${id}/redeliver`)).body.code).toBe("webhook_disabled");
   expect((await api("PUT", webhook.path, { enabled: true })).body).toMatchObject({ enabled: true, problem: null });
