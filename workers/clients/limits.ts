@@ -23,7 +23,3 @@ export const clientLimits = {
   /** Long, because a client keeps its id after its grant has ended, and few register again when it is refused. */
   approvedClientSeconds: 365 * DAY,
 } as const;
-
-export function secondsAgo(seconds: number): Date {
-  return new Date(Date.now() - seconds * 1000);
-}

@@ -2,8 +2,9 @@ import { and, desc, eq, inArray, isNull, lt, not, notExists, or } from "drizzle-
 import { verifications } from "../accounts/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
+import { secondsAgo } from "../platform/time.ts";
 import { isConnected } from "./grants.ts";
-import { clientLimits, secondsAgo } from "./limits.ts";
+import { clientLimits } from "./limits.ts";
 import { accessTokens, clientAssertions, grants, oauthClients, refreshTokens } from "./tables.ts";
 
 /** Deletes what opens nothing any more. That is no change of access, so no snapshot has to hear of it. */

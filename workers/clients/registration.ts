@@ -4,7 +4,8 @@ import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, tooFast } from "../platform/errors.ts";
 import { isObject, type JsonObject, tryParseJson } from "../platform/json.ts";
-import { clientLimits, secondsAgo } from "./limits.ts";
+import { secondsAgo } from "../platform/time.ts";
+import { clientLimits } from "./limits.ts";
 import { loadProvider } from "./load-provider.ts";
 import { oauthClients } from "./tables.ts";
 
