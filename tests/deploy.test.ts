@@ -46,6 +46,7 @@ chmodSync(docker, 0o755);
 async function deploy(args: string[], settings = {}) {
   const env = {
     PATH: process.env.PATH,
+    NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE,
     HOME: home,
     TMPDIR: home,
     NO_COLOR: "1",

@@ -16,7 +16,7 @@ const RESTART_AFTER_MS = 500;
 export async function startRunner({ settings, secrets }: Pick<Instance, "settings" | "secrets">): Promise<Runner> {
   if (settings.runnerUrl) return { url: settings.runnerUrl, [Symbol.asyncDispose]: async () => undefined };
   const env = {
-    ...ownVariables([...INHERITED, ...TUNING]),
+    ...ownVariables([...INHERITED, ...TUNING, "NODE_COMPILE_CACHE"]),
     RUNNER_PUBLIC_KEY: runnerPublicKey(secrets.AUTH_SECRET),
     RUNNER_DATA_DIR: join(settings.dataDir, "runner"),
     RUNNER_BESIDE_DATA_DIR: settings.dataDir,

@@ -18,7 +18,8 @@ export function commandLine(patchbay?: Pick<Patchbay, "url" | "apiKey">, files: 
     const quoted = line.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
     const inTerminal = ["script", "-qfec", `stty cols 100 rows 40; exec ${quoted}`, "/dev/null"];
     const [program, ...args] = onTerminal ? inTerminal : line;
-    const settings = { PATH: process.env.PATH, HOME: home, TERM: "xterm", NO_COLOR: "1", ...service, ...env };
+    const { PATH, NODE_COMPILE_CACHE } = process.env;
+    const settings = { PATH, NODE_COMPILE_CACHE, HOME: home, TERM: "xterm", NO_COLOR: "1", ...service, ...env };
     const child = spawn(program, args, { cwd: home, env: settings });
     onTestFinished(() => void child.kill());
     const seen = { stdout: "", stderr: "" };
