@@ -15,5 +15,8 @@ test("reads wrangler.toml as wrangler does", () => {
   const { workerOptions } = unstable_getMiniflareWorkerOptions(`${root}/wrangler.toml`, undefined, { overrides });
   // The launcher is given its modules, and has a timer for cron.
   const { rootPath: _, modulesRules: __, cronTriggers: ___, ...expected } = inUse(workerOptions);
+  // Miniflare takes the assets' compatibility settings from the Worker's.
+  const { compatibility_date: _date, compatibility_flags: _flags, ...assetConfig } = expected.assets.assetConfig;
+  expected.assets.assetConfig = assetConfig;
   expect(inUse(declaredOptions({ script: "", assets }))).toEqual({ ...expected, name: "patchbay" });
 });

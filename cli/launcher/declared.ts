@@ -51,7 +51,7 @@ export function declaredOptions(build: Build): Partial<V4WorkerOptions> {
       binding,
       run_worker_first,
       routerConfig: { has_user_worker: true, static_routing: { asset_worker: [], user_worker: run_worker_first } },
-      assetConfig: { not_found_handling, compatibility_date, compatibility_flags },
+      assetConfig: { not_found_handling },
     },
   };
 }
