@@ -5,7 +5,7 @@ import { router } from "../../web/router.ts";
 import { addAgent } from "../support/agents.ts";
 import { created, startPatchbay } from "../support/patchbay.ts";
 import { forThisFile, forThisTest, patchbayForThisFile } from "../support/setup.ts";
-import { button, expectText, field, link, signIn, test } from "./browser.ts";
+import { button, expectText, field, link, signIn, tab, test } from "./browser.ts";
 import { furnish } from "./furnished.ts";
 import { expectUsable } from "./usable.ts";
 import { dialogsOf, openViewsOf, pagesOf } from "./views.ts";
@@ -131,6 +131,29 @@ test("the command palette finds records of every kind by name", async ({ page })
     await page.getByRole("option", { name }).last().click();
     await page.waitForURL(({ href }) => href.includes(address));
   }
+});
+
+test("a toast leaves the bar of a selection free on a phone", async ({ page }) => {
+  await page.setViewportSize({ width: 375, height: 700 });
+  await open(page, "agents");
+  await field(page, "Select Bookkeeper").check();
+  await button(page, "Export").click();
+  const toast = await page.getByRole("dialog").filter({ hasText: "Exported" }).boundingBox();
+  const bar = await page.getByRole("region", { name: "Selection" }).boundingBox();
+  expect(Number(toast?.y) + Number(toast?.height)).toBeLessThanOrEqual(Number(bar?.y));
+});
+
+test("Activity finds a call by its request id, and follows changes", async ({ page }) => {
+  const calls = (await patchbay.api("GET", "/api/activity?tool=void_invoice")).body;
+  await open(page, "activity");
+  await field(page, "Request id").fill(calls[0].requestId);
+  await expect
+    .poll(() => page.getByRole("main").getByRole("listitem").allInnerTexts())
+    .toEqual([expect.stringContaining("void_invoice")]);
+  await tab(page, "Changes").click();
+  await shown(page, "Nightly reminders").waitFor();
+  created(await patchbay.api("POST", "/api/keys", { name: "Made meanwhile", scopes: ["mcp"] }));
+  await shown(page, "Made meanwhile").waitFor();
 });
 
 test("the sidebar fits a laptop's screen", async ({ page }) => {

@@ -49,6 +49,7 @@ test("an example is edited, created and run, through a human step", async ({ pag
   const question = page.getByRole("region", { name: "The reviewers would block this change" });
   await expectText(question, "A race in the lock");
   await expectUsable(page);
+  await expectText(question, "Accept the risk");
   await question.getByRole("combobox").selectOption("block");
   await question.getByRole("textbox").fill("Fix the race.");
   await button(question, "Send answer").click();
