@@ -8,6 +8,12 @@ const MISSING = "No Chromium or Chrome was found. Install one with: npx playwrig
 // Written directly, since the default reporter shows neither a skip's note nor its console.
 if (!executablePath) process.stderr.write(`${MISSING}\n`);
 
+/** A time-out alone does not tell what the page did instead. */
+async function whereItStands(page: Page): Promise<string> {
+  const outline = await page.locator("body").ariaSnapshot({ timeout: 2000 }).catch(String);
+  return `The test failed at ${page.url()}\n${outline}`;
+}
+
 /** Gives a test a `page` in a fresh profile. An uncaught error or a breach of the security policy fails the test. */
 export const test = base.extend<{ browser: Browser | undefined; page: Page }>({
   browser: [
@@ -19,7 +25,7 @@ export const test = base.extend<{ browser: Browser | undefined; page: Page }>({
     },
     { scope: "file" },
   ],
-  page: async ({ browser, skip }, use) => {
+  page: async ({ browser, skip, task }, use) => {
     if (!browser && process.env.CI) throw new Error(MISSING);
     if (!browser) return skip(MISSING);
 
@@ -37,6 +43,7 @@ export const test = base.extend<{ browser: Browser | undefined; page: Page }>({
     });
 
     await use(page);
+    if (task.result?.state === "fail") console.error(await whereItStands(page));
     await context.close();
     expect(problems).toEqual([]);
   },

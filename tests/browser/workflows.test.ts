@@ -90,8 +90,6 @@ test("its owner changes, renames and deletes one, and another member only reads 
 
   await signIn(page, patchbay);
   await page.goto(`${base}/workflows`);
-  await link(page, name).waitFor();
-  await expectUsable(page);
   await link(page, name).click();
   await field(page, "YAML or JSON").fill(yaml.replace(name, "renamed"));
   await button(page, "Save").click();
@@ -101,6 +99,8 @@ test("its owner changes, renames and deletes one, and another member only reads 
   await page.getByText("No executions yet").waitFor();
   await button(page, "Delete").click();
   await button(page.getByRole("dialog"), "Delete").click();
-  await page.waitForURL(`${base}/workflows`);
+  await page.getByRole("heading", { name: "Workflows", exact: true }).waitFor();
+  await expectUsable(page);
+  expect(page.url()).toBe(`${base}/workflows`);
   expect((await patchbay.api("GET", "/api/workflows/renamed")).status).toBe(404);
 });
