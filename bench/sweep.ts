@@ -46,7 +46,7 @@ export async function measureSweep(): Promise<Verdict[]> {
     }
   }
   isHanging = true;
-  writeStored({ dataDir }, "update servers set check_due_at = 0");
+  writeStored({ dataDir, pid: () => process.pid }, "update servers set check_due_at = 0");
 
   const startedAt = Date.now();
   cleanUp.use(await startRuntime(instance, build, settings));

@@ -1,23 +1,48 @@
 // A look into the data folder of a running Patchbay.
 import { globSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
+import { DatabaseSync, type DatabaseSyncOptions } from "node:sqlite";
+import { workerdsOf } from "../../bench/usage.ts";
 import { findD1 } from "../../cli/launcher/database.ts";
 import type { Json, Patchbay } from "./patchbay.ts";
 
-function openDatabase({ dataDir }: Pick<Patchbay, "dataDir">, readOnly: boolean): DatabaseSync {
-  return new DatabaseSync(findD1(dataDir) ?? "", { readOnly, timeout: 5000 });
+function openDatabase({ dataDir }: Pick<Patchbay, "dataDir">, options: DatabaseSyncOptions): DatabaseSync {
+  return new DatabaseSync(findD1(dataDir) ?? "", options);
 }
 
-/** For what only time could otherwise bring about. */
-export function writeStored(patchbay: Pick<Patchbay, "dataDir">, statement: string): void {
-  using database = openDatabase(patchbay, false);
-  database.exec(statement);
+const WRITE_ATTEMPTS = 1000;
+const RETRY_MS = 5;
+
+/**
+ * For what only time could otherwise bring about. workerd takes itself for the only writer, and fails a query that
+ * meets another. So it is stopped meanwhile, at a moment when it has no transaction open.
+ */
+export function writeStored(patchbay: Pick<Patchbay, "dataDir" | "pid">, statement: string): void {
+  const workerds = workerdsOf(patchbay.pid());
+  for (let attempt = 0; attempt < WRITE_ATTEMPTS; attempt++) {
+    if (attempt > 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
+    using resuming = new DisposableStack();
+    for (const pid of workerds) resuming.use(suspend(pid));
+    using database = openDatabase(patchbay, {});
+    if (isUnused(database)) return database.exec(statement);
+  }
+  throw new Error("The database is never at rest.");
+}
+
+/** A checkpoint that empties the log can finish only while nobody else reads or writes. */
+function isUnused(database: DatabaseSync): boolean {
+  return database.prepare("pragma wal_checkpoint(truncate)").get()?.busy === 0;
+}
+
+function suspend(pid: number): Disposable {
+  process.kill(pid, "SIGSTOP");
+  while (!/^State:\s+[TZ]/m.test(readFileSync(`/proc/${pid}/status`, "utf8")));
+  return { [Symbol.dispose]: () => void process.kill(pid, "SIGCONT") };
 }
 
 /** Every row of every table, by the table's name. */
 export function storedRows(patchbay: Patchbay): Record<string, Json[]> {
-  using database = openDatabase(patchbay, true);
+  using database = openDatabase(patchbay, { readOnly: true, timeout: 5000 });
   const tables = database
     .prepare("select name from sqlite_master where type = 'table' and name not glob '_cf_*'")
     .all();
