@@ -15,6 +15,7 @@ export const Description = z.string().trim().max(limits.agentDescriptionLength);
 
 const ServerNames = z.array(z.string().max(64)).max(limits.serversPerOrganization);
 const Labels = z.array(z.string().trim().min(1).max(200)).max(100);
+const KEPT_ONLY = "Stored and returned, and of no other effect";
 const Provider = z.string().trim().min(1, "must not be empty.").max(64);
 const Model = z.string().trim().min(1, "must not be empty.").max(200);
 const TeamRole = z.enum(["lead", "member"]);
@@ -36,9 +37,9 @@ export const AgentSettings = z.strictObject({
     .refine((text) => text.trim() !== "", "must not be empty.")
     .optional()
     .describe("Its instructions"),
-  personality: Description.nullish(),
-  capabilities: Labels.nullish(),
-  canTrigger: Labels.nullish(),
+  personality: Description.nullish().describe("Follows `system` in what the model is told"),
+  capabilities: Labels.nullish().describe(KEPT_ONLY),
+  canTrigger: Labels.nullish().describe(KEPT_ONLY),
   spawnTargets: AgentNames.nullish().describe("The agents that it may spawn"),
   provider: Provider.optional().describe("The name of a model provider, such as `claude`"),
   model: Model.optional(),
