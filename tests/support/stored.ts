@@ -24,7 +24,9 @@ export function writeStored(patchbay: Pick<Patchbay, "dataDir" | "pid">, stateme
     using resuming = new DisposableStack();
     for (const pid of workerds) resuming.use(suspend(pid));
     using database = openDatabase(patchbay, {});
-    if (isUnused(database)) return database.exec(statement);
+    if (!isUnused(database)) continue;
+    database.exec(statement);
+    return;
   }
   throw new Error("The database is never at rest.");
 }
