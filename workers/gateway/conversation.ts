@@ -67,7 +67,9 @@ export class Conversation implements Caller {
   /** `answering` must not reject. */
   respond(answering: Promise<Answer>): Promise<Response> {
     const client = this.#client;
-    client.request.signal.addEventListener("abort", () => this.#loseClient());
+    const { signal } = client.request;
+    const onAbort = (): void => this.#loseClient();
+    signal.addEventListener("abort", onAbort);
     const register = (): void => {
       this.#openStream();
       if (client.era === "legacy") client.mailbox.onCancel(this.#id, this.#ended.promise, () => this.#cancel());
@@ -80,6 +82,7 @@ export class Conversation implements Caller {
 
     void answering.then((answer) => {
       clearTimeout(slow);
+      signal.removeEventListener("abort", onAbort);
       this.#inTurn(() => this.#end(answer));
     });
     return this.#response.promise;
