@@ -2,9 +2,14 @@ import { globSync, mkdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { cloudflareTest, readD1Migrations } from "@cloudflare/vitest-plugin";
 import { defineConfig } from "vitest/config";
+import { parseCLI } from "vitest/node";
 
 // wrangler.toml names this folder, and cannot be read without it.
 mkdirSync("dist/web", { recursive: true });
+
+// V8 ends a workerd whose heap outgrows a production isolate's. Cloudflare counts array buffers too, and this does not.
+process.env.MINIFLARE_WORKERD_V8_FLAGS =
+  `${process.env.MINIFLARE_WORKERD_V8_FLAGS ?? ""} --max-old-space-size=128`.trim();
 
 const inWorkerd = (): ReturnType<typeof cloudflareTest> =>
   cloudflareTest(async () => ({
@@ -30,6 +35,19 @@ const fuzz = { seed: Number(process.env.FUZZ_SEED || 1), depth: Number(process.e
 if (!Number.isInteger(fuzz.seed) || !(fuzz.depth >= 1)) {
   throw new Error("FUZZ_SEED must be a whole number, and FUZZ_DEPTH a number from 1.");
 }
+
+/** Together these take longer than all the others, so `npm test` runs them only when they are named. */
+const LONG_SUITES = [
+  "tests/browser/**",
+  // Programs from elsewhere, most of which are fetched from a registry.
+  "tests/conformance/**",
+  "tests/{api-schema,third-party-clients,real-servers,python-installs,package,deploy}.test.ts",
+  // Load.
+  "tests/chaos/chaos.test.ts",
+  "tests/limits/work.test.ts",
+];
+const isQuickRun =
+  process.env.npm_lifecycle_event === "test" && parseCLI(["vitest", ...process.argv.slice(2)]).filter.length === 0;
 
 export default defineConfig({
   test: {
@@ -66,6 +84,7 @@ export default defineConfig({
         test: {
           name: "end-to-end",
           include: ["tests/**/*.test.ts"],
+          exclude: isQuickRun ? LONG_SUITES : [],
           globalSetup: ["tests/support/build-once.ts"],
           testTimeout: 60_000 * fuzz.depth,
           hookTimeout: 120_000,

@@ -8,7 +8,8 @@ import { gitRepository, registerRepository } from "../support/stdio.ts";
 import { storedRows, writeStored } from "../support/stored.ts";
 import { addWorkflow, definitionOf } from "../support/workflows.ts";
 import { modelSaying } from "./executions.ts";
-import { idleServer, type LimitName, nowhere, refusalOf, type Trials } from "./trial.ts";
+import { idleServer, nowhere } from "./nowhere.ts";
+import { type LimitName, refusalOf, type Trials } from "./trial.ts";
 
 type Add = (name: string) => Promise<Reply>;
 

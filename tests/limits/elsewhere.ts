@@ -15,7 +15,6 @@ export const TESTED_ELSEWHERE: Partial<Record<LimitName, [file: string, title: s
   pendingApprovalsPerMember: ["tests/approvals.test.ts", "a member has at most 100 waiting"],
   undeferredTools: ["tests/tool-search.test.ts", "gets a deferred list above 40 tools"],
   searchResults: ["tests/tool-search.test.ts", "or as many as asked within the limits"],
-  modelStreamBytes: ["workers/providers/watch.test.ts", "a stream that does not stop is ended"],
   workflowNodeRuns: ["tests/workflow-runs.test.ts", "a loop that only a condition bounds ends at the limit"],
   inlineResultLength: ["tests/executions.test.ts", "a long result becomes an artifact"],
   undeferredExecutionTools: ["tests/executions.test.ts", "of eleven the model sees the names"],
@@ -40,11 +39,3 @@ export const NOT_OF_INPUT: LimitName[] = [
   "resealedPerStep",
   "diffBytes",
 ];
-
-/** No test reaches these, and why. docs/reliability.md names them. */
-export const UNTRIED: Partial<Record<LimitName, string>> = {
-  workspaceBaseBytes: "Git takes too long to pack 256 MiB.",
-  workspaceFiles: "It takes too long to write and save 100,000 files.",
-  childrenPerExecution: "It takes too long to run 100 executions.",
-  executionSetupBytes: "Only a workflow with dozens of long-winded agents comes near it.",
-};

@@ -8,7 +8,8 @@ import { bareClient, endpoint, frame, post } from "../support/rpc.ts";
 import { addRawServer } from "../support/setup.ts";
 import { definitionOf } from "../support/workflows.ts";
 import { fill } from "./counts.ts";
-import { byName, idleServer, names, nowhere, refusalOf, sized, type Trial, type Trials, times } from "./trial.ts";
+import { idleServer, nowhere } from "./nowhere.ts";
+import { byName, names, refusalOf, sized, type Trial, type Trials, times } from "./trial.ts";
 
 type Attempt = Trial["attempt"];
 type Make<Value = Json> = (size: number) => Value;

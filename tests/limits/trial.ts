@@ -1,8 +1,6 @@
-import { expect } from "vitest";
-import type { limits } from "../../workers/platform/limits.ts";
-import { listen } from "../fixtures/http.ts";
+import { beforeEach, describe, expect, test } from "vitest";
+import { limits, MEBIBYTE } from "../../workers/platform/limits.ts";
 import type { Json, Patchbay, Reply } from "../support/patchbay.ts";
-import { forThisFile } from "../support/setup.ts";
 import { storedRows } from "../support/stored.ts";
 
 export type LimitName = keyof typeof limits;
@@ -17,6 +15,33 @@ export type Trial = {
 };
 
 export type Trials = Partial<Record<LimitName, Trial | Trial["attempt"]>>;
+
+/** Some trials pack hundreds of megabytes, or write a hundred thousand files. */
+export const PATIENCE_MS = 300_000;
+
+export function runTrials(patchbay: Patchbay, trials: Trials): void {
+  describe.each(Object.entries(trials))("%s", { timeout: PATIENCE_MS }, (name, given) => {
+    const limit = limits[name as LimitName];
+    const inWords = name.endsWith("Bytes") ? `${limit / MEBIBYTE} MiB` : `${limit}`;
+    const { attempt, above = 10 * limit, says = inWords }: Trial = "attempt" in given ? given : { attempt: given };
+
+    // A trial that ended workerd must not take the next with it.
+    beforeEach(() =>
+      patchbay
+        .api("GET", "/api/me")
+        .catch(() => patchbay.restart())
+        .then(() => undefined),
+    );
+
+    test("is taken whole", async () => {
+      expect(await attempt(patchbay, limit)).toBeUndefined();
+    });
+
+    test(`is named in the refusal of ${above}`, async () => {
+      expect(await attempt(patchbay, above)).toContain(says);
+    });
+  });
+}
 
 /** What Patchbay writes by itself, at any time. */
 const HISTORY = ["attempts", "activity_logs", "incidents", "inbox_entries", "notifications"];
@@ -56,17 +81,4 @@ export function byName<Value>(count: number, value: Value, prefix?: string): Rec
 /** The value that `make` gives when its text is so long that all of it has `size` characters as JSON. */
 export function sized<Value>(size: number, make: (padding: string) => Value): Value {
   return make("x".repeat(size - JSON.stringify(make("")).length));
-}
-
-/** For the address of what need not work. */
-export const nowhere = await forThisFile(listen((_request, response) => response.writeHead(404).end()));
-
-export function idleServer(fields: object = {}): object {
-  return {
-    name: `s${crypto.randomUUID().slice(0, 8)}`,
-    type: "http",
-    url: nowhere.url,
-    enabled: false,
-    ...fields,
-  };
 }

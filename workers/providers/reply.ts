@@ -81,7 +81,7 @@ export function sdkFailure(speaker: Speaker, error: unknown): ModelFailure {
   return failureOf(speaker, { status, body: JSON.stringify(said) });
 }
 
-export function tooLong(name: string): ModelFailure {
+function tooLong(name: string): ModelFailure {
   const limit = inMebibytes(limits.modelReplyBytes);
   return new ModelFailure(
     "lasting",

@@ -1,8 +1,7 @@
-import { mediaType } from "../platform/body.ts";
+import { inMebibytes, mediaType } from "../platform/body.ts";
 import { limits } from "../platform/limits.ts";
 import type { Connection } from "./connection.ts";
 import { ModelFailure } from "./failure.ts";
-import { tooLong } from "./reply.ts";
 import { asOneEvent } from "./unstreamed.ts";
 
 /** A `fetch` for the SDK, and a signal that ends a stream which falls silent or does not stop. */
@@ -24,8 +23,11 @@ export function watchOver({ name, send }: Pick<Connection, "name" | "send">): {
     controller.signal.throwIfAborted();
     listenAgain();
     bytes += chunk.byteLength;
-    if (bytes > modelStreamBytes) controller.abort(tooLong(name));
-    else stream.enqueue(chunk);
+    if (bytes <= modelStreamBytes) stream.enqueue(chunk);
+    else {
+      const message = `The provider "${name}" sent a stream that is longer than the limit of ${inMebibytes(modelStreamBytes)}.`;
+      controller.abort(new ModelFailure("lasting", message));
+    }
   }
   return {
     signal: controller.signal,
