@@ -52,7 +52,7 @@ const isQuickRun =
 export default defineConfig({
   test: {
     // An end-to-end file spends about half of its time waiting, for timers and for other processes.
-    maxWorkers: 2 * availableParallelism(),
+    maxWorkers: 2 * availableParallelism() + 1,
     // A test process keeps its modules from file to file, since importing the SDKs and Playwright takes seconds.
     isolate: false,
     provide: { fuzz },

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { type CallRecord, REGISTER_AFTER_MS } from "../calls/index.ts";
 import type { Runtime } from "../platform/env.ts";
 import type { JsonObject } from "../platform/json.ts";
@@ -82,6 +83,7 @@ export class Conversation implements Caller {
 
     void answering.then((answer) => {
       clearTimeout(slow);
+      // Only a full collection frees a signal, and until then its listener would keep the whole call in memory.
       signal.removeEventListener("abort", onAbort);
       this.#inTurn(() => this.#end(answer));
     });

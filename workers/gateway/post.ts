@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { inMebibytes, mediaType, readRequestText } from "../platform/body.ts";
 import { ApiError } from "../platform/errors.ts";
 import { asObject, JsonError, parseJson } from "../platform/json.ts";

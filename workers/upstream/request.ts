@@ -148,9 +148,11 @@ class OpenCall {
 
   /** The caller's own `_meta`, with Patchbay in the client's place. */
   #meta(wire: Wire): JsonObject {
-    const passed = Object.entries(asObject(this.#request.params._meta)).filter(([key]) => !key.startsWith(META_PREFIX));
-    const own = wire.era === "modern" ? modernMeta(this.#caller.abilities, this.#caller.logLevel) : undefined;
-    return { ...Object.fromEntries(passed), ...own, progressToken: this.#id };
+    const given = asObject(this.#request.params._meta);
+    const passed = Object.keys(given).filter((key) => !key.startsWith(META_PREFIX));
+    const own: JsonObject = wire.era === "modern" ? modernMeta(this.#caller.abilities, this.#caller.logLevel) : {};
+    own.progressToken = this.#id;
+    return passed.length === 0 ? own : { ...Object.fromEntries(passed.map((key) => [key, given[key]])), ...own };
   }
 
   /** Many legacy servers put their questions on the session's shared stream, and then wait: the call turns slow. */

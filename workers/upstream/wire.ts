@@ -8,7 +8,6 @@ import type { MirroredArgument } from "./mirrored-headers.ts";
 import {
   type Era,
   type Invocation,
-  Meta,
   MODERN_VERSION,
   type Reply,
   type RpcNotification,
@@ -43,11 +42,12 @@ export function stepSeconds(connection: Connection): number {
 
 /** What a modern request says about its client. */
 export function modernMeta(abilities: Ability[], logLevel?: string): JsonObject {
+  // Spelled out, since V8 builds an object with computed keys many times as slowly, and every call needs one.
   return {
-    [Meta.protocolVersion]: MODERN_VERSION,
-    [Meta.clientInfo]: product,
-    [Meta.clientCapabilities]: capabilitiesFor(abilities),
-    [Meta.logLevel]: logLevel,
+    "io.modelcontextprotocol/protocolVersion": MODERN_VERSION,
+    "io.modelcontextprotocol/clientInfo": product,
+    "io.modelcontextprotocol/clientCapabilities": capabilitiesFor(abilities),
+    "io.modelcontextprotocol/logLevel": logLevel,
   };
 }
 
