@@ -12,7 +12,7 @@ import { memoryOf, workerdsOf } from "./usage.ts";
 
 const CALLS = 100_000;
 /** Nothing forces a collection during it, so workerd grows to the size that its own garbage gives it. */
-const WARM_UP = 200_000;
+const WARM_UP = 50_000;
 /** About ten bytes a call, which is less than any object that a call could leave behind. */
 const FLAT_HEAP_MIB = 1;
 /** The allocator and the collector move resident memory by a few percent either way. */
