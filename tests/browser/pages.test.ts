@@ -3,12 +3,21 @@ import { expect } from "vitest";
 import { startServers } from "../../bench/scale/servers.ts";
 import { router } from "../../web/router.ts";
 import { addAgent } from "../support/agents.ts";
+import { addMember, addOrganization, type TestMember } from "../support/members.ts";
 import { created, startPatchbay } from "../support/patchbay.ts";
 import { forThisFile, forThisTest, patchbayForThisFile } from "../support/setup.ts";
 import { button, expectText, field, link, signIn, tab, test } from "./browser.ts";
 import { furnish } from "./furnished.ts";
 import { expectUsable } from "./usable.ts";
-import { dialogsOf, openViewsOf, pagesOf } from "./views.ts";
+import {
+  dialogsOf,
+  type EmptyViews,
+  emptyForMember,
+  emptyForOwner,
+  emptyTabsOf,
+  openViewsOf,
+  pagesOf,
+} from "./views.ts";
 
 const patchbay = await patchbayForThisFile({ SIGNUP: "open", RATE_LIMIT_PER_MINUTE: "0" });
 const furniture = await forThisFile(furnish(patchbay));
@@ -17,12 +26,16 @@ const [pages, dialogs, openViews] = [pagesOf(furniture), dialogsOf(furniture), o
 const addressOf = (home: string, path: string) => (path.startsWith("/") ? patchbay.url + path : `${home}/${path}`);
 const shown = (page: Page, text: string) =>
   page.getByText(text).or(page.getByLabel(text)).filter({ visible: true }).first();
+const emptyStates = (page: Page) => page.locator("[data-empty-state]");
 const open = async (page: Page, path: string) => page.goto(addressOf(await signIn(page, patchbay), path));
 
-/** Fails every request of a page's own, until the returned function is called. */
-async function breakApi(page: Page) {
+/** Fails every request of a page's own, once `held` is over, until the returned function is called. */
+async function breakApi(page: Page, held?: Promise<void>) {
   const isOwn = ({ pathname }: URL) => /^\/api\/(?!me$|auth\/|.*count$)/.test(pathname);
-  await page.route(isOwn, (route) => route.fulfill({ status: 500, json: { error: "The database is away." } }));
+  await page.route(isOwn, async (route) => {
+    await held;
+    await route.fulfill({ status: 500, json: { error: "The database is away." } });
+  });
   return () => page.unroute(isOwn);
 }
 
@@ -39,26 +52,31 @@ test("every route has a view here", () => {
 });
 
 test.for(Object.entries(pages))(
-  "%s recovers from a failed load, is accessible, and fits a phone",
+  "%s shows that it is loading, recovers from a failed load, is accessible, and fits a phone",
   async ([, [path, ready]], { page }) => {
-    const repair = await breakApi(page);
+    const hold = Promise.withResolvers<void>();
+    const repair = await breakApi(page, hold.promise);
+    const claimsOfNothing = emptyStates(page).or(page.getByText(/^(No|Nothing|Nobody) .* yet\b/));
     await open(page, path);
+    await page.getByRole("main").getByRole("status", { name: "Loading" }).first().waitFor();
+    expect(await claimsOfNothing.allInnerTexts()).toEqual([]);
+    hold.resolve();
     await shown(page, "The database is away.").waitFor();
-    expect(await page.getByRole("heading", { name: /^No .* yet$/ }).count()).toBe(0);
+    expect(await claimsOfNothing.allInnerTexts()).toEqual([]);
     await repair();
     // The page may have loaded again by itself, as it does when its socket opens.
     await expect
       .poll(() => button(page, "Retry").evaluateAll((all) => all.map((retry) => retry.click()).length))
       .toBe(0);
     await shown(page, ready).waitFor();
-    await expectUsable(page);
+    await expectUsable(page, { everyLook: true });
   },
 );
 
 test.for(Object.entries(dialogs))("%s is accessible, and fits a phone", async ([, [path, ready]], { page }) => {
   await open(page, path);
   await shown(page, ready).waitFor();
-  await expectUsable(page);
+  await expectUsable(page, { everyLook: true });
 });
 
 test.for(Object.entries(openViews))(
@@ -66,9 +84,35 @@ test.for(Object.entries(openViews))(
   async ([, [path, ready]], { page }) => {
     await page.goto(patchbay.url + path);
     await shown(page, ready).waitFor();
-    await expectUsable(page);
+    await expectUsable(page, { everyLook: true });
   },
 );
+
+/** Moves within the application, which is far quicker than loading it again for each view. */
+async function takeEachStep(page: Page, views: EmptyViews, person?: TestMember) {
+  const home = await signIn(page, patchbay, person);
+  await page.goto(`${home}/account`);
+  await field(page, "Current password").waitFor();
+  for (const [path, title, step, outcome] of views) {
+    await page.evaluate(`history.pushState({}, "", ${JSON.stringify(addressOf(home, path))})`);
+    const empty = emptyStates(page).filter({ has: page.getByRole("heading", { name: title, exact: true }) });
+    await button(empty, step).or(link(empty, step)).click();
+    await shown(page, outcome).waitFor();
+  }
+}
+
+test("each empty state of a new organization leads to a step that the viewer may take", async ({ page }) => {
+  const owner = await addOrganization(patchbay);
+  await takeEachStep(page, emptyForOwner, owner);
+  await owner.api("PUT", "/api/organization", { onlyAdminsAdd: true });
+  await takeEachStep(page, emptyForMember, await addMember(patchbay, { inviter: owner }));
+});
+
+test("each empty tab and filter leads to a step that the viewer may take", async ({ page }) => {
+  const { forOwner, forMember } = emptyTabsOf(furniture);
+  await takeEachStep(page, forOwner);
+  await takeEachStep(page, forMember, await addMember(patchbay));
+});
 
 test("a failed refresh keeps what was loaded, and a filter that failed to load says so", async ({ page }) => {
   await open(page, "activity?tab=changes");
@@ -169,14 +213,14 @@ test("the tool runner is accessible, and fits a phone", async ({ page }) => {
   await field(page, "location").selectOption({ index: 1 });
   await button(page, "Run tool").click();
   await expectText(page.getByRole("region", { name: "Result" }), "Structured content");
-  await expectUsable(page);
+  await expectUsable(page, { everyLook: true });
 });
 
 test("setup is accessible, and fits a phone", async ({ page }) => {
   const fresh = await forThisTest(startPatchbay({ setUp: false }));
   await page.goto(fresh.setupLink);
   await field(page, "Email").waitFor();
-  await expectUsable(page);
+  await expectUsable(page, { everyLook: true });
 });
 
 test("the API reference needs no sign-in, and loads nothing from elsewhere", async ({ page }) => {
@@ -188,7 +232,7 @@ test("the API reference needs no sign-in, and loads nothing from elsewhere", asy
   const route = page.locator("#post-api-mcp-servers");
   await route.locator("summary").click();
   await expectText(route, "timeoutSeconds");
-  await expectUsable(page);
+  await expectUsable(page, { everyLook: true });
   expect([...origins]).toEqual([patchbay.url]);
 });
 
@@ -199,7 +243,7 @@ test("the keyboard alone finds and runs a tool", async ({ page }) => {
   await page.getByRole("option", { name: "Home" }).waitFor();
   await page.keyboard.type("sum every");
   await page.getByRole("option", { name: "get-sum" }).waitFor();
-  await expectUsable(page);
+  await expectUsable(page, { everyLook: true });
   await page.keyboard.press("Enter");
 
   await field(page, "a").waitFor();

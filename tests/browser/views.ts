@@ -86,3 +86,46 @@ export function openViewsOf({ links }: Furniture): Views {
     "reset password": [links.reset, "New password"],
   };
 }
+
+/** An address, the title of its empty state, the step that this offers, and a text that shows once it is taken. */
+export type EmptyViews = [path: string, title: string, step: string, outcome: string][];
+
+/** In an organization that has nothing yet. */
+export const emptyForOwner: EmptyViews = [
+  ["inbox?tab=unread", "Nothing unread", "Show all", "No notifications yet"],
+  ["inbox", "No notifications yet", "Get them by webhook too", "No webhooks yet"],
+  ["approvals?tab=history", "No history yet", "Connect a client", "Copy endpoint URL"],
+  ["tools", "No servers yet", "Add server", "Memory"],
+  ["workflows", "No workflows yet", "Write a workflow", "It is checked and drawn as you type"],
+  ["executions", "No executions yet", "Start a chat", "Your chats will be listed here"],
+  ["workspaces", "No workspaces yet", "Create workspace", "Register repository"],
+  ["connections", "Nothing to log in to", "View servers", "No servers yet"],
+];
+
+/** In the same, once only admins may add servers. */
+export const emptyForMember: EmptyViews = [
+  ["inbox", "No notifications yet", "Go to MCP Servers", "Here only admins add servers"],
+  ["tools", "No servers yet", "Find an admin to ask", "Owner"],
+  ["settings/secrets", "For admins only", "Go to MCP Servers", "Here only admins add servers"],
+  ["settings/sso", "For admins only", "Go to Account", "Current password"],
+  ["settings/webhooks", "For admins only", "Go to Inbox", "No notifications yet"],
+];
+
+/** In the furnished organization, whose servers a new member may use and not manage. */
+export function emptyTabsOf({ servers }: Furniture): { forOwner: EmptyViews; forMember: EmptyViews } {
+  return {
+    forOwner: [
+      ["approvals?tab=always", "No tool is always allowed", "Show waiting calls", "send_mail"],
+      [serverPath(servers.mail, "prompts"), "No prompts", "Ask the server now", "with 1 tool"],
+      [serverPath(servers.personal, "tools"), "No tools", "Go to Connections", "Your own logins to servers"],
+      ["workflows/review-change?tab=executions", "No executions yet", "Run it now", "Run review-change"],
+      ["settings/servers?q=nowhere", "No servers match", "Clear filter", "Everything"],
+      ["agents?q=nowhere", "No agents match", "Clear filter", "Engineering Lead"],
+    ],
+    forMember: [
+      ["approvals", "Nothing waits for you", "Connect a client", "Copy endpoint URL"],
+      [serverPath(servers.mail, "resources"), "No resources", "See other servers", "Everything"],
+      [serverPath(servers.personal, "health"), "Not tested yet", "Go to Connections", "Your own logins to servers"],
+    ],
+  };
+}

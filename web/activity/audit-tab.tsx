@@ -6,6 +6,7 @@ import type { AuditEvent, AuditQuery } from "../../workers/activity/schemas.ts";
 import { api } from "../api/client.ts";
 import { readPage } from "../api/paging.ts";
 import { useIsAdmin } from "../organization/roles.tsx";
+import { GoTo } from "../shell/go-to.tsx";
 import { buttonClass } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { QueryView } from "../ui/query-view.tsx";
@@ -49,7 +50,7 @@ function NoChanges(): ReactNode {
   const [search] = useFilters();
   if (!search.cursor && !Object.values(filtersOf(search)).some(Boolean)) {
     return (
-      <EmptyState icon={History} title="No recent changes">
+      <EmptyState icon={History} title="No recent changes" action={<GoTo to="/o/$organizationId/settings/servers" />}>
         A change to a server, key, member, login or secret appears here, for as long as the organization keeps it.
       </EmptyState>
     );

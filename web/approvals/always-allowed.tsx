@@ -9,6 +9,7 @@ import { Rows } from "../ui/rows.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
 import { ToolOfServer } from "./approval-row.tsx";
 import { spelled } from "./labels.ts";
+import { ApprovalsNextStep } from "./next-step.tsx";
 import { type AlwaysAllowed, takeBack, useAlwaysAllowed } from "./queries.ts";
 
 function ToolRow({ tool }: { tool: AlwaysAllowed }): ReactNode {
@@ -40,7 +41,7 @@ export function AlwaysAllowedTools(): ReactNode {
     <QueryView query={useAlwaysAllowed()}>
       {(tools) =>
         tools.length === 0 ? (
-          <EmptyState icon={BadgeCheck} title="No tool is always allowed">
+          <EmptyState icon={BadgeCheck} title="No tool is always allowed" action={<ApprovalsNextStep />}>
             When you approve a call of your own, you can choose not to be asked for that tool again. It then shows here.
           </EmptyState>
         ) : (

@@ -1,8 +1,7 @@
-import { Link, useNavigate, useSearch } from "@tanstack/react-router";
+import { useNavigate, useSearch } from "@tanstack/react-router";
 import { CircleCheck, History } from "lucide-react";
 import type { ReactNode } from "react";
 import { limits } from "../../workers/platform/limits.ts";
-import { buttonClass } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { ListSection } from "../ui/list-section.tsx";
 import { LoadMore } from "../ui/load-more.tsx";
@@ -11,6 +10,7 @@ import { QueryView } from "../ui/query-view.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { AlwaysAllowedTools } from "./always-allowed.tsx";
 import { ApprovalRow } from "./approval-row.tsx";
+import { ApprovalsNextStep } from "./next-step.tsx";
 import { type Approval, useApprovals, useWaitingCount } from "./queries.ts";
 
 const from = "/o/$organizationId/approvals";
@@ -36,19 +36,7 @@ function Waiting(): ReactNode {
           <>
             <List label="Waiting for you" approvals={mine} />
             {mine.length === 0 && !query.hasNextPage && (
-              <EmptyState
-                icon={CircleCheck}
-                title="Nothing waits for you"
-                action={
-                  <Link
-                    from="/o/$organizationId/approvals"
-                    to="/o/$organizationId/settings/servers"
-                    className={buttonClass()}
-                  >
-                    Set rules on a server
-                  </Link>
-                }
-              >
+              <EmptyState icon={CircleCheck} title="Nothing waits for you" action={<ApprovalsNextStep />}>
                 When a client or an agent calls a tool that needs your approval, the call shows here at once.
               </EmptyState>
             )}
@@ -74,7 +62,7 @@ function Past(): ReactNode {
     <QueryView query={query}>
       {(closed) =>
         closed.length === 0 ? (
-          <EmptyState icon={History} title="No history yet">
+          <EmptyState icon={History} title="No history yet" action={<ApprovalsNextStep />}>
             Calls that were approved or denied, or that expired, stay here for {limits.approvalHistorySeconds / 86_400}{" "}
             days.
           </EmptyState>

@@ -1,8 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
-import { useNavigate, useSearch } from "@tanstack/react-router";
+import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { CheckCheck, Inbox } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button } from "../ui/button.tsx";
+import { useIsAdmin } from "../organization/roles.tsx";
+import { GoTo } from "../shell/go-to.tsx";
+import { Button, buttonClass } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { LoadMore } from "../ui/load-more.tsx";
 import { Page } from "../ui/page.tsx";
@@ -16,12 +18,25 @@ const from = "/o/$organizationId/inbox";
 
 function Notifications({ onlyUnread }: { onlyUnread: boolean }): ReactNode {
   const query = useInbox(onlyUnread);
+  const nextStep = useIsAdmin() ? (
+    <GoTo to="/o/$organizationId/settings/webhooks">Get them by webhook too</GoTo>
+  ) : (
+    <GoTo to="/o/$organizationId/settings/servers" />
+  );
   const empty = onlyUnread ? (
-    <EmptyState icon={CheckCheck} title="Nothing unread">
+    <EmptyState
+      icon={CheckCheck}
+      title="Nothing unread"
+      action={
+        <Link from={from} search={{}} replace className={buttonClass()}>
+          Show all
+        </Link>
+      }
+    >
       New notifications appear here as they happen.
     </EmptyState>
   ) : (
-    <EmptyState icon={Inbox} title="No notifications yet">
+    <EmptyState icon={Inbox} title="No notifications yet" action={nextStep}>
       You hear when a server that you look after fails, recovers or changes its tools, and when a login or an API key of
       yours expires.
     </EmptyState>

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { matches } from "../lib/matches.ts";
 import { useSearchState } from "../lib/use-search-state.ts";
 import { useIsAdmin } from "../organization/roles.tsx";
+import { GoTo } from "../shell/go-to.tsx";
 import { Button } from "../ui/button.tsx";
 import { EmptyState, NoMatch } from "../ui/empty-state.tsx";
 import { FilterInput } from "../ui/filter-input.tsx";
@@ -67,7 +68,7 @@ export function SecretsPage(): ReactNode {
   if (useIsAdmin()) return <Secrets />;
   return (
     <Page {...heading}>
-      <EmptyState icon={LockKeyhole} title="For admins only">
+      <EmptyState icon={LockKeyhole} title="For admins only" action={<GoTo to="/o/$organizationId/settings/servers" />}>
         A server of your own takes its credentials in its settings.
       </EmptyState>
     </Page>

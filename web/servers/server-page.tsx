@@ -1,47 +1,32 @@
 import { Link, useParams } from "@tanstack/react-router";
-import { RefreshCw, ScrollText } from "lucide-react";
+import { ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import { useOrganizationParams } from "../accounts/queries.ts";
 import { hasStatus } from "../api/errors.ts";
 import { LoginPanel } from "../connections/login-row.tsx";
-import { count, duration } from "../lib/format.ts";
 import { Progress } from "../runner/progress.tsx";
 import { ReinstallButton, ReinstallFailure } from "../runner/reinstall.tsx";
 import { RunnerNotices } from "../runner/runner-notices.tsx";
 import { BackLink, RecordNotFound } from "../shell/back-link.tsx";
-import { Button, buttonClass } from "../ui/button.tsx";
+import { buttonClass } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Page } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
-import { toast, toastError } from "../ui/toast.tsx";
 import { HeldNotice } from "./changes/held-notice.tsx";
 import { StoredLookalikes } from "./credentials/lookalike-warnings.tsx";
 import { MissingCredentials } from "./credentials/missing-credentials.tsx";
 import { showsFailure } from "./failures.ts";
 import { displayName, targetOf } from "./labels.ts";
-import { useTestServer } from "./mutations.ts";
 import { lacksLogin, type Server, useServer } from "./queries.ts";
 import { RunToolLink } from "./run-tool-link.tsx";
 import { ServerEvidence } from "./server-evidence.tsx";
 import { ServerFailure } from "./server-failure.tsx";
 import { ServerToggle } from "./server-status.tsx";
 import { ServerTabs } from "./server-tabs.tsx";
+import { TestServerButton } from "./test-button.tsx";
 
 function Actions({ server }: { server: Server }): ReactNode {
   const params = useOrganizationParams();
-  const test = useTestServer(server.id);
-  function runTest(): void {
-    test.mutate(undefined, {
-      // One that is still starting shows its progress on the page.
-      onSuccess(result) {
-        if (result.status === "failed") toastError(new Error(result.error));
-        if (result.status === "connected") {
-          toast(`Connected in ${duration(result.durationMs)}, with ${count(result.toolCount, "tool")}`);
-        }
-      },
-    });
-  }
-
   return (
     <>
       <span className="mr-2 flex items-center gap-2 text-muted max-sm:mb-1 max-sm:w-full">
@@ -53,11 +38,7 @@ function Actions({ server }: { server: Server }): ReactNode {
         View calls
       </Link>
       {server.canManage && server.source?.kind === "repo" && <ReinstallButton server={server} />}
-      {server.canManage && (
-        <Button icon={RefreshCw} pending={test.isPending} onClick={runTest}>
-          Test
-        </Button>
-      )}
+      {server.canManage && <TestServerButton server={server}>Test</TestServerButton>}
       {server.status === "connected" && server.canUse && !lacksLogin(server) && <RunToolLink server={server} />}
     </>
   );

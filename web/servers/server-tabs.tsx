@@ -10,6 +10,7 @@ import { QueryView } from "../ui/query-view.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { ChangesTab } from "./changes/changes-tab.tsx";
 import { EntryList } from "./entry-list.tsx";
+import { ServerNextStep } from "./next-step.tsx";
 import { type Catalog, type Server, useCatalog } from "./queries.ts";
 import { ReviewTab } from "./review/review-tab.tsx";
 import { ServerSettings } from "./settings/server-settings.tsx";
@@ -17,19 +18,21 @@ import { ToolList } from "./tool-list.tsx";
 
 const from = "/o/$organizationId/settings/servers/$serverId";
 
-function Prompts({ catalog }: { catalog: Catalog }): ReactNode {
+type CatalogProps = { server: Server; catalog: Catalog };
+
+function Prompts({ server, catalog }: CatalogProps): ReactNode {
   if (catalog.prompts.length > 0) return <EntryList title="Prompts" entries={catalog.prompts} />;
   return (
-    <EmptyState icon={MessageSquareText} title="No prompts">
+    <EmptyState icon={MessageSquareText} title="No prompts" action={<ServerNextStep server={server} />}>
       Patchbay has found no prompts on this server.
     </EmptyState>
   );
 }
 
-function Resources({ catalog: { resources, resourceTemplates } }: { catalog: Catalog }): ReactNode {
+function Resources({ server, catalog: { resources, resourceTemplates } }: CatalogProps): ReactNode {
   if (resources.length + resourceTemplates.length === 0) {
     return (
-      <EmptyState icon={FileText} title="No resources">
+      <EmptyState icon={FileText} title="No resources" action={<ServerNextStep server={server} />}>
         Patchbay has found no resources or resource templates on this server.
       </EmptyState>
     );
@@ -42,7 +45,7 @@ function Resources({ catalog: { resources, resourceTemplates } }: { catalog: Cat
   );
 }
 
-function About({ server, catalog }: { server: Server; catalog: Catalog }): ReactNode {
+function About({ server, catalog }: CatalogProps): ReactNode {
   return (
     <>
       <p className="text-muted">
@@ -89,8 +92,8 @@ export function ServerTabs({ server }: { server: Server }): ReactNode {
               {tab === "tools" && (
                 <ToolList server={server} tools={catalog.tools} filter={search.q} onFilter={(q) => show({ q })} />
               )}
-              {tab === "prompts" && <Prompts catalog={catalog} />}
-              {tab === "resources" && <Resources catalog={catalog} />}
+              {tab === "prompts" && <Prompts server={server} catalog={catalog} />}
+              {tab === "resources" && <Resources server={server} catalog={catalog} />}
               {tab === "about" && <About server={server} catalog={catalog} />}
             </>
           )}

@@ -6,7 +6,7 @@ import { cx } from "../lib/cx.ts";
 import { approximateTokens } from "../lib/format.ts";
 import { matches } from "../lib/matches.ts";
 import { Badge } from "../ui/badge.tsx";
-import { Button, iconButtonClass } from "../ui/button.tsx";
+import { Button, buttonClass, iconButtonClass } from "../ui/button.tsx";
 import { EmptyState, NoMatch } from "../ui/empty-state.tsx";
 import { FilterInput } from "../ui/filter-input.tsx";
 import { Rows } from "../ui/rows.tsx";
@@ -15,6 +15,7 @@ import { ApprovalSummary } from "./approval/approval-summary.tsx";
 import { ToolApproval } from "./approval/tool-rule.tsx";
 import { Withheld } from "./entry-list.tsx";
 import { useSwitchTools } from "./mutations.ts";
+import { ServerNextStep } from "./next-step.tsx";
 import { PinTool } from "./pin-tool.tsx";
 import { lacksLogin, type Server, type Tool } from "./queries.ts";
 import { ServerLink } from "./server-link.tsx";
@@ -83,8 +84,13 @@ type Props = { server: Server; tools: Tool[]; filter: string | undefined; onFilt
 export function ToolList({ server, tools, filter, onFilter }: Props): ReactNode {
   const switchTools = useSwitchTools(server.id);
   if (tools.length === 0) {
+    const review = server.heldToolCount > 0 && (
+      <ServerLink id={server.id} tab="changes" className={buttonClass()}>
+        Review its tools
+      </ServerLink>
+    );
     return (
-      <EmptyState icon={Wrench} title="No tools">
+      <EmptyState icon={Wrench} title="No tools" action={<ServerNextStep server={server} forManager={review} />}>
         {whyNoTools(server)}
       </EmptyState>
     );

@@ -2,15 +2,11 @@ import { Link } from "@tanstack/react-router";
 import { ChevronLeft, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { useOrganizationParams } from "../accounts/queries.ts";
-import { buttonClass } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
-import { type SidebarPage, sidebarPages } from "./navigation.ts";
+import { GoTo } from "./go-to.tsx";
+import { labelOf, type SidebarPage } from "./navigation.ts";
 
 type List = SidebarPage["to"];
-
-function labelOf(list: List): string | undefined {
-  return sidebarPages.find(({ to }) => to === list)?.label;
-}
 
 /** From a record's page to the list that it is in. */
 export function BackLink({ to }: { to: List }): ReactNode {
@@ -37,13 +33,8 @@ export function RecordNotFound({
   list: List;
   children: ReactNode;
 }): ReactNode {
-  const back = (
-    <Link to={list} params={useOrganizationParams()} activeOptions={{ exact: true }} className={buttonClass()}>
-      Go to {labelOf(list)}
-    </Link>
-  );
   return (
-    <EmptyState icon={SearchX} title={title} action={back}>
+    <EmptyState icon={SearchX} title={title} action={<GoTo to={list} />}>
       {children}
     </EmptyState>
   );

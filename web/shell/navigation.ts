@@ -77,6 +77,10 @@ export type SidebarPage = (typeof sections)[number]["pages"][number];
 
 export const sidebarPages: SidebarPage[] = sections.flatMap<SidebarPage>(({ pages }) => pages);
 
+export function labelOf(page: SidebarPage["to"]): string | undefined {
+  return sidebarPages.find(({ to }) => to === page)?.label;
+}
+
 const accountPages = [
   { label: "Account", icon: UserRound, to: "/o/$organizationId/account" },
   { label: "API reference", icon: BookOpen, to: "/reference" },

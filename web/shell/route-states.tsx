@@ -14,7 +14,7 @@ function Centered({ title, children }: { title: string; children: ReactNode }): 
 
 export function RoutePending(): ReactNode {
   return (
-    <div role="status" aria-label="Loading" className="grid h-[60vh] place-items-center text-muted">
+    <div role="status" aria-label="Opening the page" className="grid h-[60vh] place-items-center text-muted">
       <Spinner />
     </div>
   );

@@ -4,6 +4,7 @@ import { cx } from "../lib/cx.ts";
 import { matches } from "../lib/matches.ts";
 import { useSearchState } from "../lib/use-search-state.ts";
 import type { Server, Tool } from "../servers/queries.ts";
+import { NoMatchLine } from "../ui/empty-state.tsx";
 import { SelectField } from "../ui/field.tsx";
 import { FilterInput } from "../ui/filter-input.tsx";
 import { usePaged } from "../ui/rows.tsx";
@@ -48,7 +49,7 @@ export function ToolPicker({ server, tools, selected }: { server: Server; tools:
               {name}
             </Link>
           ))}
-          {shown.length === 0 && <p className="px-2.5 py-2 text-muted">No tools match “{q}”.</p>}
+          {shown.length === 0 && <NoMatchLine filter={q} onClear={() => go({ q: undefined })} />}
           {more}
         </nav>
       </div>

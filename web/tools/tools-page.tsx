@@ -1,9 +1,10 @@
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
-import { Cable, Plus, SearchX, Wrench } from "lucide-react";
+import { Cable, SearchX, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { useOrganizationParams } from "../accounts/queries.ts";
 import { LoginPanel } from "../connections/login-row.tsx";
 import { displayName } from "../servers/labels.ts";
+import { NoServers } from "../servers/no-servers.tsx";
 import { lacksLogin, type Server, type Tool, useCatalog, useServers } from "../servers/queries.ts";
 import { isOffered, whyNoTools } from "../servers/tool-list.tsx";
 import { buttonClass } from "../ui/button.tsx";
@@ -97,22 +98,7 @@ export function ToolsPage(): ReactNode {
         </EmptyState>
       );
     }
-    const action = (
-      <Link
-        to="/o/$organizationId/settings/servers"
-        params={params}
-        search={{ dialog: "add" }}
-        className={buttonClass("primary")}
-      >
-        <Plus />
-        Add server
-      </Link>
-    );
-    return (
-      <EmptyState icon={Wrench} title="No tools yet" action={action}>
-        Tools come from MCP servers. Add one, and try its tools here.
-      </EmptyState>
-    );
+    return <NoServers />;
   }
 
   return (

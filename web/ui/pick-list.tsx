@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { matches } from "../lib/matches.ts";
 import { Choice, ChoiceGroup } from "./choice.tsx";
+import { NoMatchLine } from "./empty-state.tsx";
 import { TextField } from "./field.tsx";
 import { ignoreEnter } from "./filter-input.tsx";
 import { usePaged } from "./rows.tsx";
@@ -33,7 +34,7 @@ export function PickList({ label, find, options, value, onValue, error }: Props)
           {shown.map(({ id, ...texts }) => (
             <Choice key={id} type="checkbox" {...texts} checked={value.includes(id)} onChange={() => toggle(id)} />
           ))}
-          {shown.length === 0 && <p className="px-3 py-2.5 text-muted">Nothing here contains “{filter}”.</p>}
+          {shown.length === 0 && <NoMatchLine filter={filter} onClear={() => setFilter("")} />}
           {more}
         </div>
       </ChoiceGroup>

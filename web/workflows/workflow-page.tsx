@@ -96,7 +96,7 @@ function Loaded({ workflow }: { workflow: Workflow }): ReactNode {
         onChange={(tab) => go({ tab })}
       >
         {tab === "executions" ? (
-          <RecentExecutions workflow={name} />
+          <RecentExecutions workflow={name} onRun={() => go({ dialog: "run" })} />
         ) : (
           <>
             {!canManage && <Notice>You can run this workflow. Only its owner and admins can change it.</Notice>}

@@ -27,8 +27,16 @@ function WorkflowList({ workflows }: { workflows: WorkflowSummary[] }): ReactNod
   const toRun = workflows.find(({ name }) => name === run);
   if (workflows.length === 0) {
     return (
-      <EmptyState icon={Workflow} title="No workflows yet">
-        Write one, or start from an example below.
+      <EmptyState
+        icon={Workflow}
+        title="No workflows yet"
+        action={
+          <Link from={from} search={{ new: "blank" }} className={buttonClass()}>
+            Write a workflow
+          </Link>
+        }
+      >
+        Write one as YAML, or start from an example below.
       </EmptyState>
     );
   }

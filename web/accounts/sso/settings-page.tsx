@@ -1,8 +1,9 @@
+import { Link } from "@tanstack/react-router";
 import { ShieldCheck, Trash } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api, unwrap } from "../../api/client.ts";
 import { count } from "../../lib/format.ts";
-import { Button } from "../../ui/button.tsx";
+import { Button, buttonClass } from "../../ui/button.tsx";
 import { ConfirmDialog } from "../../ui/confirm-dialog.tsx";
 import { CopyField } from "../../ui/copy-field.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
@@ -77,7 +78,15 @@ export function SsoPage(): ReactNode {
   return (
     <Page title="Single sign-on" description="Let members sign in through your organization's own provider.">
       {useMe().member.role === "member" ? (
-        <EmptyState icon={ShieldCheck} title="For admins only">
+        <EmptyState
+          icon={ShieldCheck}
+          title="For admins only"
+          action={
+            <Link from="/o/$organizationId/settings/sso" to="/o/$organizationId/account" className={buttonClass()}>
+              Go to Account
+            </Link>
+          }
+        >
           You can link your own identity under Account.
         </EmptyState>
       ) : (

@@ -84,7 +84,7 @@ function AgentTabs({ agent }: { agent: Agent }): ReactNode {
           {(loaded) => <ToolVerdicts access={loaded} rules={agent} filter={place} onFilter={go} />}
         </QueryView>
       )}
-      {tab === "executions" && <RecentExecutions agent={agent.name} />}
+      {tab === "executions" && <RecentExecutions agent={agent.name} onRun={() => go({ dialog: "run" })} />}
       {tab === "connect" && <AgentConnect name={agent.name} choice={place} onChoice={go} />}
     </Tabs>
   );

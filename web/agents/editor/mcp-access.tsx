@@ -7,6 +7,7 @@ import { displayName } from "../../servers/labels.ts";
 import { lacksLogin, type Server, type ToolGroup, useServers } from "../../servers/queries.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { IconButton } from "../../ui/button.tsx";
+import { NoMatchLine } from "../../ui/empty-state.tsx";
 import { FilterInput } from "../../ui/filter-input.tsx";
 import { usePaged } from "../../ui/rows.tsx";
 import { CheckRow } from "./check-row.tsx";
@@ -131,10 +132,7 @@ export function McpAccess({ groups, ...editing }: Editing & { groups: ToolGroup[
           {count(checked.length, "tool")} in all, {approximateTokens(tokensIn(checked))}
         </p>
       </div>
-      <ul
-        aria-label="Servers"
-        className="peer divide-y overflow-hidden rounded-md border border-line-strong empty:hidden"
-      >
+      <ul aria-label="Servers" className="divide-y overflow-hidden rounded-md border border-line-strong empty:hidden">
         {shown.map((match) => (
           <ServerRow
             key={match.group.serverName}
@@ -145,9 +143,11 @@ export function McpAccess({ groups, ...editing }: Editing & { groups: ToolGroup[
         ))}
         {more && <li className="p-1">{more}</li>}
       </ul>
-      <p className="hidden rounded-md border px-3 py-2.5 text-muted peer-empty:block">
-        No server or tool contains “{filter}”.
-      </p>
+      {shown.length === 0 && (
+        <div className="rounded-md border">
+          <NoMatchLine filter={filter} onClear={() => setFilter("")} />
+        </div>
+      )}
       <p className="text-muted text-xs/4.5">
         {groups.length === 1 && "No server is shared with you yet. "}
         The tokens are what the definitions take of a model's context when all are loaded. A client that loads tools on

@@ -1,7 +1,8 @@
 import { Link } from "@tanstack/react-router";
-import { ListTree } from "lucide-react";
+import { ListTree, Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { useOrganizationParams } from "../../accounts/queries.ts";
+import { Button } from "../../ui/button.tsx";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { QueryView } from "../../ui/query-view.tsx";
 import { useExecutions } from "../queries.ts";
@@ -9,16 +10,26 @@ import { ExecutionList } from "./execution-list.tsx";
 
 const SHOWN = 10;
 
-export function RecentExecutions(filter: { agent: string } | { workflow: string }): ReactNode {
+type Props = ({ agent: string } | { workflow: string }) & { onRun(): void };
+
+export function RecentExecutions({ onRun, ...filter }: Props): ReactNode {
   const params = useOrganizationParams();
   return (
     <QueryView query={useExecutions({ ...filter, limit: SHOWN })}>
       {(executions) =>
         executions.length === 0 ? (
-          <EmptyState icon={ListTree} title="No executions yet">
+          <EmptyState
+            icon={ListTree}
+            title="No executions yet"
+            action={
+              <Button icon={Play} onClick={onRun}>
+                Run it now
+              </Button>
+            }
+          >
             {"agent" in filter
-              ? "Choose Run to give this agent a prompt. Its work in chats, teams and workflows appears here too."
-              : "Choose Run to start this workflow."}
+              ? "Its runs appear here, and so does its work in chats, teams and workflows."
+              : "Each run of this workflow appears here."}
           </EmptyState>
         ) : (
           <>

@@ -12,6 +12,7 @@ import { QueryView } from "../../ui/query-view.tsx";
 import { RelativeTime } from "../../ui/relative-time.tsx";
 import { toastError } from "../../ui/toast.tsx";
 import { type Delivery, redeliver, useDeliveries, type Webhook } from "./queries.ts";
+import { TestButton } from "./webhook-controls.tsx";
 
 type Props = { webhook: Webhook; delivery: Delivery };
 
@@ -85,8 +86,12 @@ export function DeliveryLog({ webhook }: Pick<Props, "webhook">): ReactNode {
     <QueryView query={query}>
       {(deliveries) =>
         deliveries.length === 0 ? (
-          <EmptyState icon={Send} title="No deliveries yet">
-            Each is listed here for 30 days, with the receiver's answers. Test the webhook to send one now.
+          <EmptyState
+            icon={Send}
+            title="No deliveries yet"
+            action={<TestButton webhook={webhook} label="Send a test" />}
+          >
+            Each is listed here for 30 days, with the receiver's answers.
           </EmptyState>
         ) : (
           <>

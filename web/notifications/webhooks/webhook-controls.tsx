@@ -22,7 +22,7 @@ export function WebhookToggle({ webhook: { id, name, enabled } }: { webhook: Web
   );
 }
 
-export function TestButton({ webhook: { id, name } }: { webhook: Webhook }): ReactNode {
+export function TestButton({ webhook: { id, name }, label }: { webhook: Webhook; label?: string }): ReactNode {
   const test = useMutation({
     mutationFn: () => testWebhook(id),
     onSuccess({ attempts: [attempt] }) {
@@ -32,8 +32,8 @@ export function TestButton({ webhook: { id, name } }: { webhook: Webhook }): Rea
     onError: toastError,
   });
   return (
-    <Button icon={Send} aria-label={`Test ${name}`} pending={test.isPending} onClick={() => test.mutate()}>
-      Test
+    <Button icon={Send} aria-label={label ?? `Test ${name}`} pending={test.isPending} onClick={() => test.mutate()}>
+      {label ?? "Test"}
     </Button>
   );
 }

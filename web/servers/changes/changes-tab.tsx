@@ -5,6 +5,7 @@ import { LoadMore } from "../../ui/load-more.tsx";
 import { QueryView } from "../../ui/query-view.tsx";
 import { Tabs } from "../../ui/tabs.tsx";
 import { toolChangeRules } from "../labels.ts";
+import { ServerNextStep } from "../next-step.tsx";
 import type { Server } from "../queries.ts";
 import { ServerLink } from "../server-link.tsx";
 import { ChangeRow } from "./change-row.tsx";
@@ -28,7 +29,7 @@ function History({ server, state }: { server: Server; state: keyof typeof whenEm
     <QueryView query={query}>
       {(changes) =>
         changes.length === 0 ? (
-          <EmptyState icon={FileDiff} title={`No ${state} changes`}>
+          <EmptyState icon={FileDiff} title={`No ${state} changes`} action={<ServerNextStep server={server} />}>
             {whenEmpty[state]}
           </EmptyState>
         ) : (
