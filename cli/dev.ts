@@ -1,16 +1,16 @@
 // `npm run dev`: Vite serves the dashboard on the public port, and hands the Worker's routes to a private one.
 import { join } from "node:path";
 import { createServer, type ViteDevServer } from "vite";
+import type { Address } from "./launcher/addresses.ts";
 import { announce } from "./launcher/announce.ts";
 import { stageBuild } from "./launcher/build.ts";
 import { claimInstance } from "./launcher/instance.ts";
 import { runUntilStopped } from "./launcher/lifetime.ts";
 import { root } from "./launcher/paths.ts";
-import { type Address, freePort } from "./launcher/ports.ts";
+import { freePort } from "./launcher/ports.ts";
 import { type Runtime, startRuntime } from "./launcher/runtime.ts";
 import type { Settings } from "./launcher/settings.ts";
 import { watchSources } from "./launcher/watch.ts";
-import { watchOverWorkerd } from "./launcher/workerd-watchdog.ts";
 
 async function serveDashboard(settings: Settings, worker: Runtime): Promise<ViteDevServer> {
   const vite = await createServer({
@@ -29,7 +29,6 @@ async function serveDashboard(settings: Settings, worker: Runtime): Promise<Vite
   return vite.listen();
 }
 
-watchOverWorkerd();
 await runUntilStopped(async (cleanUp, stopping) => {
   const instance = await claimInstance(cleanUp);
   const address: Address = { host: "127.0.0.1", port: await freePort() };

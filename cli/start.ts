@@ -3,9 +3,7 @@ import { stageBuild } from "./launcher/build.ts";
 import { claimInstance } from "./launcher/instance.ts";
 import { runUntilStopped } from "./launcher/lifetime.ts";
 import { startRuntime } from "./launcher/runtime.ts";
-import { watchOverWorkerd } from "./launcher/workerd-watchdog.ts";
 
-watchOverWorkerd();
 await runUntilStopped(async (cleanUp, stopping) => {
   const instance = await claimInstance(cleanUp);
   const build = await stageBuild(instance.settings.dataDir, stopping);

@@ -1,7 +1,6 @@
 import { stageBuild } from "../cli/launcher/build.ts";
 import { claimInstance } from "../cli/launcher/instance.ts";
 import { startRuntime } from "../cli/launcher/runtime.ts";
-import { watchOverWorkerd } from "../cli/launcher/workerd-watchdog.ts";
 
 type Place = { port: string; dataDir: string };
 
@@ -26,7 +25,6 @@ export async function startPatchbay(
   stopping: AbortSignal,
 ): Promise<{ url: string; setupToken: string }> {
   Object.assign(process.env, SETTINGS, { PORT: port, DATA_DIR: dataDir });
-  watchOverWorkerd();
   const { settings, secrets, runnerUrl } = await claimInstance(cleanUp);
   const build = await stageBuild(dataDir, stopping);
   // Without the shell's credentials, and without synchronization, whose entries in a client would outlive the demo.

@@ -12,6 +12,10 @@ export class Refused extends Error {
   }
 }
 
+export function badInput(message: string): Refused {
+  return new Refused("bad_input", message);
+}
+
 /** Anything unexpected is most often the disk, whose errors say what is wrong. */
 export function refusalOf(error: unknown): Refusal {
   if (error instanceof Refused) return { code: error.code, message: error.message, mayHaveRun: error.mayHaveRun };

@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
 import type { Refusal } from "../workers/runner/protocol.ts";
-import type { Recipient } from "./processes/bridge.ts";
+import type { Recipient } from "./processes/session.ts";
 
 /** A reader that is this far behind loses notifications, not the runner its memory. */
 const BACKLOG_BYTES = 4 * 1024 * 1024;

@@ -5,7 +5,7 @@ import { declaredOptions } from "../launcher/declared.ts";
 import { migrate } from "../launcher/migrate.ts";
 import { openMiniflare } from "../launcher/miniflare.ts";
 import { modulesOf } from "../launcher/modules.ts";
-import { root } from "../launcher/paths.ts";
+import { migrationsFolder } from "../launcher/paths.ts";
 
 const PUT_OFF_MS = 5000;
 
@@ -15,7 +15,7 @@ const PUT_OFF_MS = 5000;
  */
 export async function startResealer(dataDir: string, build: Build, sealingKeys: string): Promise<Miniflare> {
   const declared = declaredOptions(build);
-  await migrate(dataDir, join(root, "migrations"), declared);
+  await migrate(dataDir, migrationsFolder, declared);
 
   const contents = `
     import { Resealer, TokenVault as Vault } from ${JSON.stringify(`./${basename(build.script)}`)};

@@ -5,7 +5,8 @@ import { extract } from "tar";
 import { codeOf, LaunchError } from "../launcher/errors.ts";
 import { flushToDisk } from "../launcher/flush.ts";
 import { LOCK_FILE, tryLockDataDir } from "../launcher/instance.ts";
-import { root } from "../launcher/paths.ts";
+import { migrationsFolder } from "../launcher/paths.ts";
+import { SECRETS_FILE } from "../launcher/secrets.ts";
 import { walk } from "./files.ts";
 import { tieUpLooseEnds } from "./loose-ends.ts";
 import { DATA, type Link, type Manifest, verifiedManifest } from "./manifest.ts";
@@ -44,7 +45,7 @@ async function unpack(file: string, folder: string): Promise<Manifest> {
 
 function requireKnownSchema(data: string): void {
   using database = openD1(data);
-  const known = readdirSync(join(root, "migrations"));
+  const known = readdirSync(migrationsFolder);
   const applied = database.prepare("SELECT name FROM d1_migrations").all();
   if (applied.every(({ name }) => known.includes(String(name)))) return;
   throw new LaunchError("Its database is that of a newer Patchbay. Upgrade this one first.");
@@ -59,8 +60,8 @@ async function makeLinks(data: string, links: Link[]): Promise<void> {
 
 /** Moves the data into the folder, which may be a mount point. The secrets go last: with them it is an installation. */
 function moveIn(data: string, dataDir: string): void {
-  const names = readdirSync(data).filter((name) => name !== "secrets.json");
-  for (const name of [...names, "secrets.json"]) renameSync(join(data, name), join(dataDir, name));
+  const names = readdirSync(data).filter((name) => name !== SECRETS_FILE);
+  for (const name of [...names, SECRETS_FILE]) renameSync(join(data, name), join(dataDir, name));
   flushToDisk(dataDir);
 }
 
@@ -83,7 +84,7 @@ export async function restore(file: string, dataDir: string, onStep: (step: stri
     const stoppedExecutions = tieUpLooseEnds(data);
     for await (const { path } of walk(data, ".")) flushToDisk(join(data, path));
     await makeLinks(data, links);
-    await Promise.all([chmod(dataDir, 0o700), chmod(join(data, "secrets.json"), 0o600)]);
+    await Promise.all([chmod(dataDir, 0o700), chmod(join(data, SECRETS_FILE), 0o600)]);
     moveIn(data, dataDir);
     return { dataDir, takenAt, stoppedExecutions };
   } catch (error) {

@@ -18,7 +18,7 @@ export async function rotateKey(dataDir: string, onProgress: (values: number) =>
   if (!lock) throw new LaunchError(`A running Patchbay is using ${dataDir}. Stop it first.`);
   // Dying of the signal itself would leave workerd behind, with the database open.
   for (const signal of STOP_SIGNALS) process.on(signal, () => process.exit(EXIT.interrupted));
-  const build = await stageBuild(dataDir, new AbortController().signal);
+  const build = await stageBuild(dataDir);
 
   const stored = loadSecrets(dataDir);
   const key = randomSecret();

@@ -8,6 +8,7 @@ import { findD1 } from "../launcher/database.ts";
 import { LaunchError } from "../launcher/errors.ts";
 import { tryLockDataDir } from "../launcher/instance.ts";
 import { whilePaused } from "../launcher/pause.ts";
+import { SECRETS_FILE } from "../launcher/secrets.ts";
 import { unlessGone, walk } from "./files.ts";
 
 const FOLDERS = ["v3/d1", "v3/do", "v3/r2"];
@@ -20,7 +21,7 @@ type Copied = Map<string, string | null>;
 
 /** Brings the copy up to date, and touches only what has changed. */
 async function catchUp(dataDir: string, copy: string, copied: Copied): Promise<void> {
-  const paths = new Set(["secrets.json"]);
+  const paths = new Set([SECRETS_FILE]);
   for (const folder of FOLDERS) {
     // SQLite makes its shared-memory file again from the log.
     for await (const { path, kind } of walk(dataDir, folder))

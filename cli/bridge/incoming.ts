@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 import { readLines } from "../../runner/processes/lines.ts";
 import { JsonError, parseJson } from "../../workers/platform/json.ts";
-import { limits } from "../../workers/platform/limits.ts";
+import { limits, MEBIBYTE } from "../../workers/platform/limits.ts";
 import { ErrorCode, type Message, type RpcRequest, readMessage } from "../../workers/upstream/protocol.ts";
 import { errorText } from "./output.ts";
 
@@ -43,6 +43,6 @@ export function readIncoming(input: Readable, { onMessage, onRefusal }: Handlers
     edgeBytes,
     onLine: (line) => onLine(line.trim()),
     onOverlong: (head, tail) =>
-      onRefusal(refusal(head, tail, `The message is over the limit of ${limits.requestBytes / 2 ** 20} MiB.`)),
+      onRefusal(refusal(head, tail, `The message is over the limit of ${limits.requestBytes / MEBIBYTE} MiB.`)),
   });
 }

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { limits } from "../../workers/platform/limits.ts";
 
 /** `renewKey` is asked after a refusal, since a stored key may have been replaced meanwhile. */
@@ -73,18 +72,5 @@ export class Line {
       if (!failedToConnect(Object(error).cause)) throw error;
       throw new Unreached(`Patchbay cannot be reached at ${url.origin} (${causeOf(error)}). Check that it is running.`);
     }
-  }
-}
-
-export function isStream(response: Response): boolean {
-  return response.ok && response.headers.get("content-type")?.startsWith("text/event-stream") === true;
-}
-
-export async function* eventsOf({ body }: Response): AsyncGenerator<EventSourceMessage> {
-  const events: EventSourceMessage[] = [];
-  const parser = createParser({ onEvent: (event) => events.push(event) });
-  for await (const text of body?.pipeThrough(new TextDecoderStream()) ?? []) {
-    parser.feed(text);
-    yield* events.splice(0);
   }
 }

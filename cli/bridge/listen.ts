@@ -9,7 +9,8 @@ import {
   type RpcRequest,
   serialize,
 } from "../../workers/upstream/protocol.ts";
-import { eventsOf, isStream, type Line, type Sending } from "./line.ts";
+import { eventsOf, isStream } from "../client/event-stream.ts";
+import type { Line, Sending } from "./line.ts";
 import { type Output, peek } from "./output.ts";
 
 const FIRST_PAUSE_MS = 250;

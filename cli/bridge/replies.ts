@@ -1,8 +1,9 @@
 import { asObject } from "../../workers/platform/json.ts";
 import { serialize, toolError } from "../../workers/upstream/protocol.ts";
+import { eventsOf, isStream } from "../client/event-stream.ts";
 import { versionOf } from "./headers.ts";
 import type { Incoming } from "./incoming.ts";
-import { causeOf, eventsOf, isStream, Unreached } from "./line.ts";
+import { causeOf, Unreached } from "./line.ts";
 import { errorText, type Output, peek } from "./output.ts";
 
 /** An answer that is not JSON-RPC, from Patchbay or from a proxy in front of it. */

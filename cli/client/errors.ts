@@ -30,6 +30,10 @@ export function usageError(message: string, hint?: string): CommandError {
   return new CommandError(message, { exitCode: EXIT.usage, hint });
 }
 
+export function notFoundError(message: string, hint?: string): CommandError {
+  return new CommandError(message, { exitCode: EXIT.notFound, hint });
+}
+
 export function exitsWith(error: unknown, exitCode: number): error is CommandError {
   return error instanceof CommandError && error.exitCode === exitCode;
 }

@@ -1,9 +1,10 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { asObject } from "../../workers/platform/json.ts";
 import { codeOf } from "../launcher/errors.ts";
 import { CommandError } from "./errors.ts";
+import { writePrivate } from "./private-file.ts";
 
 export type StoredLogin = {
   apiKey: string;
@@ -36,21 +37,6 @@ export function readLogins(): Logins {
     if (codeOf(error) === "ENOENT") return { services: {} };
     throw new CommandError(`${loginsFile()} cannot be read (${codeOf(error) ?? "it is not JSON"}).`, {
       hint: "Repair or delete it, and run `patchbay login`.",
-    });
-  }
-}
-
-/** Replaces the file in one step, with one that only this user can read from its first byte on. */
-export function writePrivate(file: string, text: string): void {
-  const draft = `${file}.${crypto.randomUUID()}`;
-  try {
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    using _cleanUp = { [Symbol.dispose]: () => rmSync(draft, { force: true }) };
-    writeFileSync(draft, text, { mode: 0o600, flag: "wx" });
-    renameSync(draft, file);
-  } catch (error) {
-    throw new CommandError(`${file} cannot be written (${codeOf(error)}).`, {
-      hint: "Set PATCHBAY_CONFIG_DIR to a folder that you can write to.",
     });
   }
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { backUp } from "../backup/backup.ts";
 import { userPath } from "../client/input.ts";
+import { type JsonFlag, jsonOption } from "../client/options.ts";
 import { note, print, printJson } from "../client/output.ts";
 import { examples } from "../client/program.ts";
 import { withProgress } from "../client/progress.ts";
@@ -13,10 +14,10 @@ function datedName(): string {
 export function declare(command: Command): void {
   command
     .argument("[file]", "the new archive (default: named after the time)")
-    .option("--json", "print the result as JSON")
+    .addOption(jsonOption())
     .addHelpText("after", "\nIt reads the folder DATA_DIR, as serve does. Patchbay may be running.")
     .addHelpText("after", examples("backup", "backup /backups/monday.tar.gz"))
-    .action(async (file: string | undefined, { json }: { json?: boolean }) => {
+    .action(async (file: string | undefined, { json }: JsonFlag) => {
       const { dataDir } = readSettings(process.env);
       const archive = userPath(file ?? datedName());
       const backup = await withProgress("Backing up", (update) => backUp(dataDir, archive, update));

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { apiClient, Refusal, unwrap } from "../client/api.ts";
-import { CommandError, EXIT } from "../client/errors.ts";
+import { CommandError, EXIT, notFoundError } from "../client/errors.ts";
 import { note, print } from "../client/output.ts";
 import { examples } from "../client/program.ts";
 import { originOf, serviceUrl } from "../client/service.ts";
@@ -22,7 +22,7 @@ async function logOut(address: string | undefined): Promise<void> {
   const { [url]: login, ...others } = services;
   if (login === undefined) {
     const hint = process.env.PATCHBAY_API_KEY ? "To stop using PATCHBAY_API_KEY, unset it." : undefined;
-    throw new CommandError(`No login to ${url} is stored.`, { exitCode: EXIT.notFound, hint });
+    throw notFoundError(`No login to ${url} is stored.`, hint);
   }
   // Not another stored service: the next command must not go somewhere unexpected.
   writeLogins({ current: current === url ? undefined : current, services: others });

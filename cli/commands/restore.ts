@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { restore } from "../backup/restore.ts";
 import { userPath } from "../client/input.ts";
+import { type JsonFlag, jsonOption } from "../client/options.ts";
 import { note, print, printJson } from "../client/output.ts";
 import { examples } from "../client/program.ts";
 import { withProgress } from "../client/progress.ts";
@@ -9,10 +10,10 @@ import { readSettings } from "../launcher/settings.ts";
 export function declare(command: Command): void {
   command
     .argument("<file>", "an archive that backup made")
-    .option("--json", "print the result as JSON")
+    .addOption(jsonOption())
     .addHelpText("after", "\nIt fills the folder DATA_DIR, which must be new or empty.")
     .addHelpText("after", examples("restore /backups/monday.tar.gz"))
-    .action(async (file: string, { json }: { json?: boolean }) => {
+    .action(async (file: string, { json }: JsonFlag) => {
       const { dataDir } = readSettings(process.env);
       const restored = await withProgress("Restoring", (update) => restore(userPath(file), dataDir, update));
       if (json) return printJson(restored);

@@ -2,13 +2,14 @@ import type { Command } from "commander";
 import { type Resealed, resealAll } from "../backup/resealing.ts";
 import { apiClient, unwrap } from "../client/api.ts";
 import { CommandError } from "../client/errors.ts";
+import { type JsonFlag, jsonOption } from "../client/options.ts";
 import { note, print, printJson } from "../client/output.ts";
 import { examples } from "../client/program.ts";
 import { withProgress } from "../client/progress.ts";
 import { loadToolSettings } from "../launcher/paths.ts";
 import { readSettings } from "../launcher/settings.ts";
 
-type Options = { remote?: boolean; json?: boolean };
+type Options = JsonFlag & { remote?: boolean };
 type OnProgress = (values: number) => void;
 
 const HELP = `
@@ -40,7 +41,7 @@ function describe({ current, remaining, places, keyIds }: Resealed, { remote }: 
 export function declare(command: Command): void {
   command
     .option("--remote", "re-seal at the service that you are logged in to, whose SEALING_KEYS has a new first key")
-    .option("--json", "print the result as JSON")
+    .addOption(jsonOption())
     .addHelpText("after", HELP)
     .addHelpText("after", examples("rotate-key", "rotate-key --remote"))
     .action(async (options: Options) => {

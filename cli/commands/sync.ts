@@ -4,22 +4,23 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { SyncClientId, type SyncOutcome } from "../../workers/connect/sync/schemas.ts";
 import { apiClient, unwrap } from "../client/api.ts";
 import { CommandError, EXIT, reportFailure } from "../client/errors.ts";
+import { type JsonFlag, jsonOption } from "../client/options.ts";
 import { note, print, printJson } from "../client/output.ts";
 import { examples } from "../client/program.ts";
 import { currentService, serviceUrl } from "../client/service.ts";
-import { type Client, clientsOf } from "../sync/clients.ts";
+import { clientsOf, type SyncClient } from "../sync/clients.ts";
 import { ownPart } from "../sync/entries.ts";
 import { ensureStoredKey, keyFileOf } from "../sync/stored-key.ts";
 import { chosenServers, type Synchronized, synchronize } from "../sync/synchronize.ts";
 import { listServers } from "./servers/records.ts";
 
-type Options = { all?: boolean; dryRun?: boolean; watch?: boolean; remove?: boolean; json?: boolean };
+type Options = JsonFlag & { all?: boolean; dryRun?: boolean; watch?: boolean; remove?: boolean };
 
 const WATCH_EVERY_MS = 2000;
 const VERBS = { added: "Added", updated: "Updated", removed: "Removed" } as const;
 const CHANGES = Object.keys(VERBS) as (keyof typeof VERBS)[];
 
-async function syncOnce(client: Client, { all = false, dryRun, remove }: Options): Promise<Synchronized> {
+async function syncOnce(client: SyncClient, { all = false, dryRun, remove }: Options): Promise<Synchronized> {
   const url = serviceUrl();
   if (remove) return synchronize(client, { url, servers: [], keyFile: "" }, dryRun);
 
@@ -39,13 +40,13 @@ function hasChanges(outcome: SyncOutcome): boolean {
   return CHANGES.some((change) => outcome[change].length > 0);
 }
 
-function difference({ file, format }: Client, { before, text }: Synchronized): string {
+function difference({ file, format }: SyncClient, { before, text }: Synchronized): string {
   const [old = "", next = ""] = [before, text].map((each) => ownPart(format, each, serviceUrl()));
   const label = "Patchbay's entries";
   return createTwoFilesPatch(file, file, old, next, label, label, { headerOptions: FILE_HEADERS_ONLY });
 }
 
-function show(client: Client, result: Synchronized, { json, dryRun, all, remove }: Options): void {
+function show(client: SyncClient, result: Synchronized, { json, dryRun, all, remove }: Options): void {
   const { file } = client;
   const { outcome } = result;
   const diff = dryRun && hasChanges(outcome) ? difference(client, result) : undefined;
@@ -64,7 +65,7 @@ function show(client: Client, result: Synchronized, { json, dryRun, all, remove 
 }
 
 /** Says only what is new. It outlasts a restart of Patchbay and a file that is half edited, but not a refused login. */
-async function watch(client: Client, options: Options): Promise<never> {
+async function watch(client: SyncClient, options: Options): Promise<never> {
   note(`Keeping ${client.file} current. Ctrl-C ends it.`);
   for (let last: string | undefined; ; await sleep(WATCH_EVERY_MS)) {
     try {
@@ -101,7 +102,7 @@ export function declare(command: Command): void {
     .option("--dry-run", "show the difference, and change nothing")
     .addOption(new Option("--watch", "keep it current until stopped").conflicts(["dryRun", "remove"]))
     .addOption(new Option("--remove", "take out all entries of this Patchbay").conflicts("all"))
-    .option("--json", "print the result as JSON")
+    .addOption(jsonOption())
     .addHelpText("after", examples("sync codex", "sync cursor --all --dry-run", "sync claude --watch"))
     .action(sync);
 }

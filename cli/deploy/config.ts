@@ -4,7 +4,7 @@ import { stringify } from "smol-toml";
 import type { Build } from "../launcher/build.ts";
 import { readDeclared } from "../launcher/declared.ts";
 import { CHUNKS } from "../launcher/modules.ts";
-import { root } from "../launcher/paths.ts";
+import { migrationsFolder, root } from "../launcher/paths.ts";
 import { isOnWorkersDev, type RunnerChoice } from "./options.ts";
 
 /** What is to be deployed. `url` is unknown until a first upload has told the workers.dev address. */
@@ -31,7 +31,7 @@ export function writeConfig(file: string, { name, build, url, runner, vars }: Pl
     find_additional_modules: true,
     rules: [{ type: "ESModule", globs: [CHUNKS] }],
     assets: { ...declared.assets, directory: build.assets },
-    d1_databases: [{ ...declared.d1_databases[0], database_name: name, migrations_dir: join(root, "migrations") }],
+    d1_databases: [{ ...declared.d1_databases[0], database_name: name, migrations_dir: migrationsFolder }],
     r2_buckets: [{ ...declared.r2_buckets[0], bucket_name: name }],
     containers: runner.kind === "container" ? [{ ...containers[0], images }] : undefined,
     workers_dev: domain === undefined,

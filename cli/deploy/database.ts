@@ -1,8 +1,7 @@
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { z } from "zod";
 import { LaunchError } from "../launcher/errors.ts";
-import { root } from "../launcher/paths.ts";
+import { migrationsFolder } from "../launcher/paths.ts";
 import type { Wrangler } from "./wrangler.ts";
 
 const STATE = `select (select group_concat(name) from d1_migrations) as applied,
@@ -21,7 +20,7 @@ export async function prepareDatabase(wrangler: Wrangler, name: string): Promise
 }
 
 function requireSameMigrations(applied: Set<string>): void {
-  const known = new Set(readdirSync(join(root, "migrations")).filter((file) => file.endsWith(".sql")));
+  const known = new Set(readdirSync(migrationsFolder).filter((file) => file.endsWith(".sql")));
   const [unknown] = applied.difference(known);
   if (unknown)
     throw new LaunchError(`The database has ${unknown}, from a newer Patchbay. Deploy that version or later.`);

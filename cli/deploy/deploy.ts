@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setupLink } from "../launcher/announce.ts";
 import { stageBuild } from "../launcher/build.ts";
 import { LaunchError } from "../launcher/errors.ts";
+import { STOP_SIGNALS } from "../launcher/lifetime.ts";
 import { type Plan, writeConfig } from "./config.ts";
 import { prepareDatabase } from "./database.ts";
 import { readDeployed } from "./deployed.ts";
@@ -20,7 +21,7 @@ export async function deploy(options: Options): Promise<void> {
   const folder = temporaryFolder();
   const config = join(folder, "wrangler.toml");
   const wrangler = new Wrangler(config);
-  const build = await stageBuild(folder, new AbortController().signal);
+  const build = await stageBuild(folder);
   const plan: Plan = { name, vars, build, url: options.url, runner: options.runner ?? { kind: "container" } };
   writeConfig(config, plan);
   if (options.dryRun) {
@@ -73,7 +74,7 @@ If that is lost, set another: npx wrangler secret put SETUP_TOKEN --name ${name}
 function temporaryFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), "patchbay-deploy-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(1));
+  for (const signal of STOP_SIGNALS) process.on(signal, () => process.exit(1));
   return folder;
 }
 

@@ -81,7 +81,7 @@ export async function buildPackage(): Promise<void> {
 }
 
 /** Builds, and copies the result into the data folder, where no later build or upgrade can change it while it runs. */
-export async function stageBuild(dataDir: string, signal: AbortSignal): Promise<Build> {
+export async function stageBuild(dataDir: string, signal?: AbortSignal): Promise<Build> {
   using _lock = isPackaged ? undefined : await lockDist(signal);
   if (!isPackaged) await refreshAll(signal);
 

@@ -4,7 +4,7 @@ import { type Request, Response } from "miniflare";
 import { SyncClientId, SyncOrder } from "../../workers/connect/sync/schemas.ts";
 import { clientsOf } from "../sync/clients.ts";
 import { Keeper } from "../sync/keeper.ts";
-import { httpOrigin } from "./ports.ts";
+import { httpOrigin } from "./addresses.ts";
 import type { Settings } from "./settings.ts";
 
 /** `answer` serves the Worker's binding `CLIENT_SYNC`. */

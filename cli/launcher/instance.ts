@@ -8,6 +8,7 @@ import { offerPauses } from "./pause.ts";
 import { checkAvailable } from "./ports.ts";
 import { loadSecrets, type Secrets } from "./secrets.ts";
 import { readSettings, type Settings } from "./settings.ts";
+import { endWithThisProcess, watchForWorkerd } from "./workerd.ts";
 
 export type Instance = { settings: Settings; secrets: Secrets; runnerUrl: string; clientSync?: ClientSync };
 
@@ -35,6 +36,7 @@ export async function claimInstance(cleanUp: AsyncDisposableStack): Promise<Inst
   const settings = readSettings(process.env);
   await checkAvailable(settings);
   cleanUp.use(claimDataDir(settings.dataDir));
+  cleanUp.use(watchForWorkerd(endWithThisProcess));
   cleanUp.use(await offerPauses(settings.dataDir));
   const stored = loadSecrets(settings.dataDir);
   const secrets = { ...stored, SETUP_TOKEN: settings.setupToken ?? stored.SETUP_TOKEN };

@@ -6,6 +6,8 @@ export const root: string = join(import.meta.dirname, "../..");
 /** The package holds finished builds and no sources, since Node strips no types under node_modules. */
 export const isPackaged: boolean = import.meta.filename.endsWith(".js");
 
+export const migrationsFolder: string = join(root, "migrations");
+
 export const runnerScript: string = join(root, isPackaged ? "dist/command/runner.js" : "runner/main.ts");
 
 /** How another program starts `patchbay`, whatever its own folder, search path and Node are. */

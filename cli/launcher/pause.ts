@@ -1,27 +1,17 @@
 // A backup has to see every file as it was at one instant, so the launcher lets it stop workerd for a moment.
 import type { ChildProcess } from "node:child_process";
 import { randomBytes, timingSafeEqual } from "node:crypto";
-import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { once } from "node:events";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type ClientRequest, createServer, request as httpRequest, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { finished } from "node:stream/promises";
 import { LaunchError } from "./errors.ts";
+import { watchForWorkerd } from "./workerd.ts";
 
 const ADDRESS_FILE = "pause.url";
 const LONGEST_PAUSE_SECONDS = 30;
-
-/** Calls back with each workerd that miniflare starts, which it does not otherwise tell. */
-function watchForWorkerd(onStart: (workerd: ChildProcess) => void): Disposable {
-  function onChild(message: unknown): void {
-    const child = (message as { process: ChildProcess }).process;
-    child.once("spawn", () => basename(child.spawnfile).startsWith("workerd") && onStart(child));
-  }
-  subscribe("child_process", onChild);
-  return { [Symbol.dispose]: () => void unsubscribe("child_process", onChild) };
-}
 
 /** A pause lasts as long as its request does, so it ends however the backup does. Only the data folder has the address. */
 export async function offerPauses(dataDir: string): Promise<Disposable> {

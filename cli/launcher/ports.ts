@@ -1,11 +1,10 @@
 import { randomInt } from "node:crypto";
 import { once } from "node:events";
-import { createServer, isIPv6 } from "node:net";
+import { createServer } from "node:net";
+import type { Address } from "./addresses.ts";
 import { codeOf, LaunchError } from "./errors.ts";
 
 const PORT_ATTEMPTS = 20;
-
-export type Address = { host: string; port: number };
 
 async function bindBriefly({ host, port }: Address): Promise<void> {
   const server = createServer((socket) => socket.destroy()).listen(port, host);
@@ -36,15 +35,4 @@ export async function checkAvailable({ host, port }: Address): Promise<void> {
     if (code === "EACCES") throw new LaunchError(`This user may not listen on port ${port}. Set PORT to a higher one.`);
     throw new LaunchError(`Cannot listen on ${host} (${code}). Set HOST to an address of this machine.`);
   }
-}
-
-/** A host as it is written before a port. */
-export function bracketed(host: string): string {
-  return isIPv6(host) ? `[${host}]` : host;
-}
-
-/** Where this machine reaches a socket that listens on the address. */
-export function httpOrigin({ host, port }: Address): string {
-  const wildcards: Record<string, string> = { "0.0.0.0": "127.0.0.1", "::": "::1" };
-  return `http://${bracketed(wildcards[host] ?? host)}:${port}`;
 }

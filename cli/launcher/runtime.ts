@@ -1,15 +1,15 @@
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { getCACertificates } from "node:tls";
 import { type Request, Response, type V4WorkerOptions } from "miniflare";
 import { tickSeconds } from "../../workers/platform/cadence.ts";
+import { type Address, bracketed, httpOrigin } from "./addresses.ts";
 import type { Build } from "./build.ts";
 import { declaredOptions } from "./declared.ts";
 import { behindFrontDoor, FRONT_DOOR, workerRoutePattern } from "./front-door.ts";
 import type { Instance } from "./instance.ts";
 import { migrate } from "./migrate.ts";
 import { openMiniflare } from "./miniflare.ts";
-import { root } from "./paths.ts";
-import { type Address, bracketed, httpOrigin } from "./ports.ts";
+import { migrationsFolder } from "./paths.ts";
 import { ProbeRequest, probe } from "./probe.ts";
 import { lastRestore } from "./restored.ts";
 import { startTicker } from "./ticker.ts";
@@ -34,7 +34,7 @@ export async function startRuntime(
   address: Address,
 ): Promise<Runtime> {
   const declared = declaredOptions(build);
-  await migrate(settings.dataDir, join(root, "migrations"), declared);
+  await migrate(settings.dataDir, migrationsFolder, declared);
 
   const workerRoutes = workerRoutePattern(declared.assets?.run_worker_first as string[]);
   const tlsOptions = { trustBrowserCas: true, trustedCertificates: getCACertificates("extra") };

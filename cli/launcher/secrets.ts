@@ -5,6 +5,8 @@ import { z } from "zod";
 import { LaunchError } from "./errors.ts";
 import { flushToDisk } from "./flush.ts";
 
+export const SECRETS_FILE = "secrets.json";
+
 const Secrets = z.object({
   AUTH_SECRET: z.string().min(32),
   SEALING_KEYS: z.string().regex(/^[\w-]{43}(,[\w-]{43})*$/),
@@ -18,7 +20,7 @@ export function randomSecret(): string {
 
 /** Replaces the file wholly or not at all. */
 export function saveSecrets(dataDir: string, secrets: Secrets): void {
-  const file = join(dataDir, "secrets.json");
+  const file = join(dataDir, SECRETS_FILE);
   writeFileSync(`${file}.new`, `${JSON.stringify(secrets, null, 2)}\n`, { mode: 0o600, flush: true });
   renameSync(`${file}.new`, file);
   flushToDisk(dataDir);
@@ -26,15 +28,15 @@ export function saveSecrets(dataDir: string, secrets: Secrets): void {
 
 /** For commands that work on an installation, and must not make one. */
 export function requireInstallation(dataDir: string): void {
-  if (existsSync(join(dataDir, "secrets.json"))) return;
+  if (existsSync(join(dataDir, SECRETS_FILE))) return;
   throw new LaunchError(
-    `${dataDir} holds no secrets.json that this user can see. Set DATA_DIR as when you start Patchbay.`,
+    `${dataDir} holds no ${SECRETS_FILE} that this user can see. Set DATA_DIR as when you start Patchbay.`,
   );
 }
 
 /** The instance's secrets, made on first use. A damaged file is never replaced: its keys open all that is sealed. */
 export function loadSecrets(dataDir: string): Secrets {
-  const file = join(dataDir, "secrets.json");
+  const file = join(dataDir, SECRETS_FILE);
   if (!existsSync(file)) {
     saveSecrets(dataDir, { AUTH_SECRET: randomSecret(), SEALING_KEYS: randomSecret(), SETUP_TOKEN: randomSecret() });
   }

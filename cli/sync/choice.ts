@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { z } from "zod";
-import { writePrivate } from "../client/stored-login.ts";
+import { writePrivate } from "../client/private-file.ts";
 
 /** That the operator has switched a client on. `url` is what its entries name, which a change of port outdates. */
 const Choice = z.object({ keyId: z.string(), all: z.boolean(), url: z.string() });

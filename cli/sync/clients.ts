@@ -7,7 +7,7 @@ import type { Format } from "./format.ts";
 import { jsonFormat } from "./json-format.ts";
 import { codexToml } from "./toml-format.ts";
 
-export type Client = { label: string; file: string; format: Format; isInstalled(): boolean };
+export type SyncClient = { label: string; file: string; format: Format; isInstalled(): boolean };
 
 export function settingsFolder(env: NodeJS.ProcessEnv, home: string): string {
   if (process.platform === "darwin") return join(home, "Library/Application Support");
@@ -16,7 +16,7 @@ export function settingsFolder(env: NodeJS.ProcessEnv, home: string): string {
 }
 
 /** Where each client keeps the servers that it has in every project. */
-export function clientsOf(env: NodeJS.ProcessEnv): Record<SyncClientId, Client> {
+export function clientsOf(env: NodeJS.ProcessEnv): Record<SyncClientId, SyncClient> {
   const home = env.HOME || homedir();
   // npm puts a project's own programs on the search path, and those are not the user's.
   const folders = (env.PATH ?? "").split(delimiter).filter((folder) => !/node_modules[/\\]\.bin$/.test(folder));

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, resolve } from "node:path";
-import { limits } from "../../workers/platform/limits.ts";
+import { limits, MEBIBYTE } from "../../workers/platform/limits.ts";
 import { codeOf } from "../launcher/errors.ts";
 import { Unusable } from "./format.ts";
 
@@ -25,7 +25,7 @@ function readText(path: string): string {
   if (stats === undefined) return "";
   if (!stats.isFile()) throw new Unusable("is not a file.");
   if (stats.size > limits.clientConfigBytes) {
-    throw new Unusable(`is over the limit of ${limits.clientConfigBytes / 2 ** 20} MiB.`);
+    throw new Unusable(`is over the limit of ${limits.clientConfigBytes / MEBIBYTE} MiB.`);
   }
   const bytes = fs.readFileSync(path);
   if (!isUtf8(bytes) || bytes.includes(0)) throw new Unusable("is not UTF-8 text. Save it as UTF-8.");

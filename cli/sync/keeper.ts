@@ -9,10 +9,10 @@ import type {
   SyncResult,
   SyncSource,
 } from "../../workers/connect/sync/schemas.ts";
-import { writePrivate } from "../client/stored-login.ts";
+import { writePrivate } from "../client/private-file.ts";
 import { LaunchError } from "../launcher/errors.ts";
 import { type Choice, readChoice, writeChoice } from "./choice.ts";
-import type { Client } from "./clients.ts";
+import type { SyncClient } from "./clients.ts";
 import { readKeyFile } from "./key-file.ts";
 import { chosenServers, synchronize } from "./synchronize.ts";
 
@@ -23,7 +23,7 @@ const KEY_GONE = "Its key has been revoked or lost. Synchronize it again, which 
 /** Keeps one client's file current for the launcher. Nothing that goes wrong here reaches a server's record. */
 export class Keeper {
   readonly #id: SyncClientId;
-  readonly #client: Client;
+  readonly #client: SyncClient;
   readonly #url: string;
   readonly #keyFile: string;
   readonly #choiceFile: string;
@@ -33,7 +33,7 @@ export class Keeper {
   #revision: number | undefined;
   readonly #inTurn = pLimit(1);
 
-  constructor(id: SyncClientId, client: Client, { url, folder }: { url: string; folder: string }) {
+  constructor(id: SyncClientId, client: SyncClient, { url, folder }: { url: string; folder: string }) {
     this.#id = id;
     this.#client = client;
     this.#url = url;

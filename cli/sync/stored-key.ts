@@ -2,8 +2,9 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { digest } from "../../workers/platform/digest.ts";
 import { apiClient, unwrap } from "../client/api.ts";
+import { writePrivate } from "../client/private-file.ts";
 import type { Service } from "../client/service.ts";
-import { configDir, writePrivate } from "../client/stored-login.ts";
+import { configDir } from "../client/stored-login.ts";
 import { readKeyFile } from "./key-file.ts";
 
 /** One for each Patchbay and member, so that a key goes to no other address, and serves no later login of another. */

@@ -1,6 +1,6 @@
 import type { SyncOutcome } from "../../workers/connect/sync/schemas.ts";
 import { codeOf, LaunchError } from "../launcher/errors.ts";
-import type { Client } from "./clients.ts";
+import type { SyncClient } from "./clients.ts";
 import { reconcile, type Wanted } from "./entries.ts";
 import { editFile } from "./files.ts";
 import { Unusable } from "./format.ts";
@@ -12,7 +12,7 @@ export function chosenServers(usable: { name: string; type: string }[], all: boo
   return usable.filter(({ type }) => all || type === "stdio").map(({ name }) => name);
 }
 
-export function synchronize({ file, format }: Client, wanted: Wanted, dryRun = false): Synchronized {
+export function synchronize({ file, format }: SyncClient, wanted: Wanted, dryRun = false): Synchronized {
   try {
     return editFile(file, (text) => reconcile(format, text, wanted), dryRun);
   } catch (error) {

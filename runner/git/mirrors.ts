@@ -6,7 +6,7 @@ import type { RepositoryAccess } from "../../workers/runner/protocol.ts";
 import { isWithin, namesIn, realOrNothing, remove } from "../host/files.ts";
 import type { Host } from "../host/host.ts";
 import { Refused } from "../refusal.ts";
-import { type Git, type Options, OWN_SIGNATURE, openGit, remoteOptions } from "./git.ts";
+import { type Git, type Options, OWN_SIGNATURE, openGit, remoteOptions, textOf } from "./git.ts";
 
 type Extent = { wanted?: string; depth?: number };
 
@@ -87,7 +87,7 @@ export class Mirrors {
       const isShallow = (await git(["rev-parse", "--is-shallow-repository"])).includes("true");
       await fetch(branch, ...(isShallow ? ["--unshallow"] : []));
     });
-    return (await git(["rev-parse", "FETCH_HEAD^{commit}"])).toString().trim();
+    return textOf(git(["rev-parse", "FETCH_HEAD^{commit}"]));
   }
 
   /** A folder that git does not manage becomes a commit as it is now. */
@@ -101,8 +101,8 @@ export class Mirrors {
     const env = { GIT_WORK_TREE: folder };
     const files = await git(["ls-files", "-z", "--others", "--exclude-standard", ...excluded], { env });
     await git(["update-index", "--add", "-z", "--stdin"], { env, input: files.toString() });
-    const tree = (await git(["write-tree"])).toString().trim();
-    return (await git(["commit-tree", "-m", "Snapshot", tree], { env: OWN_SIGNATURE })).toString().trim();
+    const tree = await textOf(git(["write-tree"]));
+    return textOf(git(["commit-tree", "-m", "Snapshot", tree], { env: OWN_SIGNATURE }));
   }
 
   async #localFolder(url: string): Promise<string> {

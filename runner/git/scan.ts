@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { limits } from "../../workers/platform/limits.ts";
 import type { Candidate, Scan, ScanRequest } from "../../workers/runner/protocol.ts";
 import { isTypeScript, languageOf, layoutOf } from "../installs/layout.ts";
-import { Refused } from "../refusal.ts";
+import { badInput } from "../refusal.ts";
 import { importsIn, keysFrom, type Reads, readsIn } from "./env-keys.ts";
 import type { Git } from "./git.ts";
 import type { Mirrors } from "./mirrors.ts";
@@ -59,13 +59,10 @@ async function findEntries(git: Git, commit: string, tree: Tree): Promise<string
 
 function checkEntry(tree: Tree, path: string): string {
   if (!tree.has(path)) {
-    throw new Refused(
-      "bad_input",
-      `entryPath: the branch has no file ${path}. It must be committed, and not be a link.`,
-    );
+    throw badInput(`entryPath: the branch has no file ${path}. It must be committed, and not be a link.`);
   }
   if (languageOf(path) !== undefined) return path;
-  throw new Refused("bad_input", "entryPath: must be a JavaScript, TypeScript or Python file.");
+  throw badInput("entryPath: must be a JavaScript, TypeScript or Python file.");
 }
 
 /** Returns the way to what an entry reads, with the repository's files that it imports. Each file is searched once. */

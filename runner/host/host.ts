@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
 import which from "which";
-import { Refused } from "../refusal.ts";
+import { badInput, Refused } from "../refusal.ts";
 import type { Settings } from "../settings.ts";
 import { Child } from "./child.ts";
 import { isWithin } from "./files.ts";
@@ -16,10 +16,11 @@ const PROBE_MS = 5000;
 export class Host {
   readonly settings: Settings;
   readonly toolchain: Toolchain;
+  /** Patchbay's data and the runner's, which no process is shown. */
+  readonly hiddenFolders: string[];
   /** Why processes are not confined, or null if they are. */
   confinementProblem: string | null = null;
   readonly #dataDir: string;
-  readonly #hidden: string[];
   #bubblewrap = "";
 
   static async open(settings: Settings): Promise<Host> {
@@ -34,7 +35,7 @@ export class Host {
   private constructor(settings: Settings, dataDir: string, hidden: string[]) {
     this.settings = settings;
     this.#dataDir = dataDir;
-    this.#hidden = hidden;
+    this.hiddenFolders = hidden;
     this.toolchain = new Toolchain(this.path("tools"));
   }
 
@@ -46,26 +47,21 @@ export class Host {
     return this.isConfining || this.settings.unconfinedCommands;
   }
 
-  /** Patchbay's data and the runner's, which no process is shown. */
-  get hiddenFolders(): string[] {
-    return this.#hidden;
-  }
-
   isHidden(path: string): boolean {
-    return this.#hidden.some((folder) => isWithin(folder, path));
+    return this.hiddenFolders.some((folder) => isWithin(folder, path));
   }
 
   /** A place on the runner's disk. Its names come from the Worker, and are checked all the same. */
   path(...names: string[]): string {
     const odd = names.find((name) => !/^\w[\w.-]*$/.test(name));
-    if (odd !== undefined) throw new Refused("bad_input", `${JSON.stringify(odd)} is not a valid id.`);
+    if (odd !== undefined) throw badInput(`${JSON.stringify(odd)} is not a valid id.`);
     return join(this.#dataDir, ...names);
   }
 
   start(job: Job): Child {
     if (this.isConfining) {
       const command = { command: this.#bubblewrap, args: [job.command, ...job.args], cwd: "/", env: {} };
-      return new Child(command, sandboxArgs(job, this.#hidden));
+      return new Child(command, sandboxArgs(job, this.hiddenFolders));
     }
     if (job.network) return new Child(job);
     const message = `Its network is switched off, which this runner cannot enforce. ${this.confinementProblem}`;

@@ -3,14 +3,14 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import type { InstallSummary, Materials } from "../../workers/runner/protocol.ts";
 import type { Mirrors } from "../git/mirrors.ts";
 import type { Folder } from "../host/sandbox.ts";
-import { Refused } from "../refusal.ts";
+import { badInput } from "../refusal.ts";
 import { CODE } from "./layout.ts";
 import type { Built, Recipe } from "./recipes.ts";
 import { unpack } from "./unpack.ts";
 import type { Workshop } from "./workshop.ts";
 
 /** A finished install, as it is noted beside its files. */
-export type Finished = Omit<Built, "tool" | "packages" | "lockFiles"> & {
+export type InstallNote = Omit<Built, "tool" | "packages" | "lockFiles"> & {
   folder: string;
   systemFolders: Folder[];
   summary: InstallSummary;
@@ -30,12 +30,12 @@ export async function build(
   recipe: Recipe,
   materials: Materials,
   sources: Sources,
-): Promise<Finished> {
+): Promise<InstallNote> {
   const startedAt = Date.now();
   const { code } = recipe;
   if (code !== null) await mkdir(workshop.path(CODE));
   if (code?.kind === "repo") {
-    if (!materials.repository) throw new Refused("bad_input", "The Worker did not say where the repository is.");
+    if (!materials.repository) throw badInput("The Worker did not say where the repository is.");
     workshop.step(`Fetching commit ${code.commit.slice(0, 7)}`);
     await sources.mirrors.checkOut(materials.repository, code.commit, workshop.path(CODE), workshop.signal);
   } else if (code?.kind === "bundle") {

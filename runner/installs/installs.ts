@@ -13,15 +13,15 @@ import { namesIn, remove } from "../host/files.ts";
 import type { Host } from "../host/host.ts";
 import { Log } from "../processes/log.ts";
 import { Refused, refusalOf } from "../refusal.ts";
-import { build, type Finished } from "./build.ts";
+import { build, type InstallNote } from "./build.ts";
 import type { Recipe } from "./recipes.ts";
 import { Workshop } from "./workshop.ts";
 import { NOTE, putBack, RESTORED } from "./written.ts";
 
-export type Install = Finished & Pick<Recipe, "key" | "argsTaken">;
+export type Install = InstallNote & Pick<Recipe, "key" | "argsTaken">;
 
 type Asker = { materials: Materials | undefined; signal: AbortSignal; onStep(step: string): void };
-type Work = { done: Promise<Finished>; stop: AbortController; step: string; askers: Set<Asker> };
+type Work = { done: Promise<InstallNote>; stop: AbortController; step: string; askers: Set<Asker> };
 
 const AT_ONCE = 3;
 
@@ -137,7 +137,7 @@ export class Installs {
     recipe: Recipe,
     materials: Materials,
     { stop, ...rest }: { log: Log; stop: AbortController; onStep(step: string): void },
-  ): Promise<Finished> {
+  ): Promise<InstallNote> {
     stop.signal.throwIfAborted();
     const tooSlow = new Refused(
       "install_failed",
@@ -166,9 +166,9 @@ export class Installs {
   }
 
   /** Undefined too for an install that was moved, partly wiped, or made with programs that have since changed. */
-  async #read(serverId: string, key: string): Promise<Finished | undefined> {
+  async #read(serverId: string, key: string): Promise<InstallNote | undefined> {
     const root = this.#folder(serverId, key);
-    const note: Finished | undefined = await readFile(join(root, NOTE), "utf8")
+    const note: InstallNote | undefined = await readFile(join(root, NOTE), "utf8")
       .then(JSON.parse)
       .catch(() => undefined);
     if (note?.folder !== join(root, "files") || note.nodeAbi !== process.versions.modules) return undefined;

@@ -4,7 +4,7 @@ import { quoteWithout } from "../../workers/platform/quoting.ts";
 import type { Greeting, Started } from "../../workers/runner/protocol.ts";
 import { announcesChanges, EVERY_LIST_CHANGE, offersModern, type Reply } from "../../workers/upstream/protocol.ts";
 import { Refused } from "../refusal.ts";
-import type { Bridge } from "./bridge.ts";
+import type { Session } from "./session.ts";
 
 export type Handshake = NonNullable<Started["handshake"]>;
 
@@ -12,32 +12,32 @@ export type Handshake = NonNullable<Started["handshake"]>;
 const PROBE_MS = 2000;
 
 /** Finds out the server's era and opens its session. It waits for as long as the server takes. */
-export async function greet(bridge: Bridge, greeting: Greeting, secrets: string[]): Promise<Handshake> {
-  const discover = (): Promise<Reply> => bridge.ask("server/discover", greeting.discover);
+export async function greet(session: Session, greeting: Greeting, secrets: string[]): Promise<Handshake> {
+  const discover = (): Promise<Reply> => session.ask("server/discover", greeting.discover);
   const discovering = greeting.era === "legacy" ? undefined : discover();
   if (discovering && (greeting.era === "modern" || (await waitAtMost(PROBE_MS, discovering)))) {
     const { result } = await discovering;
-    if (offersModern(result)) return openModern(bridge, greeting, result);
+    if (offersModern(result)) return openModern(session, greeting, result);
   }
 
   // Once a server of both eras has taken this it is legacy, whatever it answers to the probe.
-  const { result, error } = await bridge.ask("initialize", greeting.initialize);
+  const { result, error } = await session.ask("initialize", greeting.initialize);
   if (result) {
-    bridge.tell({ method: "notifications/initialized" });
+    session.tell({ method: "notifications/initialized" });
     // The process serves callers who want different levels, so it says all, and the Worker picks out each one's.
-    if (asObject(result.capabilities).logging) void bridge.ask("logging/setLevel", { level: "debug" });
+    if (asObject(result.capabilities).logging) void session.ask("logging/setLevel", { level: "debug" });
     return { era: "legacy", result };
   }
 
   const late = discovering ?? discover();
   const found = (await waitAtMost(PROBE_MS, late)) ? (await late).result : undefined;
-  if (offersModern(found)) return openModern(bridge, greeting, found);
+  if (offersModern(found)) return openModern(session, greeting, found);
   const words = quoteWithout(secrets, error.message);
   throw new Refused("not_mcp", `The program refused the MCP handshake with ${words}. Check its command.`);
 }
 
-function openModern(bridge: Bridge, { discover }: Greeting, result: Handshake["result"]): Handshake {
+function openModern(session: Session, { discover }: Greeting, result: Handshake["result"]): Handshake {
   const params = { ...discover, notifications: EVERY_LIST_CHANGE };
-  if (announcesChanges(asObject(result.capabilities))) void bridge.ask("subscriptions/listen", params);
+  if (announcesChanges(asObject(result.capabilities))) void session.ask("subscriptions/listen", params);
   return { era: "modern", result };
 }

@@ -4,8 +4,8 @@ import type { ProcessReport, Started, StartRequest } from "../../workers/runner/
 import { NeedsMaterials } from "../installs/installs.ts";
 import { Refused, refusalOf } from "../refusal.ts";
 import { BackOff } from "./back-off.ts";
-import type { Bridge } from "./bridge.ts";
 import { Log } from "./log.ts";
+import type { Session } from "./session.ts";
 import { bringUp, type Place, type Progress, type Running } from "./start-up.ts";
 
 type Attempt = Progress & { outcome: Promise<Started>; stop: AbortController };
@@ -41,7 +41,7 @@ export class Slot {
     return {
       state: this.#attempt?.state ?? (this.#running ? "running" : resting),
       since: new Date(this.#since).toISOString(),
-      openCalls: this.bridge?.openCalls ?? 0,
+      openCalls: this.session?.openCalls ?? 0,
     };
   }
 
@@ -50,8 +50,8 @@ export class Slot {
     return this.#running || this.#attempt ? this.#version : undefined;
   }
 
-  get bridge(): Bridge | undefined {
-    return this.#running?.bridge;
+  get session(): Session | undefined {
+    return this.#running?.session;
   }
 
   get isHeld(): boolean {
@@ -78,7 +78,7 @@ export class Slot {
     }
 
     if (this.#running) {
-      if (!request.isCheck) this.#running.bridge.usedAt = Date.now();
+      if (!request.isCheck) this.#running.session.usedAt = Date.now();
       return this.#running.started;
     }
     if (this.#attempt) {
@@ -102,14 +102,14 @@ export class Slot {
 
   /** Gives up a start, and stops the process once its open calls have ended. */
   vacate(): Promise<unknown> {
-    const { bridge } = this;
+    const { session } = this;
     const attempt = this.#attempt;
     attempt?.stop.abort(OUTDATED);
     [this.#attempt, this.#running, this.#isUsed, this.#since] = [undefined, undefined, false, Date.now()];
     this.#holds.clear();
-    const ending = Promise.allSettled([attempt?.outcome, bridge?.retire()]);
+    const ending = Promise.allSettled([attempt?.outcome, session?.retire()]);
     // The next process may need its port or its lock, but is not kept waiting for a long call.
-    if (bridge?.isIdle ?? true) this.#vacating = Promise.all([this.#vacating, ending]).then(() => undefined);
+    if (session?.isIdle ?? true) this.#vacating = Promise.all([this.#vacating, ending]).then(() => undefined);
     return ending;
   }
 
@@ -118,7 +118,7 @@ export class Slot {
     await Promise.all([
       this.vacate(),
       this.#vacating,
-      ...[...this.#processes].map(({ bridge }) => bridge.child.stop()),
+      ...[...this.#processes].map(({ session }) => session.child.stop()),
     ]);
   }
 
@@ -138,8 +138,8 @@ export class Slot {
     try {
       await Promise.all([this.#vacating, sleep(delayMs, undefined, { signal })]);
       const up = await bringUp(this.#place, request, { log: this.log, progress: attempt, signal });
-      if (!("bridge" in up)) return up.started;
-      if (signal.aborted) await up.bridge.child.stop();
+      if (!("session" in up)) return up.started;
+      if (signal.aborted) await up.session.child.stop();
       signal.throwIfAborted();
       this.#adopt(up, request);
       return up.started;
@@ -155,7 +155,7 @@ export class Slot {
   }
 
   #adopt(running: Running, request: StartRequest): void {
-    const { child } = running.bridge;
+    const { child } = running.session;
     const startedAt = Date.now();
     this.#running = running;
     this.#processes.add(running);
@@ -169,7 +169,7 @@ export class Slot {
       [this.#running, this.#vacating, this.#since] = [undefined, child.ended, Date.now()];
       const delayMs = this.#backOff.noteCrash(Date.now() - startedAt);
       // One that nobody has called since its last restart waits for the next call, and so can become idle.
-      if (delayMs === undefined || !running.bridge.hasServed) return;
+      if (delayMs === undefined || !running.session.hasServed) return;
       const greeting = { ...request.greeting, era: running.started.handshake?.era };
       void this.#begin({ ...request, greeting, hold: undefined, materials: undefined }, delayMs);
     });

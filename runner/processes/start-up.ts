@@ -7,11 +7,11 @@ import type { Job } from "../host/sandbox.ts";
 import type { Installs } from "../installs/installs.ts";
 import { recipeFor } from "../installs/recipes.ts";
 import { Refused } from "../refusal.ts";
-import { Bridge } from "./bridge.ts";
 import { greet, type Handshake } from "./greeting.ts";
 import { adviceFor, jobFor } from "./job.ts";
 import type { Listeners } from "./listeners.ts";
 import type { Log } from "./log.ts";
+import { Session } from "./session.ts";
 
 /** What a slot needs of the runner around it. */
 export type Place = {
@@ -22,11 +22,11 @@ export type Place = {
   /** Claims one of the limited number of processes, or throws. Returns the way to give it back. */
   takeRoom(): Promise<() => void>;
   /** Makes a process reachable by its id, until it ends. */
-  admit(bridge: Bridge): void;
+  admit(session: Session): void;
 };
 
 export type Progress = { state: "installing" | "starting"; step: string; installKey?: string };
-export type Running = { bridge: Bridge; started: Started };
+export type Running = { session: Session; started: Started };
 
 type Context = { log: Log; progress: Progress; signal: AbortSignal };
 
@@ -55,11 +55,11 @@ export async function bringUp(
       if (!(error instanceof Refused && error.code === "exited") || greeting.era !== undefined) throw error;
       return spawnAndGreet(place, launch, job, { ...greeting, era: "legacy" }, context);
     });
-    void up.bridge.child.ended.then(leaveRoom);
-    place.admit(up.bridge);
+    void up.session.child.ended.then(leaveRoom);
+    place.admit(up.session);
     // A process that is started anew may have other tools. A test lists them anyway.
     if (request.hold === undefined) place.listeners.noteListChange(`${serverId}/${launch.instance}`, launch.version);
-    return { bridge: up.bridge, started: { processId: up.bridge.id, handshake: up.handshake, install } };
+    return { session: up.session, started: { processId: up.session.id, handshake: up.handshake, install } };
   } catch (error) {
     leaveRoom();
     throw error instanceof Refused ? new Refused(error.code, mask(launch.secrets, error.message)) : error;
@@ -72,14 +72,14 @@ async function spawnAndGreet(
   job: Job,
   greeting: Greeting,
   { log, signal }: Context,
-): Promise<{ bridge: Bridge; handshake: Handshake }> {
+): Promise<{ session: Session; handshake: Handshake }> {
   signal.throwIfAborted();
   const { secrets, version } = launch;
   const name = `${serverId}/${launch.instance}`;
   const child = host.start(job);
   log.add("runner", "Starting the process.");
   log.follow(child.stderr, "stderr", secrets);
-  const bridge = new Bridge(child, {
+  const session = new Session(child, {
     onNoise: (line) => log.add("stdout", line, secrets),
     onListChange: () => listeners.noteListChange(name, version),
     onAside: (json, memberId) => listeners.tell(name, memberId, json),
@@ -89,9 +89,9 @@ async function spawnAndGreet(
     const advice = adviceFor(host, launch, job);
     throw new Refused("exited", `The server's process ${words} before its handshake. ${log.lastWords()}${advice}`);
   });
-  const shaking = unlessAborted(signal, Promise.race([greet(bridge, greeting, secrets), exiting]));
+  const shaking = unlessAborted(signal, Promise.race([greet(session, greeting, secrets), exiting]));
   try {
-    if (await waitAtMost(limits.startSeconds * 1000, shaking)) return { bridge, handshake: await shaking };
+    if (await waitAtMost(limits.startSeconds * 1000, shaking)) return { session, handshake: await shaking };
     const cause = `The server's process did not answer the MCP handshake within ${limits.startSeconds} s.`;
     throw new Refused("timed_out", `${cause} Check that it speaks MCP on standard input. ${log.lastWords()}`);
   } catch (error) {

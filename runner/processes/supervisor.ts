@@ -9,8 +9,8 @@ import { namesIn, remove } from "../host/files.ts";
 import type { Host } from "../host/host.ts";
 import type { Installs } from "../installs/installs.ts";
 import { Refused } from "../refusal.ts";
-import { type Bridge, type Delivery, GONE, type Recipient } from "./bridge.ts";
 import { Listeners } from "./listeners.ts";
+import { type Delivery, GONE, type Recipient, type Session } from "./session.ts";
 import { OUTDATED, Slot } from "./slot.ts";
 import type { Subscriptions } from "./subscriptions.ts";
 
@@ -24,7 +24,7 @@ export class Supervisor {
   readonly #host: Host;
   readonly #installs: Installs;
   readonly #servers = new Map<string, Server>();
-  readonly #bridges = new Map<string, Bridge>();
+  readonly #sessions = new Map<string, Session>();
   /** Ids of deleted servers and ended logins. An isolate that has not heard yet must not bring them back. */
   readonly #ended = new Set<string>();
   /** Processes that are starting, running or stopping. */
@@ -35,7 +35,7 @@ export class Supervisor {
     this.#installs = installs;
     setInterval(() => {
       const longAgo = Date.now() - host.settings.idleSeconds * 1000;
-      for (const slot of this.#idleSlots()) if ((slot.bridge?.usedAt ?? 0) < longAgo) void slot.vacate();
+      for (const slot of this.#idleSlots()) if ((slot.session?.usedAt ?? 0) < longAgo) void slot.vacate();
     }, IDLE_LOOK_MS);
   }
 
@@ -55,9 +55,9 @@ export class Supervisor {
         installs: this.#installs,
         listeners: this.listeners,
         takeRoom: () => this.#takeRoom(),
-        admit: (bridge) => {
-          this.#bridges.set(bridge.id, bridge);
-          void bridge.child.ended.then(() => this.#bridges.delete(bridge.id));
+        admit: (session) => {
+          this.#sessions.set(session.id, session);
+          void session.child.ended.then(() => this.#sessions.delete(session.id));
           // While a reinstall is on trial the old install must stay, whether or not it is running.
           if (instance !== TRIAL_INSTANCE)
             this.#installs.keepOnly(
@@ -72,15 +72,15 @@ export class Supervisor {
 
   /** Returns the way to cancel it. */
   deliver(processId: string, delivery: Delivery, recipient: Recipient): () => void {
-    const cancel = this.#bridges.get(processId)?.deliver(delivery, recipient);
+    const cancel = this.#sessions.get(processId)?.deliver(delivery, recipient);
     if (cancel === undefined) recipient.fail(GONE);
     return cancel ?? (() => undefined);
   }
 
   subscriptionsOf(processId: string): Subscriptions {
-    const bridge = this.#bridges.get(processId);
-    if (bridge === undefined) throw new Refused(GONE.code, GONE.message);
-    return bridge.subscriptions;
+    const session = this.#sessions.get(processId);
+    if (session === undefined) throw new Refused(GONE.code, GONE.message);
+    return session.subscriptions;
   }
 
   async release(serverId: string, hold: string, isMute: boolean): Promise<void> {
@@ -95,7 +95,7 @@ export class Supervisor {
     return {
       ...(own?.state ?? { state: "stopped", since: null, openCalls: 0 }),
       step: own?.step ?? trial?.step ?? null,
-      processCount: this.#slotsOf(serverId).filter(({ bridge }) => bridge).length,
+      processCount: this.#slotsOf(serverId).filter(({ session }) => session).length,
       install: await this.#installs.summaryOf(serverId),
       log: logs.flatMap((log) => log?.lines() ?? []).sort((a, b) => a.at.localeCompare(b.at)),
     };
@@ -152,7 +152,7 @@ export class Supervisor {
     const { maxProcesses } = this.#host.settings;
     const { isFull } = this;
     const idle = isFull ? this.#idleSlots().filter(({ isHeld }) => !isHeld) : [];
-    const [leastUsed] = idle.sort((a, b) => (a.bridge?.usedAt ?? 0) - (b.bridge?.usedAt ?? 0));
+    const [leastUsed] = idle.sort((a, b) => (a.session?.usedAt ?? 0) - (b.session?.usedAt ?? 0));
     if (isFull && leastUsed === undefined) {
       throw new Refused(
         "cannot_start",
@@ -171,6 +171,6 @@ export class Supervisor {
   #idleSlots(): Slot[] {
     return [...this.#servers.keys()]
       .flatMap((id) => this.#slotsOf(id))
-      .filter(({ bridge }) => bridge?.isIdle && bridge.subscriptions.isEmpty);
+      .filter(({ session }) => session?.isIdle && session.subscriptions.isEmpty);
   }
 }

@@ -6,16 +6,12 @@ import { innerPath } from "../../workers/platform/inner-path.ts";
 import { limits, MEBIBYTE } from "../../workers/platform/limits.ts";
 import type { InputOf, OutputOf } from "../../workers/runner/workspace-protocol.ts";
 import { remove } from "../host/files.ts";
-import { Refused } from "../refusal.ts";
+import { badInput, Refused } from "../refusal.ts";
 
 // No command runs while these do, so a path cannot change between its check and its use.
 
 /** A file's bytes, or a folder's names. */
 export type Content = Buffer | string[];
-
-export function badInput(message: string): Refused {
-  return new Refused("bad_input", message);
-}
 
 export function linkRefusal(path: string, target: string): Refused {
   return badInput(`${path} is a symbolic link to ${JSON.stringify(target)}, and links are not followed.`);

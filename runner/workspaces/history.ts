@@ -1,6 +1,6 @@
 import type { ChangedFile, DiffOf, InputOf, OutputOf } from "../../workers/runner/workspace-protocol.ts";
 import { type Git, textOf } from "../git/git.ts";
-import { badInput } from "./files.ts";
+import { badInput } from "../refusal.ts";
 import type { View } from "./reading.ts";
 
 export const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";

@@ -2,10 +2,10 @@ import type { InputOf, OperationName, OutputOf } from "../../workers/runner/work
 import { signedBy, textOf } from "../git/git.ts";
 import type { Mirrors } from "../git/mirrors.ts";
 import type { Host } from "../host/host.ts";
-import { Refused } from "../refusal.ts";
+import { badInput, Refused } from "../refusal.ts";
 import { runCommand } from "./command.ts";
 import type { Copy } from "./copy.ts";
-import { badInput, edit, write } from "./files.ts";
+import { edit, write } from "./files.ts";
 import { changedFiles } from "./history.ts";
 import { READINGS } from "./reading.ts";
 

@@ -1,7 +1,8 @@
 import { limits } from "../../workers/platform/limits.ts";
 import type { InputOf, Operation, OutputOf, Reading } from "../../workers/runner/workspace-protocol.ts";
 import type { Git } from "../git/git.ts";
-import { badInput, type Content, checkReadable, contentIn, decode, linkRefusal } from "./files.ts";
+import { badInput } from "../refusal.ts";
+import { type Content, checkReadable, contentIn, decode, linkRefusal } from "./files.ts";
 import { diff, EMPTY_TREE, log } from "./history.ts";
 
 /** What is read: a repository's head, or a workspace. */

@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import type { Command } from "commander";
 import { apiClient, type Client, type Reply, unwrap } from "../../client/api.ts";
-import { CommandError, EXIT } from "../../client/errors.ts";
+import { CommandError, EXIT, notFoundError } from "../../client/errors.ts";
 import { canPrompt, confirm, readInput, userPath } from "../../client/input.ts";
 import { type JsonFlag, jsonOption, parseObject } from "../../client/options.ts";
 import { counted, note, print, printJson } from "../../client/output.ts";
@@ -36,7 +36,7 @@ async function exportAgents(agentNames: string[], { output }: { output?: string 
   const absent = agentNames.find((name) => !bundle.agents.some((agent) => agent.name === name));
   if (absent !== undefined) {
     const hint = "`patchbay agents list` shows them all.";
-    throw new CommandError(`There is no agent named "${absent}".`, { exitCode: EXIT.notFound, hint });
+    throw notFoundError(`There is no agent named "${absent}".`, hint);
   }
   if (output === undefined) return printJson(bundle);
   await writeFile(userPath(output), `${JSON.stringify(bundle, null, 2)}\n`).catch((error: unknown) => {

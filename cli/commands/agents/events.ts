@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { EventSourceParserStream } from "eventsource-parser/stream";
 import type { ExecutionEvent } from "../../../workers/executions/schemas.ts";
 import { type Client, unreachable, unwrap } from "../../client/api.ts";
 import { CommandError, EXIT, exitsWith } from "../../client/errors.ts";
+import { eventsOf } from "../../client/event-stream.ts";
 import { note } from "../../client/output.ts";
 
 const RETRY_MS = 1000;
@@ -43,11 +43,10 @@ export async function* eventsAfter(
   }
 }
 
-async function* eventsIn({ body, url }: Response): AsyncGenerator<ExecutionEvent> {
+async function* eventsIn(response: Response): AsyncGenerator<ExecutionEvent> {
   try {
-    const messages = body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
-    for await (const { data } of messages ?? []) yield JSON.parse(data);
+    for await (const { data } of eventsOf(response)) yield JSON.parse(data);
   } catch (error) {
-    throw unreachable(url, error);
+    throw unreachable(response.url, error);
   }
 }

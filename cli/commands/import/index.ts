@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { limits } from "../../../workers/platform/limits.ts";
 import { withoutLookalikes } from "../../../workers/servers/secret-lookalikes.ts";
 import { apiClient, type Client, Refusal, type Reply, unwrap } from "../../client/api.ts";
-import { CommandError, EXIT } from "../../client/errors.ts";
+import { EXIT, notFoundError } from "../../client/errors.ts";
 import { canPrompt, confirm, readInput } from "../../client/input.ts";
 import { type JsonFlag, jsonOption, repeated } from "../../client/options.ts";
 import { counted, note, print, printJson } from "../../client/output.ts";
@@ -41,17 +41,13 @@ async function importConfigs(file: string | undefined, options: Options): Promis
   const configs = file ? [{ file, fileName: basename(file), text: await readInput(file) }] : await findConfigs();
   if (configs.length === 0) {
     const hint = "Name a file: `patchbay import <file>`.";
-    throw new CommandError("No client's config on this machine names an MCP server.", {
-      exitCode: EXIT.notFound,
-      hint,
-    });
+    throw notFoundError("No client's config on this machine names an MCP server.", hint);
   }
   const plans: Plan[] = [];
   for (const config of configs) plans.push(await preview(api, config, options));
   const named = plans.flatMap(({ servers, skipped }) => [...servers.map(nameOf), ...skipped.map(({ name }) => name)]);
   const stray = options.only?.find((name) => !named.includes(name));
-  if (stray)
-    throw new CommandError(`No entry is named "${stray}".`, { exitCode: EXIT.notFound, hint: "--dry-run lists them." });
+  if (stray) throw notFoundError(`No entry is named "${stray}".`, "--dry-run lists them.");
 
   const count = plans.flatMap(({ servers }) => servers).length;
   const isPreviewOnly = options.dryRun || count === 0;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Client, type Reply, readPages, unwrap } from "../../client/api.ts";
-import { CommandError, EXIT } from "../../client/errors.ts";
+import { notFoundError } from "../../client/errors.ts";
 import { counted, type Style } from "../../client/output.ts";
 import { serviceUrl } from "../../client/service.ts";
 
@@ -16,7 +16,7 @@ export async function findServer(api: Client, nameOrId: string): Promise<Server>
   const found = (await listServers(api)).find(({ name, id }) => name === nameOrId || id === nameOrId);
   if (found) return found;
   const hint = "`patchbay servers list` shows those that you can see.";
-  throw new CommandError(`There is no server named "${nameOrId}".`, { exitCode: EXIT.notFound, hint });
+  throw notFoundError(`There is no server named "${nameOrId}".`, hint);
 }
 
 /** Waits out an install or a slow start, which goes on in the background, and tells `update` of its steps. */

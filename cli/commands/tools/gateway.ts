@@ -1,7 +1,8 @@
-import { createParser } from "eventsource-parser";
 import { asObject, type JsonObject, parseJson } from "../../../workers/platform/json.ts";
+import { NEWEST_LEGACY_VERSION } from "../../../workers/upstream/protocol.ts";
 import { send, unreachable, unwrap } from "../../client/api.ts";
 import { CommandError, EXIT } from "../../client/errors.ts";
+import { eventsOf, isStream } from "../../client/event-stream.ts";
 import { currentService } from "../../client/service.ts";
 
 export type Definition = { name: string; fullName: string; description: string; inputSchema: JsonObject };
@@ -15,24 +16,22 @@ export async function callOnGateway(name: string, given: JsonObject): Promise<Js
       authorization: `Bearer ${apiKey}`,
       "content-type": "application/json",
       accept: "application/json, text/event-stream",
-      "mcp-protocol-version": "2025-11-25",
+      "mcp-protocol-version": NEWEST_LEGACY_VERSION,
     },
     body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: given } }),
   });
-  const isStream = response.headers.get("content-type")?.startsWith("text/event-stream");
-  const { result, error } = asObject(await (isStream ? lastMessage(response) : unwrap(response)));
+  const { result, error } = asObject(await (isStream(response) ? lastMessage(response) : unwrap(response)));
   if (result !== undefined) return asObject(result);
   throw new CommandError(String(asObject(error).message ?? "The call ended without an answer."));
 }
 
 async function lastMessage(response: Response): Promise<unknown> {
-  const text = await response.text().catch((error: unknown) => Promise.reject(unreachable(response.url, error)));
   let last = "{}";
-  createParser({
-    onEvent: ({ data }) => {
-      last = data || last;
-    },
-  }).feed(text);
+  try {
+    for await (const { data } of eventsOf(response)) last = data || last;
+  } catch (error) {
+    throw unreachable(response.url, error);
+  }
   return parseJson(last);
 }
 

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { limits } from "../../../workers/platform/limits.ts";
 import { apiClient, unwrap } from "../../client/api.ts";
-import { CommandError, EXIT } from "../../client/errors.ts";
+import { notFoundError } from "../../client/errors.ts";
 import { type JsonFlag, jsonOption, limitOption } from "../../client/options.ts";
 import { print, printJson } from "../../client/output.ts";
 import { examples } from "../../client/program.ts";
@@ -48,7 +48,7 @@ async function list(only: string | undefined, { json }: JsonFlag): Promise<void>
   const groups = all.filter(({ serverName }) => serverName === (only ?? serverName));
   if (groups.length === 0) {
     const hint = `Yours are: ${all.map(({ serverName }) => serverName).join(", ")}.`;
-    throw new CommandError(`You can use no server named "${only}".`, { exitCode: EXIT.notFound, hint });
+    throw notFoundError(`You can use no server named "${only}".`, hint);
   }
   const found = groups.flatMap(({ serverName, tools }) =>
     tools.map((tool) => ({ ...tool, name: `${serverName}__${tool.name}`, serverName })),

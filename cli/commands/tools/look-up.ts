@@ -1,5 +1,5 @@
 import { type Client, unwrap } from "../../client/api.ts";
-import { CommandError, EXIT } from "../../client/errors.ts";
+import { CommandError, EXIT, notFoundError } from "../../client/errors.ts";
 import { findServer, loginRequest, needsLogin } from "../servers/records.ts";
 import { type Definition, searchTools } from "./gateway.ts";
 
@@ -9,10 +9,10 @@ export type Tool = Definition & { serverId: string | null; serverName: string };
 /** Takes `<server>__<tool>`, or its full name. */
 export async function findTool(api: Client, given: string): Promise<Tool> {
   const [, serverName, name] = /^(?:mcp__)?(.+?)__(.+)$/s.exec(given) ?? [];
-  const missing = new CommandError(`There is no tool named "${given}".`, {
-    exitCode: EXIT.notFound,
-    hint: "A name has the form <server>__<tool>. Find it with `patchbay tools search <words>`.",
-  });
+  const missing = notFoundError(
+    `There is no tool named "${given}".`,
+    "A name has the form <server>__<tool>. Find it with `patchbay tools search <words>`.",
+  );
   if (serverName === undefined || name === undefined) throw missing;
 
   if (serverName === "patchbay") {

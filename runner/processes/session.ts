@@ -40,8 +40,8 @@ const BACKLOG_BYTES = 64 * MEBIBYTE;
 /** A server may go on with a cancelled call, and what it says for that one must reach no other caller. */
 const AFTER_CANCELLING_MS = 10_000;
 
-/** Shares one process between any number of calls. */
-export class Bridge {
+/** The MCP session with one process, which any number of calls share. */
+export class Session {
   readonly id = randomUUID();
   readonly child: Child;
   readonly subscriptions = new Subscriptions(this);
