@@ -3,12 +3,10 @@ import type { Refusal, RefusalCode } from "../workers/runner/protocol.ts";
 /** A failure that the Worker passes on to people, so its message names the cause and holds no secret. */
 export class Refused extends Error {
   readonly code: RefusalCode;
-  readonly mayHaveRun: boolean;
 
-  constructor(code: RefusalCode, message: string, mayHaveRun = false) {
+  constructor(code: RefusalCode, message: string) {
     super(message);
     this.code = code;
-    this.mayHaveRun = mayHaveRun;
   }
 }
 
@@ -18,7 +16,7 @@ export function badInput(message: string): Refused {
 
 /** Anything unexpected is most often the disk, whose errors say what is wrong. */
 export function refusalOf(error: unknown): Refusal {
-  if (error instanceof Refused) return { code: error.code, message: error.message, mayHaveRun: error.mayHaveRun };
+  if (error instanceof Refused) return { code: error.code, message: error.message };
   console.error("Fault in the runner:", error instanceof Error ? error.stack : error);
   const cause = (error as NodeJS.ErrnoException | undefined)?.code ?? "an internal fault";
   return { code: "runner_unavailable", message: `The runner failed with ${cause}. Its output says more.` };

@@ -100,7 +100,7 @@ export class Mirrors {
     );
     const env = { GIT_WORK_TREE: folder };
     const files = await git(["ls-files", "-z", "--others", "--exclude-standard", ...excluded], { env });
-    await git(["update-index", "--add", "-z", "--stdin"], { env, input: files.toString() });
+    await git(["update-index", "--add", "-z", "--stdin"], { env, input: files });
     const tree = await textOf(git(["write-tree"]));
     return textOf(git(["commit-tree", "-m", "Snapshot", tree], { env: OWN_SIGNATURE }));
   }

@@ -9,7 +9,7 @@ import { limits } from "../../workers/platform/limits.ts";
 import { unlessAborted } from "../../workers/platform/patience.ts";
 import type { InstallSummary, Materials } from "../../workers/runner/protocol.ts";
 import type { Mirrors } from "../git/mirrors.ts";
-import { namesIn, remove } from "../host/files.ts";
+import { namesIn, remove, removeWritten } from "../host/files.ts";
 import type { Host } from "../host/host.ts";
 import { Log } from "../processes/log.ts";
 import { Refused, refusalOf } from "../refusal.ts";
@@ -74,7 +74,7 @@ export class Installs {
     const clear = async (): Promise<void> => {
       await this.#stop(serverId, keys);
       const present = await namesIn(this.#folder(serverId));
-      for (const key of present) if (!keys.includes(key)) await remove(this.#folder(serverId, key));
+      for (const key of present) if (!keys.includes(key)) await removeWritten(this.#folder(serverId, key));
     };
     if (server) server.clearing = Promise.resolve(server.clearing).then(clear).catch(refusalOf);
   }
@@ -147,17 +147,17 @@ export class Installs {
     const root = this.#folder(serverId, recipe.key);
     const [folder, scratch] = [join(root, "files"), join(root, "scratch")];
     try {
-      await remove(root);
+      await removeWritten(root);
       for (const each of [folder, scratch]) await mkdir(each, { recursive: true, mode: 0o700 });
       const workshop = new Workshop({ host: this.#host, folder, scratch, signal: stop.signal, ...rest });
       const bundleFile = (id: string): string => this.#bundleFile(serverId, id);
       const finished = await build(workshop, recipe, materials, { mirrors: this.#mirrors, bundleFile });
-      await remove(scratch);
+      await removeWritten(scratch);
       await writeFile(join(root, NOTE), JSON.stringify(finished));
       await putBack(this.#host.path("servers", serverId, RESTORED, recipe.key), folder);
       return finished;
     } catch (error) {
-      await remove(root);
+      await removeWritten(root);
       throw error;
     } finally {
       clearTimeout(timer);

@@ -5,7 +5,7 @@ import {
   type ProcessReport,
   TRIAL_INSTANCE,
 } from "../../workers/runner/protocol.ts";
-import { namesIn, remove } from "../host/files.ts";
+import { namesIn, removeWritten } from "../host/files.ts";
 import type { Host } from "../host/host.ts";
 import type { Installs } from "../installs/installs.ts";
 import { Refused } from "../refusal.ts";
@@ -123,14 +123,14 @@ export class Supervisor {
       const slot = slots?.get(instance);
       slots?.delete(instance);
       await slot?.close();
-      await remove(this.#host.path("servers", serverId, "homes", instance));
+      await removeWritten(this.#host.path("servers", serverId, "homes", instance));
     });
     const deleting = servers.map(async (id) => {
       const slots = this.#slotsOf(id);
       this.#ended.add(id);
       this.#servers.delete(id);
       await Promise.all([...slots.map((slot) => slot.close()), this.#installs.forget(id)]);
-      await remove(this.#host.path("servers", id));
+      await removeWritten(this.#host.path("servers", id));
     });
     await Promise.all([...stopping, ...ending, ...deleting]);
   }

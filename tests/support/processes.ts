@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type SpawnSyncReturns, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { root } from "../../cli/launcher/paths.ts";
 
@@ -46,4 +46,11 @@ export function startProcess(command: string, args: string[], env: NodeJS.Proces
       return exited;
     },
   };
+}
+
+/** Runs Node to its end, bound by the modes of files. Root is not, unless it gives that right up. */
+export function runUnprivileged(args: string[], env: NodeJS.ProcessEnv = {}): SpawnSyncReturns<string> {
+  const asUser = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [];
+  const [program = "", ...words] = [...asUser, process.execPath, ...args];
+  return spawnSync(program, words, { cwd: root, env: { ...process.env, ...env }, encoding: "utf8" });
 }
