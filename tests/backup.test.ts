@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import {
   chmodSync,
   existsSync,
@@ -21,7 +21,7 @@ import { maintain } from "./support/maintenance.ts";
 import { addMember, type TestMember } from "./support/members.ts";
 import { scriptedModel } from "./support/models.ts";
 import { created, type Json, type Patchbay, startPatchbay } from "./support/patchbay.ts";
-import { startProcess } from "./support/processes.ts";
+import { runUnprivileged, startProcess } from "./support/processes.ts";
 import { bareClient, endpoint } from "./support/rpc.ts";
 import { addRawServer, forThisTest, patchbayForThisFile } from "./support/setup.ts";
 import { addWorking, STDIO_SOURCE, settled, temporaryFolder } from "./support/stdio.ts";
@@ -181,17 +181,20 @@ test("a backup replaces no file, and makes no installation", async () => {
   expect([readdirSync(folder), readFileSync(join(folder, "taken"), "utf8")]).toEqual([["taken"], "mine"]);
 });
 
-test("a backup names a file that it may not read, and leaves no archive", () => {
-  const DATA_DIR = temporaryFolder({ "secrets.json": "{}", "runner/servers/a/homes/shared/notes": "" });
-  const [locked, folder] = [join(DATA_DIR, "runner/servers/a/homes/shared/notes"), temporaryFolder()];
-  chmodSync(locked, 0);
-  // Root reads anything, unless it gives that right up.
-  const asUser = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [];
-  const [program, ...words] = [...asUser, process.execPath, "cli/patchbay.ts", "backup", join(folder, "new")];
-  const { status, stderr } = spawnSync(program, words, { env: { ...process.env, DATA_DIR }, encoding: "utf8" });
-  expect([status, readdirSync(folder)]).toEqual([1, []]);
-  expect(stderr).toContain(`patchbay: Cannot use ${locked}: permission denied.\nRun the command as the user who owns`);
-});
+test.each(["runner/servers/a/homes/shared/notes", "runner/servers/a/homes", "runner/servers"])(
+  "a backup names %s if it may not read it, and leaves no archive",
+  (path) => {
+    const DATA_DIR = temporaryFolder({ "secrets.json": "{}", "runner/servers/a/homes/shared/notes": "" });
+    const [locked, folder] = [join(DATA_DIR, path), temporaryFolder()];
+    chmodSync(locked, 0);
+    const { status, stderr } = runUnprivileged(["cli/patchbay.ts", "backup", join(folder, "new")], { DATA_DIR });
+    chmodSync(locked, 0o700);
+    expect([status, readdirSync(folder)]).toEqual([1, []]);
+    expect(stderr).toContain(
+      `patchbay: Cannot use ${locked}: permission denied.\nRun the command as the user who owns`,
+    );
+  },
+);
 
 test("a restore refuses a folder that is taken and an archive that is not whole, and leaves nothing", async () => {
   const file = await backUp(original.dataDir);

@@ -1,9 +1,8 @@
 // What local servers have written. The rest of the runner's disk is a cache.
 import { constants, createWriteStream } from "node:fs";
-import { lstat, mkdir, open, readlink, realpath, stat } from "node:fs/promises";
+import { lstat, mkdir, open, readdir, readlink, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { namesIn } from "../../runner/host/files.ts";
 import { NOTE, RESTORED } from "../../runner/installs/written.ts";
 import { unlessGone, walk } from "./files.ts";
 import type { Link } from "./manifest.ts";
@@ -12,6 +11,12 @@ const SERVERS = "runner/servers";
 const CACHES = [".cache", ".npm", "__pycache__"];
 
 const isCache = (path: string): boolean => CACHES.includes(basename(path));
+
+/** Throws for a folder that cannot be read, which would otherwise be missing from the backup unnoticed. */
+async function foldersIn(folder: string): Promise<string[]> {
+  const entries = (await readdir(folder, { withFileTypes: true }).catch(unlessGone)) ?? [];
+  return entries.filter((entry) => !entry.isFile()).map(({ name }) => name);
+}
 
 /** A running server could put a link in the way, to have a file that it cannot see copied into its own folder. */
 async function copyOwnFile(source: string, target: string): Promise<void> {
@@ -47,10 +52,10 @@ async function copyWrittenBesideCode(install: string, restored: string): Promise
 /** Returns the links that it met, which an archive does not hold as such. `dataDir` is a real path. */
 export async function copyServerFiles(dataDir: string, copy: string): Promise<Link[]> {
   const links: Link[][] = [];
-  for (const id of await namesIn(join(dataDir, SERVERS))) {
+  for (const id of await foldersIn(join(dataDir, SERVERS))) {
     const server = join(SERVERS, id);
     for (const folder of ["homes", RESTORED]) links.push(await copyFolder(dataDir, copy, join(server, folder)));
-    for (const key of await namesIn(join(dataDir, server, "installs"))) {
+    for (const key of await foldersIn(join(dataDir, server, "installs"))) {
       await copyWrittenBesideCode(join(dataDir, server, "installs", key), join(copy, server, RESTORED, key));
     }
   }
