@@ -1,6 +1,7 @@
 import { wordsInErrorBody } from "../platform/error-body.ts";
 import { tryParseJson } from "../platform/json.ts";
 import { quoteWithout } from "../platform/quoting.ts";
+import { retryAfterMs } from "../platform/retry-after.ts";
 import { ModelFailure } from "./failure.ts";
 
 /** The provider's name, and what must not be repeated of its words. */
@@ -19,8 +20,8 @@ const SETTINGS = "under Settings > Models";
 export function failureOf({ name, secrets }: Speaker, { status, headers, body }: Refusal): ModelFailure {
   const words = wordsOf(body);
   const said = words === "" ? "" : ` It said: ${quoteWithout(secrets, words)}`;
-  const fail = (kind: ModelFailure["kind"], what: string, retryAfterMs?: number): ModelFailure =>
-    new ModelFailure(kind, `The provider "${name}" ${what}.${said}`, { retryAfterMs, status });
+  const fail = (kind: ModelFailure["kind"], what: string, wait?: number): ModelFailure =>
+    new ModelFailure(kind, `The provider "${name}" ${what}.${said}`, { retryAfterMs: wait, status });
 
   if (status !== undefined && status >= 300 && status < 400) {
     return fail(
@@ -29,7 +30,7 @@ export function failureOf({ name, secrets }: Speaker, { status, headers, body }:
     );
   }
   if (status === 402 || NO_CREDIT.test(body)) return fail("lasting", "has no credit or quota left for this account");
-  const wait = retryAfter(headers);
+  const wait = requestedWait(headers);
   if (status === 429) return fail("passing", "is limiting the rate of requests", wait);
   if (status === 413 || OVERFLOW.test(body))
     return fail("context_overflow", "found the conversation too long for the model");
@@ -51,11 +52,8 @@ function wordsOf(body: string): string {
   return isProse ? body.trim() : (wordsInErrorBody(body) ?? "");
 }
 
-/** `retry-after-ms` is OpenAI's, and finer than the seconds or date of RFC 9110, section 10.2.3. */
-function retryAfter(headers: Headers | undefined): number | undefined {
-  const [precise, standard] = [headers?.get("retry-after-ms"), headers?.get("retry-after")];
-  if (precise && Number(precise) >= 0) return Number(precise);
-  if (!standard) return undefined;
-  const wait = Number.isNaN(Number(standard)) ? Date.parse(standard) - Date.now() : Number(standard) * 1000;
-  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
+/** `retry-after-ms` is OpenAI's, and finer than the standard header. */
+function requestedWait(headers: Headers | undefined): number | undefined {
+  const precise = headers?.get("retry-after-ms");
+  return precise && Number(precise) >= 0 ? Number(precise) : retryAfterMs(headers?.get("retry-after"), Date.now());
 }

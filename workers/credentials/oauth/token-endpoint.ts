@@ -1,5 +1,6 @@
 import { generateRandomCodeVerifier, generateRandomState } from "oauth4webapi";
 import { ApiError } from "../../platform/errors.ts";
+import { retryAfterMs } from "../../platform/retry-after.ts";
 import { askProvider, describeRefusal, type ProviderAnswer, type Sender } from "./provider-http.ts";
 
 export type AuthMethod = "none" | "client_secret_basic" | "client_secret_post";
@@ -96,9 +97,8 @@ function judgeTokenAnswer(answer: ProviderAnswer, issuedAt: number, secrets: str
     return { tokens };
   }
   const reason = `The provider answered ${describeRefusal(answer, secrets)}.`;
-  return {
-    failure: { kind: kindOf(status, body.error), reason, retryAfterSeconds: seconds(headers.get("retry-after")) },
-  };
+  const wait = retryAfterMs(headers.get("retry-after"), Date.now());
+  return { failure: { kind: kindOf(status, body.error), reason, retryAfterSeconds: wait && wait / 1000 } };
 }
 
 async function requestTokens(

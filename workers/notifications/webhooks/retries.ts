@@ -1,4 +1,5 @@
 // When a failed delivery is tried again. No clock, storage or network.
+import { retryAfterMs } from "../../platform/retry-after.ts";
 
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
@@ -19,10 +20,9 @@ export function retryAt({ failures, queuedAt, now, chance }: Failure): number | 
   return now + Math.round((PAUSES[failures - 1] ?? LONGEST_PAUSE) * (1 + JITTER * chance));
 }
 
-/** How long a receiver wants to be left alone. `Retry-After` is seconds or a date (RFC 9110, 10.2.3). */
+/** How long a receiver wants to be left alone. */
 export function requestedPause(status: number, retryAfter: string | null, now: number): number {
-  const text = retryAfter ?? "";
-  const asked = /^\d+$/.test(text) ? Number(text) * SECOND : Date.parse(text) - now;
+  const asked = retryAfterMs(retryAfter, now) ?? 0;
   if (asked > 0) return Math.min(asked, LONGEST_REQUESTED_PAUSE);
   return status === 429 ? SECOND : 0;
 }
