@@ -17,9 +17,9 @@ export function isOperator(member: Member): boolean {
   return member.inOperatorOrganization && isAdmin(member);
 }
 
-/** `act` completes the sentence "Only owners can …". */
-export function requireRank({ role }: Pick<Member, "role">, least: Role, act: string): void {
-  if (RANKS[role] >= RANKS[least]) return;
+/** `act` completes the sentence "Only owners can …". Whoever is no member has no rank. */
+export function requireRank(member: Pick<Member, "role"> | undefined, least: Role, act: string): asserts member {
+  if (member !== undefined && RANKS[member.role] >= RANKS[least]) return;
   throw new ApiError(403, `${least}s_only`, `Only ${least}s can ${act}.`);
 }
 

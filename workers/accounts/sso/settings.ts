@@ -7,7 +7,7 @@ import { commitChange } from "../../platform/revisions.ts";
 import { seal } from "../../platform/sealing.ts";
 import { guardUrl } from "../../platform/url-guard.ts";
 import type { Member } from "../members.ts";
-import { requireAdmin } from "../roles.ts";
+import { requireAdmin, requireRank } from "../roles.ts";
 import { requirePasswordSignIn, type SignIn } from "../sign-ins.ts";
 import { members, ssoIdentities, ssoProviders, ssoSignIns, users } from "../tables.ts";
 import { discover } from "./discovery.ts";
@@ -45,7 +45,8 @@ export async function changeSsoSettings(env: Env, member: Member, change: SsoCha
   if (givenIssuer === undefined) throw invalidField("issuer", "is needed to set up single sign-on.");
   if (clientId === undefined) throw invalidField("clientId", "is needed to set up single sign-on.");
   if (givenIssuer !== current?.issuer || clientId !== current.clientId || clientSecret !== undefined) {
-    requireOwner(member);
+    // Whoever chooses the provider can sign in as anyone who links to it, an owner included.
+    requireRank(member, "owner", "choose the provider, since it decides who can sign in as whom");
   }
 
   const issuer = givenIssuer === current?.issuer ? givenIssuer : await verifyIssuer(env, member, givenIssuer);
@@ -101,7 +102,7 @@ export async function changeSsoSettings(env: Env, member: Member, change: SsoCha
 
 /** Identities stay, so that setting up the same issuer again lets its people back in. */
 export async function removeSso(env: Env, member: Member): Promise<void> {
-  requireOwner(member);
+  requireRank(member, "owner", "remove single sign-on");
   const { organizationId } = await requireProvider(env, member.organizationId);
   await requireWayBackIn(env, organizationId);
   await commitChange(env, organizationId, [
@@ -115,7 +116,7 @@ export async function removeSso(env: Env, member: Member): Promise<void> {
 export async function liftRequirement(env: Env, signIn: SignIn | undefined, organizationId: string): Promise<void> {
   const { memberships } = requirePasswordSignIn(signIn, "lift the requirement");
   const member = memberships.find((each) => each.organizationId === organizationId);
-  requireOwner(member);
+  requireRank(member, "owner", "lift the requirement of single sign-on");
   const lift = database(env)
     .update(ssoProviders)
     .set({ required: false, updatedAt: new Date() })
@@ -127,12 +128,6 @@ export async function liftRequirement(env: Env, signIn: SignIn | undefined, orga
 /** What audit events call an organization's provider. */
 export function ssoTarget(organizationId: string): { id: string; name: string } {
   return { id: organizationId, name: "Single sign-on" };
-}
-
-/** Whoever chooses the provider can sign in as anyone who links to it, an owner included. */
-function requireOwner(member: Member | undefined): asserts member is Member {
-  if (member?.role === "owner") return;
-  throw new ApiError(403, "owners_only", "Only an owner can do this, since it decides who can sign in as whom.");
 }
 
 async function requireWayBackIn(env: Env, organizationId: string): Promise<void> {
