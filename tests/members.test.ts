@@ -93,6 +93,14 @@ describe("the organization's settings", () => {
     expect((await member.api("PUT", "/api/organization", { onlyAdminsAdd: false })).status).toBe(403);
   });
 
+  test("they can be sent back as they were read", async () => {
+    const { body } = await admin.api("GET", "/api/organization");
+    const edited = { ...body, auditRetentionDays: 400 };
+    expect((await admin.api("PUT", "/api/organization", edited)).body).toEqual(edited);
+    const refusal = { code: "protected_field", field: "id" };
+    expect((await admin.api("PUT", "/api/organization", { ...body, id: "other" })).body).toMatchObject(refusal);
+  });
+
   test.each([{ name: " " }, { onlyAdminsShare: "yes" }, { isOperator: true }])(
     "%j is refused by name",
     async (change) => {

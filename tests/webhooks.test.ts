@@ -229,6 +229,17 @@ test("a rotated secret signs beside the new one for a day, and every change is a
   ]);
 });
 
+test("a webhook can be sent back as it was read, even after a delivery, but not after another change", async () => {
+  const { path } = await addWebhook(patchbay);
+  const read = (await api("GET", path)).body;
+  await api("POST", `${path}/test`);
+  expect((await api("GET", path)).body.lastAttempt).not.toEqual(read.lastAttempt);
+  const refusalOf = async (body: object) => (await api("PUT", path, body)).body;
+  expect(await refusalOf({ ...read, origin: "other" })).toMatchObject({ code: "protected_field", field: "origin" });
+  expect((await api("PUT", path, { ...read, name: "Bell" })).body).toMatchObject({ id: read.id, name: "Bell" });
+  expect(await refusalOf(read)).toMatchObject({ code: "protected_field", field: "updatedAt" });
+});
+
 test("what a former admin knew is listed until it is replaced", async () => {
   const admin = await addMember(patchbay, { role: "admin" });
   const webhook = await addWebhook({ ...patchbay, api: admin.api });

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Member } from "../accounts/index.ts";
 import type { Env } from "../platform/env.ts";
-import { ApiError, invalidField } from "../platform/errors.ts";
+import { invalidField } from "../platform/errors.ts";
 import type { Page } from "../platform/paging.ts";
+import { protectedField } from "../platform/sent-back.ts";
 import { addAgent, changeAgent } from "./agents.ts";
 import { giveServers } from "./bulk.ts";
 import { changeRoster } from "./change.ts";
@@ -143,5 +144,5 @@ function requireUnchanged(stored: Agent, input: Partial<Record<keyof Agent, unkn
   const hint = field.startsWith("team") ? ` Use PATCH /api/agents/${stored.name}/team.` : "";
   const problem =
     field === "updatedAt" ? "is not the stored value. Read the agent again." : `cannot be changed by an update.${hint}`;
-  throw new ApiError(400, "protected_field", `${field}: ${problem}`, field);
+  throw protectedField(field, problem);
 }

@@ -3,6 +3,7 @@ import { NewPassword } from "../accounts/schemas.ts";
 import { ROLES } from "../accounts/tables.ts";
 import { limits } from "../platform/limits.ts";
 import { DisplayName, Timestamp } from "../platform/routing.ts";
+import { orSentBack, type ReadOnly, readOnlyFields } from "../platform/sent-back.ts";
 
 const Role = z.enum(ROLES, `must be one of ${ROLES.join(", ")}.`);
 export type Role = z.infer<typeof Role>;
@@ -40,7 +41,16 @@ export const Organization = z
   .openapi("Organization");
 export type Organization = z.infer<typeof Organization>;
 
-export const OrganizationChanges = z.strictObject(settings).partial().openapi("OrganizationChanges");
+const organizationChanges = z.strictObject(settings).partial();
+
+export const ORGANIZATION_READ_ONLY: ReadOnly<Organization> = {
+  noun: "organization",
+  fields: readOnlyFields(Organization, organizationChanges),
+};
+
+export const OrganizationChanges = orSentBack(organizationChanges, ORGANIZATION_READ_ONLY).openapi(
+  "OrganizationChanges",
+);
 export type OrganizationChanges = z.infer<typeof OrganizationChanges>;
 
 const Kind = z.string().describe("The kind of record, such as `server`");

@@ -1,5 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { DisplayName, Timestamp } from "../platform/routing.ts";
+import { orSentBack, type ReadOnly, readOnlyFields } from "../platform/sent-back.ts";
 import { KINDS, SHARED_KINDS } from "./kinds.ts";
 import { DELIVERY_STATES, WEBHOOK_FORMATS } from "./tables.ts";
 
@@ -48,9 +49,6 @@ const fields = z.strictObject({
 export const NewWebhook = fields.openapi("NewWebhook");
 export type NewWebhook = z.infer<typeof NewWebhook>;
 
-export const WebhookChanges = fields.partial().openapi("WebhookChanges");
-export type WebhookChanges = z.infer<typeof WebhookChanges>;
-
 const Attempt = z
   .object({
     at: Timestamp,
@@ -89,6 +87,15 @@ export const Webhook = z
   })
   .openapi("Webhook");
 export type Webhook = z.infer<typeof Webhook>;
+
+export const WEBHOOK_READ_ONLY: ReadOnly<Webhook> = {
+  noun: "webhook",
+  fields: readOnlyFields(Webhook, fields),
+  observed: ["lastAttempt"],
+};
+
+export const WebhookChanges = orSentBack(fields.partial(), WEBHOOK_READ_ONLY).openapi("WebhookChanges");
+export type WebhookChanges = z.infer<typeof WebhookChanges>;
 
 export const WebhookWithSecret = Webhook.extend({
   secret: z.string().describe("Signs its deliveries. It is shown this once"),

@@ -1,6 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { limits } from "../platform/limits.ts";
-import { Timestamp, tolerating } from "../platform/routing.ts";
+import { Timestamp } from "../platform/routing.ts";
+import { orSentBack, type ReadOnly, readOnlyFields } from "../platform/sent-back.ts";
 import { Auth, AuthInput, Login, Secret } from "./auth-schemas.ts";
 import { credentialFields, programFields, programView, SourceAsRead } from "./program-schemas.ts";
 import { APPROVALS, PROTECTIONS, TEST_STATUSES, TOOL_CHANGES, TRANSPORTS } from "./tables.ts";
@@ -133,11 +134,18 @@ export const Server = z
   .openapi("Server");
 export type Server = z.infer<typeof Server>;
 
-export const READ_ONLY_FIELDS = Server.keyof().options.filter((field) => !Object.hasOwn(settings.shape, field));
+export const SERVER_READ_ONLY: ReadOnly<Server> = {
+  noun: "server",
+  fields: readOnlyFields(Server, settings),
+  observed: [
+    ...(["status", "lastError", "lastErrorCode", "lastTestedAt", "serverInfo", "protocolVersion"] as const),
+    ...(["toolCount", "heldToolCount", "login", "loginWarning", "starting", "reinstall"] as const),
+    ...(["credentialOrigins", "missing"] as const),
+  ],
+};
 
-export const ServerUpdate = tolerating(
+export const ServerUpdate = orSentBack(
   settings.partial().extend({ url: settings.shape.url.nullable(), source: SourceAsRead.nullish() }),
-  READ_ONLY_FIELDS,
-  "Read-only: accepted so that a record can be sent back as it was read",
+  SERVER_READ_ONLY,
 ).openapi("ServerChanges");
 export type ServerUpdate = z.infer<typeof ServerUpdate>;

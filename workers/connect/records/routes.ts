@@ -8,7 +8,7 @@ import { NewServer, Server, ServerUpdate } from "../../servers/schemas.ts";
 import { TestOutcome, Toggle, ToolSwitches } from "../schemas.ts";
 import { testAndWait } from "../startups.ts";
 import { createServer } from "./create-server.ts";
-import { changesIn } from "./sent-back.ts";
+import { serverChangesIn } from "./sent-back.ts";
 import { switchTools } from "./tool-switches.ts";
 import { deleteServer, toggleServer, updateServer } from "./update-server.ts";
 import { listServers, readServer } from "./views.ts";
@@ -109,7 +109,7 @@ export const serverRoutes = router<MemberEnv>()
   .openapi(create, async (c) => c.json(await createServer(runtimeOf(c), c.var.member, c.req.valid("json")), 201))
   .openapi(update, async (c) => {
     const { id } = c.req.valid("param");
-    const changes = await changesIn(c.env, c.var.member, id, c.req.valid("json"));
+    const changes = await serverChangesIn(c.env, c.var.member, id, c.req.valid("json"));
     return c.json(await updateServer(runtimeOf(c), c.var.member, id, changes), 200);
   })
   .openapi(toggle, async (c) => {

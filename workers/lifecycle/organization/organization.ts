@@ -6,8 +6,9 @@ import { database } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { notFound } from "../../platform/errors.ts";
 import { commitIf } from "../../platform/revisions.ts";
+import { changesIn } from "../../platform/sent-back.ts";
 import { stillHoldsRole } from "../precondition.ts";
-import type { Organization, OrganizationChanges } from "../schemas.ts";
+import { ORGANIZATION_READ_ONLY, type Organization, type OrganizationChanges } from "../schemas.ts";
 
 export async function readOrganization(env: Env, organizationId: string): Promise<Organization> {
   const row = await database(env).select().from(organizations).where(eq(organizations.id, organizationId)).get();
@@ -25,9 +26,10 @@ export async function readOrganization(env: Env, organizationId: string): Promis
   };
 }
 
-export async function updateOrganization(env: Env, actor: Member, changes: OrganizationChanges): Promise<Organization> {
+export async function updateOrganization(env: Env, actor: Member, input: OrganizationChanges): Promise<Organization> {
   requireAdmin(actor, "change the organization's settings");
   const stored = await readOrganization(env, actor.organizationId);
+  const changes = changesIn(input, stored, ORGANIZATION_READ_ONLY);
   const fields = changedFields(stored, changes);
   if (fields.length === 0) return stored;
   const target = { id: stored.id, name: changes.name ?? stored.name };

@@ -5,8 +5,15 @@ import { database, violates } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import { invalidField, limitReached, notFound } from "../../platform/errors.ts";
 import { limits } from "../../platform/limits.ts";
+import { changesIn } from "../../platform/sent-back.ts";
 import { guardUrl } from "../../platform/url-guard.ts";
-import type { NewWebhook, Webhook, WebhookChanges, WebhookWithSecret } from "../schemas.ts";
+import {
+  type NewWebhook,
+  WEBHOOK_READ_ONLY,
+  type Webhook,
+  type WebhookChanges,
+  type WebhookWithSecret,
+} from "../schemas.ts";
 import { webhooks } from "../tables.ts";
 import { reviewQueue } from "./queue.ts";
 import { newSigningSecret, retireSigningSecret, storeSecret } from "./secrets.ts";
@@ -35,14 +42,16 @@ export async function createWebhook(env: Env, member: Member, input: NewWebhook)
   return { ...(await readWebhook(env, member, id)), secret };
 }
 
-export async function updateWebhook(env: Env, member: Member, id: string, input: WebhookChanges): Promise<Webhook> {
+export async function updateWebhook(env: Env, member: Member, id: string, request: WebhookChanges): Promise<Webhook> {
   const db = database(env);
   const stored = await ownWebhook(env, member, id);
+  const before = await readWebhook(env, member, id);
+  const input = changesIn(request, before, WEBHOOK_READ_ONLY);
   const { url, ...settings } = input;
   const fields = (Object.keys(input) as (keyof WebhookChanges)[]).filter(
     (field) => field === "url" || JSON.stringify(input[field]) !== JSON.stringify(stored[field]),
   );
-  if (fields.length === 0) return readWebhook(env, member, id);
+  if (fields.length === 0) return before;
 
   const origin = url === undefined ? undefined : checkedOrigin(env, member, url);
   const problem = settings.enabled ? null : undefined;
