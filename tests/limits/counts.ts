@@ -9,7 +9,7 @@ import { storedRows, writeStored } from "../support/stored.ts";
 import { addWorkflow, definitionOf } from "../support/workflows.ts";
 import { modelSaying } from "./executions.ts";
 import { idleServer, nowhere } from "./nowhere.ts";
-import { type LimitName, refusalOf, type Trials } from "./trial.ts";
+import { type LimitName, refusalOf, type Trial, type Trials } from "./trial.ts";
 
 type Add = (name: string) => Promise<Reply>;
 
@@ -23,34 +23,38 @@ export function fill(
   table: string,
   size: number,
   counts: Counted["counts"] = inOneOrganization,
+  unique = UNIQUE,
 ): void {
   const rows = storedRows(patchbay)[table];
   const missing = size - rows.filter((row) => counts(row, rows.at(-1))).length;
-  const columns = Object.keys(rows[0]).map((column) => (UNIQUE.includes(column) ? `'copy-' || n` : `"${column}"`));
+  const columns = Object.keys(rows[0]).map((column) => (unique.includes(column) ? `'copy-' || n` : `"${column}"`));
   writeStored(
     patchbay,
     `with recursive numbers(n) as (select 1 union all select n + 1 from numbers where n < ${missing})
      insert into ${table} select ${columns} from numbers, (select * from ${table} order by rowid desc limit 1)`,
   );
-  const key = UNIQUE.find((column) => column in rows[0]);
+  const key = unique.find((column) => column in rows[0]);
   onTestFinished(() => writeStored(patchbay, `delete from ${table} where "${key}" like 'copy-%'`));
 }
 
 type Counted = {
   table: string;
   counts?(row: Json, last: Json): boolean;
+  /** The columns in which the copies must differ. */
+  unique?: string[];
+  says?: Trial["says"];
   prepare(patchbay: Patchbay): Add | Promise<Add>;
 };
 
-function counted(limit: LimitName, { table, counts, prepare }: Counted): Trials {
+export function counted(limit: LimitName, { table, counts, unique, says, prepare }: Counted): Trials {
   async function attempt(patchbay: Patchbay, size: number) {
     const add = await prepare(patchbay);
     const first = await add(`first${size}`);
     expect(first.status, first.text).toBeLessThan(300);
-    fill(patchbay, table, size - 1, counts);
+    fill(patchbay, table, size - 1, counts, unique);
     return refusalOf(patchbay, () => add(`last${size}`));
   }
-  return { [limit]: { attempt, above: limits[limit] + 1 } };
+  return { [limit]: { attempt, above: limits[limit] + 1, says } };
 }
 
 function sending(method: string, request: (name: string) => [path: string, body: object]): Counted["prepare"] {

@@ -22,6 +22,7 @@ export const TESTED_ELSEWHERE: Partial<Record<LimitName, [file: string, title: s
   liveSocketsPerOrganization: ["workers/platform/live-updates.test.ts", "an organization's sockets are limited"],
   webhooksPerOrganization: ["tests/webhooks.test.ts", "an organization's webhooks are limited"],
   loggedPayloadBytes: ["tests/call-log.test.ts", "are cut at the limit"],
+  clientNameLength: ["workers/clients/descriptions.test.ts", "a client's name is cut at the limit"],
   clientConfigBytes: ["cli/sync/synchronize.test.ts", "a file is edited up to the limit"],
 };
 
@@ -38,4 +39,5 @@ export const NOT_OF_INPUT: LimitName[] = [
   "activityLogBytes",
   "resealedPerStep",
   "diffBytes",
+  "unapprovedClients",
 ];

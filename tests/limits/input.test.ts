@@ -5,6 +5,7 @@ import { openMiniflare } from "../../cli/launcher/miniflare.ts";
 import { limits, MEBIBYTE } from "../../workers/platform/limits.ts";
 import { patchbayForThisFile } from "../support/setup.ts";
 import { temporaryFolder } from "../support/stdio.ts";
+import { CLIENTS } from "./clients.ts";
 import { COUNTS } from "./counts.ts";
 import { NOT_OF_INPUT, TESTED_ELSEWHERE } from "./elsewhere.ts";
 import { EXECUTIONS } from "./executions.ts";
@@ -15,7 +16,7 @@ import { WORKSPACES } from "./workspaces.ts";
 
 const patchbay = await patchbayForThisFile({ SIGNUP: "open", APPROVAL_WAIT_SECONDS: "0" });
 
-const TRIALS = { ...REQUESTS, ...SERVERS, ...EXECUTIONS, ...WORKSPACES, ...COUNTS };
+const TRIALS = { ...REQUESTS, ...SERVERS, ...EXECUTIONS, ...WORKSPACES, ...COUNTS, ...CLIENTS };
 
 test("every limit has a trial or a test, or a reason to have neither", () => {
   const placed = [...[TRIALS, TESTED_ELSEWHERE].flatMap(Object.keys), ...NOT_OF_INPUT];
@@ -37,4 +38,4 @@ test("the cap on the heap holds", async () => {
   await expect(hold(160)).rejects.toThrow();
 });
 
-runTrials(patchbay, { ...REQUESTS, ...SERVERS, ...COUNTS });
+runTrials(patchbay, { ...REQUESTS, ...SERVERS, ...COUNTS, ...CLIENTS });

@@ -1,4 +1,4 @@
-import { clientLimits } from "./limits.ts";
+import { limits } from "../platform/limits.ts";
 import type { ClientIdentity, Redirect } from "./schemas.ts";
 
 /** Control characters, and those that reorder or hide the text around them. */
@@ -8,7 +8,7 @@ const LOOPBACK_HOST = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 /** A client chooses its own name. Only the host of a metadata document says anything about who made it. */
 export function describeClient({ clientId, name }: { clientId: string; name: string | null }): ClientIdentity {
   const publisher = URL.parse(clientId)?.host ?? null;
-  const visible = name?.replace(INVISIBLE, " ").trim().slice(0, clientLimits.nameLength).toWellFormed();
+  const visible = name?.replace(INVISIBLE, " ").trim().slice(0, limits.clientNameLength).toWellFormed();
   return { name: visible || publisher || "Unnamed client", publisher };
 }
 

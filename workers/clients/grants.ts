@@ -4,10 +4,10 @@ import { type Actor, audit, type Change } from "../activity/index.ts";
 import { database, isAmong, type Statement } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { limitReached, notFound } from "../platform/errors.ts";
+import { limits } from "../platform/limits.ts";
 import { commitChange, commitIf } from "../platform/revisions.ts";
 import { describeClient, describeRedirect } from "./descriptions.ts";
 import { endpointOfAgent } from "./endpoints.ts";
-import { clientLimits } from "./limits.ts";
 import type { ConnectedClient } from "./schemas.ts";
 import { type Grant, grants, oauthClients, refreshTokens } from "./tables.ts";
 
@@ -16,7 +16,7 @@ type Terms = Pick<Grant, "clientId" | "endpoint" | "serverId" | "redirectUri">;
 /** Returns the grant's id. */
 export async function createGrant(env: Env, member: Member, terms: Terms, conditions: SQL[] = []): Promise<string> {
   const db = database(env);
-  const { grantsPerMember } = clientLimits;
+  const { grantsPerMember } = limits;
   if ((await db.$count(grants, eq(grants.memberId, member.id))) >= grantsPerMember) {
     throw limitReached(`A member can connect ${grantsPerMember} clients. Revoke one first.`);
   }
@@ -97,7 +97,7 @@ export async function recordGrantUse(env: Env, id: string, at: Date): Promise<vo
 }
 
 function auditGrants(env: Env, actor: Actor, action: Change["action"], onlyIf: SQL): Statement {
-  const name = sql`(select substr(coalesce(${oauthClients.name}, ${oauthClients.clientId}), 1, ${clientLimits.nameLength})
+  const name = sql`(select substr(coalesce(${oauthClients.name}, ${oauthClients.clientId}), 1, ${limits.clientNameLength})
     from ${oauthClients} where ${oauthClients.clientId} = ${grants.clientId})`;
   return audit(env, actor, { action, forEach: grants, target: { id: grants.id, name }, onlyIf });
 }

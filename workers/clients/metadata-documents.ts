@@ -3,9 +3,9 @@ import type { ClientDiscovery } from "@better-auth/oauth-provider";
 import { readText } from "../platform/body.ts";
 import type { Env } from "../platform/env.ts";
 import { asObject, parseJson } from "../platform/json.ts";
+import { limits } from "../platform/limits.ts";
 import { outboundFetch } from "../platform/outbound.ts";
 import { guardUrl } from "../platform/url-guard.ts";
-import { clientLimits } from "./limits.ts";
 import { usedMetadata } from "./registration.ts";
 
 /** Clients whose id is the URL of a document that describes them. */
@@ -36,7 +36,7 @@ async function fetchDocument(env: Env, url: string, init: RequestInit = {}): Pro
   const response = await outboundFetch(env, destination, init);
   if (response.status !== 200) return response;
 
-  const document = asObject(parseJson((await readText(response, clientLimits.bodyBytes)) ?? ""));
+  const document = asObject(parseJson((await readText(response, limits.oauthBodyBytes)) ?? ""));
   const { client_id, jwks_uri, keys } = document;
   const headers = new Headers(response.headers);
   headers.delete("content-length");

@@ -2,10 +2,10 @@ import { type Context, Hono } from "hono";
 import { cors } from "hono/cors";
 import { mediaType, readText } from "../platform/body.ts";
 import { ApiError, errorResponse } from "../platform/errors.ts";
+import { limits } from "../platform/limits.ts";
 import type { RouteEnv } from "../platform/routing.ts";
 import { authorize, exchange } from "./authorization.ts";
 import { RESOURCE_METADATA } from "./endpoints.ts";
-import { clientLimits } from "./limits.ts";
 import { authorizationServerMetadata, resourceMetadata } from "./metadata.ts";
 import { oauthErrorResponse } from "./oauth-error.ts";
 import { register } from "./registration.ts";
@@ -14,9 +14,9 @@ import { register } from "./registration.ts";
 const anyOrigin = cors({ allowMethods: ["GET", "POST"], exposeHeaders: ["www-authenticate", "retry-after"] });
 
 async function readBody(request: Request): Promise<string> {
-  const text = await readText(request, clientLimits.bodyBytes, 64 * clientLimits.bodyBytes);
+  const text = await readText(request, limits.oauthBodyBytes, 64 * limits.oauthBodyBytes);
   if (text !== undefined) return text;
-  throw new ApiError(413, "too_large", `The request is larger than the limit of ${clientLimits.bodyBytes} bytes.`);
+  throw new ApiError(413, "too_large", `The request is larger than the limit of ${limits.oauthBodyBytes} bytes.`);
 }
 
 async function readForm(request: Request): Promise<URLSearchParams> {

@@ -8,7 +8,7 @@ import { violates } from "../platform/database.ts";
 import { digest } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
 import type { JsonObject } from "../platform/json.ts";
-import { clientLimits } from "./limits.ts";
+import { limits } from "../platform/limits.ts";
 import { GRANTED_SCOPES } from "./metadata.ts";
 import { metadataDocuments } from "./metadata-documents.ts";
 import { invalidGrant } from "./oauth-error.ts";
@@ -47,9 +47,9 @@ function providerOptions(env: Env): OAuthOptions<string[]> {
     storeTokens: { hash: (token) => digest(token) },
     generateOpaqueAccessToken: () => newToken("access"),
     generateRefreshToken: () => newToken("refresh"),
-    codeExpiresIn: clientLimits.consentSeconds,
-    accessTokenExpiresIn: clientLimits.accessTokenSeconds,
-    refreshTokenExpiresIn: clientLimits.refreshTokenSeconds,
+    codeExpiresIn: limits.consentSeconds,
+    accessTokenExpiresIn: limits.accessTokenSeconds,
+    refreshTokenExpiresIn: limits.refreshTokenSeconds,
   };
 }
 

@@ -2,15 +2,15 @@ import { and, desc, eq, inArray, isNull, lt, not, notExists, or } from "drizzle-
 import { verifications } from "../accounts/tables.ts";
 import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
+import { limits } from "../platform/limits.ts";
 import { secondsAgo } from "../platform/time.ts";
 import { isConnected } from "./grants.ts";
-import { clientLimits } from "./limits.ts";
 import { accessTokens, clientAssertions, grants, oauthClients, refreshTokens } from "./tables.ts";
 
 /** Deletes what opens nothing any more. That is no change of access, so no snapshot has to hear of it. */
 export async function pruneClients(env: Env): Promise<void> {
   const db = database(env);
-  const { consentSeconds, unapprovedClientSeconds, approvedClientSeconds, unapprovedClients } = clientLimits;
+  const { consentSeconds, unapprovedClientSeconds, approvedClientSeconds, unapprovedClients } = limits;
   const unapproved = isNull(oauthClients.approvedAt);
   const beyondTheCap = db
     .select({ id: oauthClients.id })

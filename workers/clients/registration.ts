@@ -4,14 +4,14 @@ import { database } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError, tooFast } from "../platform/errors.ts";
 import { isObject, type JsonObject, tryParseJson } from "../platform/json.ts";
+import { limits } from "../platform/limits.ts";
 import { secondsAgo } from "../platform/time.ts";
-import { clientLimits } from "./limits.ts";
 import { loadProvider } from "./load-provider.ts";
 import { oauthClients } from "./tables.ts";
 
 const USED_FIELDS = ["client_name", "redirect_uris", "token_endpoint_auth_method", "grant_types", "jwks"];
 
-const RedirectUris = z.array(z.string().max(clientLimits.redirectUriLength)).min(1).max(clientLimits.redirectUris);
+const RedirectUris = z.array(z.string().max(limits.redirectUriLength)).min(1).max(limits.redirectUris);
 
 /**
  * The part of a client's description that Patchbay acts on. The provider would refuse a client over the rest: a scope
@@ -25,13 +25,13 @@ export function usedMetadata(metadata: JsonObject): JsonObject {
 export async function register(env: Env, text: string): Promise<Response> {
   const body = usedMetadata(parseMetadata(text));
   if (!RedirectUris.safeParse(body.redirect_uris).success) {
-    const { redirectUris, redirectUriLength } = clientLimits;
+    const { redirectUris, redirectUriLength } = limits;
     const message = `redirect_uris: must list 1 to ${redirectUris} URIs of at most ${redirectUriLength} characters.`;
     throw new ApiError(400, "invalid_redirect_uri", message);
   }
   // Counted over all callers, since no header that names one can be trusted everywhere.
   const recent = and(isNull(oauthClients.approvedAt), gt(oauthClients.createdAt, secondsAgo(60)));
-  if ((await database(env).$count(oauthClients, recent)) >= clientLimits.registrationsPerMinute) {
+  if ((await database(env).$count(oauthClients, recent)) >= limits.registrationsPerMinute) {
     throw tooFast("Too many clients have registered in the last minute. Try again shortly.", 60);
   }
   return (await loadProvider()).askProvider(env, "register", { body });

@@ -7,10 +7,10 @@ import { database } from "../platform/database.ts";
 import { digest } from "../platform/digest.ts";
 import type { Env } from "../platform/env.ts";
 import { ApiError } from "../platform/errors.ts";
+import { limits } from "../platform/limits.ts";
 import { countRequest } from "../platform/request-rate.ts";
 import { secondsAgo } from "../platform/time.ts";
 import { endGrant, findGrant } from "./grants.ts";
-import { clientLimits } from "./limits.ts";
 import { GRANTED_SCOPES } from "./metadata.ts";
 import { invalidGrant } from "./oauth-error.ts";
 import { type Grant, refreshTokens } from "./tables.ts";
@@ -64,7 +64,7 @@ async function refresh({ env, form, store, provider }: Exchange): Promise<OAuthT
     throw invalidGrant("The refresh token is not valid. It may have expired or been revoked.");
   }
   const { grant, row } = found;
-  if (row.rotatedAt !== null && row.rotatedAt < secondsAgo(clientLimits.refreshGraceSeconds)) {
+  if (row.rotatedAt !== null && row.rotatedAt < secondsAgo(limits.refreshGraceSeconds)) {
     await endGrant(env, grant);
     throw invalidGrant("The refresh token was used before, so it may have been stolen. Its grant has been ended.");
   }

@@ -18,6 +18,26 @@ export const limits = {
   keysPerMember: 1000,
   /** For a member to answer `patchbay login`. */
   deviceLoginSeconds: 10 * 60,
+  /** Of an OAuth client's registration, metadata document or form. */
+  oauthBodyBytes: 16 * 1024,
+  redirectUris: 20,
+  redirectUriLength: 1000,
+  /** As it is shown. */
+  clientNameLength: 100,
+  registrationsPerMinute: 300,
+  /** The newest are kept. */
+  unapprovedClients: 10_000,
+  grantsPerMember: 1000,
+  /** For the member to decide, and again for the client to redeem its code. */
+  consentSeconds: 10 * 60,
+  accessTokenSeconds: 60 * 60,
+  refreshTokenSeconds: 90 * DAY_SECONDS,
+  /** How long a refresh token goes on working after its first use. */
+  refreshGraceSeconds: 60,
+  /** How long a client that no member has let in is remembered. */
+  unapprovedClientSeconds: 7 * DAY_SECONDS,
+  /** Long, because a client keeps its id after its grant has ended, and few register again when it is refused. */
+  approvedClientSeconds: 365 * DAY_SECONDS,
   invitationsPerOrganization: 1000,
   invitationSeconds: 7 * DAY_SECONDS,
   /** Since the session was last used. */
