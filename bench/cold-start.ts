@@ -7,12 +7,12 @@ import { openMiniflare } from "../cli/launcher/miniflare.ts";
 import { type Module, modulesOf } from "../cli/launcher/modules.ts";
 import { BUILT, NO_CHECKS, startFreshWorker } from "../tests/support/fresh-worker.ts";
 import { type Patchbay, startPatchbay } from "../tests/support/patchbay.ts";
+import { workerdsOf } from "../tests/support/process-list.ts";
 import { bareClient, endpoint, textOf } from "../tests/support/rpc.ts";
 import { median } from "./load.ts";
 import { printRow, type Verdict } from "./report.ts";
 import { settledCpuOf } from "./scale/cost.ts";
 import { startUpstream } from "./upstream.ts";
-import { workerdsOf } from "./usage.ts";
 
 /** Cloudflare refuses a Worker whose top-level code takes longer. */
 const PLATFORM_MS = 1000;

@@ -1,10 +1,10 @@
 // Patchbay as the comparisons run it: behind an agent's key, with the rate limit counting and the call log on.
 import { addAgent, keyOfAgent } from "../tests/support/agents.ts";
 import { type Patchbay, startPatchbay } from "../tests/support/patchbay.ts";
+import { treeOf } from "../tests/support/process-list.ts";
 import type { Endpoint } from "../tests/support/rpc.ts";
 import type { Workload } from "./load.ts";
 import type { Path } from "./paths.ts";
-import { treeOf } from "./usage.ts";
 
 /** One key makes more calls here than the default allows. */
 export const SETTINGS = { RATE_LIMIT_PER_MINUTE: "1000000000" };

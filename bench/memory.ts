@@ -1,5 +1,6 @@
 // Whether memory stays flat over many calls.
 import { setTimeout as sleep } from "node:timers/promises";
+import { workerdsOf } from "../tests/support/process-list.ts";
 import { ERAS } from "../tests/support/rpc.ts";
 import { MEBIBYTE } from "../workers/platform/limits.ts";
 import { agentWith, kept, LOG_FLUSH_MS, SETTINGS } from "./gateway.ts";
@@ -8,7 +9,7 @@ import { calls, measure } from "./load.ts";
 import { CONNECTIONS } from "./paths.ts";
 import { printRow, type Verdict, whole } from "./report.ts";
 import { startUpstream } from "./upstream.ts";
-import { memoryOf, workerdsOf } from "./usage.ts";
+import { memoryOf } from "./usage.ts";
 
 const CALLS = 100_000;
 /** Nothing forces a collection during it, so workerd grows to the size that its own garbage gives it. */

@@ -1,7 +1,7 @@
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { unstable_readConfig } from "wrangler";
 import type { Listening } from "../tests/fixtures/http.ts";
-import { workerdsOf } from "./usage.ts";
+import { workerdsOf } from "../tests/support/process-list.ts";
 
 /**
  * The least that any gateway on this runtime can do: no key, no parsing, no deadline, no assets. Miniflare sends the

@@ -4,13 +4,13 @@ import { mkdtempDisposableSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { workerdsOf } from "../tests/support/process-list.ts";
 import { agentWith, kept, startGateway } from "./gateway.ts";
 import { calls, measure, type Workload } from "./load.ts";
 import { startPassThrough } from "./pass-through.ts";
 import { CONNECTIONS } from "./paths.ts";
 import { printRow, type Verdict, whole } from "./report.ts";
 import { startUpstream } from "./upstream.ts";
-import { workerdsOf } from "./usage.ts";
 
 const run = promisify(execFile);
 const SECONDS = 8;

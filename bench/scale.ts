@@ -1,13 +1,13 @@
 import { NO_CHECKS } from "../tests/support/fresh-worker.ts";
 import { inspect } from "../tests/support/inspector.ts";
 import { LIMIT_METER } from "../tests/support/patchbay.ts";
+import { workerdsOf } from "../tests/support/process-list.ts";
 import { type Inspected, startInspected } from "./heap.ts";
 import { median } from "./load.ts";
 import { printRow, type Verdict } from "./report.ts";
 import { type Cost, costOf, type Meter } from "./scale/cost.ts";
 import { Operations } from "./scale/operations.ts";
 import { type Servers, startServers, TOOLS_PER_SERVER } from "./scale/servers.ts";
-import { workerdsOf } from "./usage.ts";
 
 const [USUAL, LARGE] = [50, 500];
 /** Not the usual size, whose lists would then be cached already. */

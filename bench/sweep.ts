@@ -34,7 +34,7 @@ export async function measureSweep(): Promise<Verdict[]> {
   const dataDir = cleanUp.use(mkdtempDisposableSync(join(tmpdir(), "patchbay-"))).path;
   const settings = readSettings({ PORT: String(await freePort()), DATA_DIR: dataDir });
   const instance: Instance = { settings, secrets: loadSecrets(dataDir), runnerUrl: "" };
-  const build = await withMeter(await stageBuild(dataDir, new AbortController().signal));
+  const build = await withMeter(await stageBuild(dataDir));
 
   let api: Api;
   {

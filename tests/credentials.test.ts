@@ -4,16 +4,9 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { startRawServer } from "./fixtures/raw-server.ts";
 import { addMember, addOrganization } from "./support/members.ts";
 import { created, startPatchbay } from "./support/patchbay.ts";
+import { processesWith } from "./support/process-list.ts";
 import { addForThisTest, addRawServer, forThisTest, patchbayForThisFile } from "./support/setup.ts";
-import {
-  addStdioServer,
-  addWorking,
-  handleFor,
-  processesWith,
-  STDIO_FIXTURE,
-  settled,
-  stdioFields,
-} from "./support/stdio.ts";
+import { addStdioServer, addWorking, handleFor, STDIO_FIXTURE, settled, stdioFields } from "./support/stdio.ts";
 import { storedText } from "./support/stored.ts";
 
 const deployment = { ALLEN_TOKEN: "from-the-deployment", ALLEN_UNDECLARED: "never-handed-out", BARE: "has-no-prefix" };

@@ -1,6 +1,6 @@
 // Follows the guide that `npm run demo` prints.
 import { execFile } from "node:child_process";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -11,6 +11,7 @@ import { button, expectText, field, test } from "./browser/browser.ts";
 import { run, until } from "./support/executions.ts";
 import { apiWith } from "./support/members.ts";
 import type { Json } from "./support/patchbay.ts";
+import { type Listed, processes, readProc } from "./support/process-list.ts";
 import { startProcess } from "./support/processes.ts";
 import { bareClient } from "./support/rpc.ts";
 
@@ -29,14 +30,8 @@ function startDemo() {
 }
 
 /** The launcher, workerd, the runner and its servers all have the folder in their environment. */
-function processesOfTheDemo(): string[] {
-  return readdirSync("/proc").filter((pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/environ`, "utf8").includes(temporary);
-    } catch {
-      return false;
-    }
-  });
+function processesOfTheDemo(): Listed[] {
+  return processes().filter(({ pid }) => readProc(`${pid}/environ`).includes(temporary));
 }
 
 test("a visitor follows the guide, and Ctrl-C leaves nothing behind", { timeout: 180_000 }, async ({ page }) => {

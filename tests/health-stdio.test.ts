@@ -4,8 +4,9 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { QUICK_CHECKS, watch } from "./support/health.ts";
+import { processesWith } from "./support/process-list.ts";
 import { addRawServer, patchbayForThisFile } from "./support/setup.ts";
-import { addStdioServer, processesWith, temporaryFolder } from "./support/stdio.ts";
+import { addStdioServer, temporaryFolder } from "./support/stdio.ts";
 
 const patchbay = await patchbayForThisFile({ ...QUICK_CHECKS, RUNNER_IDLE_SECONDS: "8", RUNNER_MAX_PROCESSES: "1" });
 

@@ -1,10 +1,10 @@
-import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { freePort } from "../cli/launcher/ports.ts";
 import { launch, launcherEnv, READY, startPatchbay } from "./support/patchbay.ts";
+import { processes } from "./support/process-list.ts";
 import { startProcess } from "./support/processes.ts";
 import { bareClient, endpoint, textOf } from "./support/rpc.ts";
 import { addRawServer, forThisTest, patchbayForThisFile } from "./support/setup.ts";
@@ -19,11 +19,9 @@ async function freshSettings() {
 
 /** The commands of a process group's living members. */
 function membersOf(group: number): string[] {
-  const rows = execFileSync("ps", ["-A", "-o", "pgid=,stat=,comm="], { encoding: "utf8" }).trim().split("\n");
-  return rows
-    .map((row) => row.trim().split(/\s+/))
-    .filter(([pgid, state]) => Number(pgid) === group && !state.startsWith("Z"))
-    .map(([, , command]) => command);
+  return processes()
+    .filter((each) => each.group === group && !each.isZombie)
+    .map(({ name }) => name);
 }
 
 test("the API, its reference and the dashboard are on one port", async () => {

@@ -4,12 +4,11 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { startPatchbay } from "./support/patchbay.ts";
+import { processes, processesWith } from "./support/process-list.ts";
 import { addForThisTest, forThisTest, patchbayForThisFile } from "./support/setup.ts";
 import {
   addStdioServer,
   handleFor,
-  processes,
-  processesWith,
   runnerOf,
   STDIO_SOURCE,
   stdioFields,

@@ -2,9 +2,10 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { connect } from "./support/clients.ts";
+import { processesWith } from "./support/process-list.ts";
 import { endpoint, textOf, withTools } from "./support/rpc.ts";
 import { patchbayForThisFile } from "./support/setup.ts";
-import { handleFor, processesWith, runnerOf, settled, stdioFields, temporaryFolder } from "./support/stdio.ts";
+import { handleFor, runnerOf, settled, stdioFields, temporaryFolder } from "./support/stdio.ts";
 
 const patchbay = await patchbayForThisFile();
 

@@ -3,8 +3,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { until } from "./support/executions.ts";
+import { processesWith } from "./support/process-list.ts";
 import { forThisFile, patchbayForThisFile } from "./support/setup.ts";
-import { processesWith, runnerOf, temporaryFolder, wipeRunner } from "./support/stdio.ts";
+import { runnerOf, temporaryFolder, wipeRunner } from "./support/stdio.ts";
 import { storedRows } from "./support/stored.ts";
 import { addWorkspace, type Call, systemAgent } from "./support/workspaces.ts";
 

@@ -5,9 +5,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { root } from "../../cli/launcher/paths.ts";
+import { treeOf } from "../../tests/support/process-list.ts";
 import { startProcess } from "../../tests/support/processes.ts";
 import type { Endpoint } from "../../tests/support/rpc.ts";
-import { treeOf } from "../usage.ts";
 import type { Package } from "./install.ts";
 import type { Session } from "./sessions.ts";
 

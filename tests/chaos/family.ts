@@ -1,7 +1,5 @@
-import { processes } from "../support/stdio.ts";
+import { descendantsOf, type Listed, processes } from "../support/process-list.ts";
 import type { World } from "./world.ts";
-
-type Listed = ReturnType<typeof processes>[number];
 
 /** The processes that the test has caused, remembered so that those which lose their parent can still be told. */
 export class Family {
@@ -14,10 +12,7 @@ export class Family {
 
   /** The launcher's living descendants. */
   current(): Listed[] {
-    const all = processes().filter(({ isZombie }) => !isZombie);
-    const below = (pid: number): Listed[] =>
-      all.filter(({ parent }) => parent === pid).flatMap((child) => [child, ...below(child.pid)]);
-    const found = below(this.#world.patchbay.pid());
+    const found = descendantsOf(this.#world.patchbay.pid()).filter(({ isZombie }) => !isZombie);
     for (const { pid, command } of found) this.#seen.set(pid, command);
     return found;
   }

@@ -5,9 +5,9 @@ import { limits } from "../../workers/platform/limits.ts";
 import { patchbayProgram } from "../support/bridge.ts";
 import { type Caller, connect, type Program } from "../support/clients.ts";
 import { addMember } from "../support/members.ts";
+import { processesWith } from "../support/process-list.ts";
 import { bareClient, type Endpoint, ERAS, type Era, endpoint, openSession } from "../support/rpc.ts";
 import { addSdkServer, patchbayForThisFile } from "../support/setup.ts";
-import { processesWith } from "../support/stdio.ts";
 import { addFixture, type Upstream } from "./fixture/start.ts";
 
 const patchbay = await patchbayForThisFile();

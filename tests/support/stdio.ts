@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { created, type Json, type Patchbay } from "./patchbay.ts";
+import { processes } from "./process-list.ts";
 import { bareClient, endpoint } from "./rpc.ts";
 import { addForThisTest } from "./setup.ts";
 
@@ -94,26 +95,6 @@ export function handleFor(patchbay: Patchbay, record: Json, key = patchbay.apiKe
     inspect: async () => JSON.parse(await call("inspect")),
     process: async () => (await patchbay.api("GET", `${path}/process`)).body,
   };
-}
-
-type Listed = { pid: number; parent: number; isZombie: boolean; command: string };
-
-export function processes(): Listed[] {
-  const lines = execFileSync("ps", ["-eww", "-o", "pid=,ppid=,stat=,args="], { encoding: "utf8" }).trim().split("\n");
-  return lines.map((line) => {
-    const [pid, parent, state, ...command] = line.trim().split(/\s+/);
-    return {
-      pid: Number(pid),
-      parent: Number(parent),
-      isZombie: state?.startsWith("Z") ?? false,
-      command: command.join(" "),
-    };
-  });
-}
-
-/** Those whose command line has a word that the test made up. */
-export function processesWith(word: string): Listed[] {
-  return processes().filter(({ command }) => command.includes(word));
 }
 
 export function runnerOf(patchbay: Patchbay): number | undefined {

@@ -2,9 +2,9 @@
 import { globSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync, type DatabaseSyncOptions } from "node:sqlite";
-import { workerdsOf } from "../../bench/usage.ts";
 import { findD1 } from "../../cli/launcher/database.ts";
 import type { Json, Patchbay } from "./patchbay.ts";
+import { workerdsOf } from "./process-list.ts";
 
 function openDatabase({ dataDir }: Pick<Patchbay, "dataDir">, options: DatabaseSyncOptions): DatabaseSync {
   return new DatabaseSync(findD1(dataDir) ?? "", options);
