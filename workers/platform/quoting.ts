@@ -27,3 +27,8 @@ export function quoteWithout(secrets: string[], text: string): string {
     .trim();
   return `"${line.length > QUOTE_LENGTH ? `${line.slice(0, QUOTE_LENGTH)}…` : line}"`;
 }
+
+/** Ends a sentence with a full stop, unless it has one, perhaps inside a closing quotation. */
+export function fullStop(clause: string): string {
+  return /[.!?]"?$/.test(clause) ? clause : `${clause}.`;
+}

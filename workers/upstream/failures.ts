@@ -1,5 +1,6 @@
 import { inMebibytes } from "../platform/body.ts";
 import { limits } from "../platform/limits.ts";
+import { fullStop } from "../platform/quoting.ts";
 
 export const FAILURE_CODES = [
   "no_such_host",
@@ -65,8 +66,8 @@ export function replyTooLarge(): UpstreamFailure {
 /** Where the request was taken and only its reply is wrong, a working server may just have stumbled. */
 export function notMcp(evidence: string, mayHaveRun = false): UpstreamFailure {
   const message = mayHaveRun
-    ? `The server's reply is not MCP: ${evidence}. If it has never worked, check the URL's path, which often ends in /mcp.`
-    : `The URL is not an MCP endpoint: ${evidence}. Check its path, which often ends in /mcp.`;
+    ? `The server's reply is not MCP: ${fullStop(evidence)} If it has never worked, check the URL's path, which often ends in /mcp.`
+    : `The URL is not an MCP endpoint: ${fullStop(evidence)} Check its path, which often ends in /mcp.`;
   return new UpstreamFailure("not_mcp", message, mayHaveRun);
 }
 

@@ -1,5 +1,6 @@
 import { inMebibytes } from "../platform/body.ts";
 import { limits } from "../platform/limits.ts";
+import { fullStop } from "../platform/quoting.ts";
 import type { Connection } from "./connection.ts";
 import { breaksProtocol, hasCode, UpstreamFailure } from "./failures.ts";
 import type { Overview } from "./handshake.ts";
@@ -47,7 +48,8 @@ async function readList(
   for (;;) {
     const { result, error } = await ownRequest(wire, connection, method, { cursor });
     if (error && cursor === undefined && (!isDeclared || error.code === ErrorCode.methodNotFound)) return { entries };
-    if (error) return { entries, refusal: `The server answered ${method} with ${quote(connection, error.message)}.` };
+    if (error)
+      return { entries, refusal: fullStop(`The server answered ${method} with ${quote(connection, error.message)}`) };
 
     // Go's servers send null for an empty list.
     const page = result[kind] === null || !isDeclared ? (result[kind] ?? []) : result[kind];

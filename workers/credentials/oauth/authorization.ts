@@ -4,6 +4,7 @@ import type { Member } from "../../accounts/index.ts";
 import { database } from "../../platform/database.ts";
 import { digest } from "../../platform/digest.ts";
 import type { Env } from "../../platform/env.ts";
+import { fullStop } from "../../platform/quoting.ts";
 import { seal, unseal } from "../../platform/sealing.ts";
 import { DAY_MS, MINUTE_MS } from "../../platform/time.ts";
 import type { OAuthSettings, ServerRow } from "../../servers/tables.ts";
@@ -156,7 +157,7 @@ export async function finishAuthorization(
     const advice =
       error === "access_denied" ? " If you did not decline it yourself, ask the provider's admin for access." : "";
     throw loginFailure(
-      `The provider refused the login: ${describeRefusal({ status: 400, body: answer }, [])}.${advice}`,
+      `The provider refused the login: ${fullStop(describeRefusal({ status: 400, body: answer }, []))}${advice}`,
     );
   }
   if (!code) throw loginFailure("The provider's answer holds no code.");

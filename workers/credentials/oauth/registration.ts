@@ -3,7 +3,7 @@ import { database, type Statement } from "../../platform/database.ts";
 import type { Env } from "../../platform/env.ts";
 import type { JsonObject } from "../../platform/json.ts";
 import { product } from "../../platform/product.ts";
-import { quoteWithout } from "../../platform/quoting.ts";
+import { fullStop, quoteWithout } from "../../platform/quoting.ts";
 import { type SealContext, seal, unseal } from "../../platform/sealing.ts";
 import { MINUTE_MS } from "../../platform/time.ts";
 import { requireConnectionVersion } from "../../servers/index.ts";
@@ -114,7 +114,9 @@ async function register(sender: Sender, server: ServerRow, provider: Provider): 
   });
   const { client_id: id, client_secret, client_secret_expires_at: expiry, token_endpoint_auth_method } = answer.body;
   if (answer.status >= 300 || typeof id !== "string") {
-    throw loginFailure(`The provider refused to register Patchbay: ${describeRefusal(answer, [])}. ${ENTER_CLIENT}`);
+    throw loginFailure(
+      `The provider refused to register Patchbay: ${fullStop(describeRefusal(answer, []))} ${ENTER_CLIENT}`,
+    );
   }
   const granted = token_endpoint_auth_method ?? wanted;
   const secret = typeof client_secret === "string" && client_secret !== "" ? client_secret : undefined;

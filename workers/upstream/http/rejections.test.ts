@@ -114,6 +114,14 @@ describe("the message", () => {
   });
 
   test.each([
+    [503, 'The server answered HTTP 503 with "Not today." Check its logs.'],
+    [401, 'The server needs credentials: it answered HTTP 401 with "Not today." Enter its API key.'],
+    [404, 'The URL is not an MCP endpoint: it answered HTTP 404 with "Not today." Check its path'],
+  ])("for a %i adds no full stop to the server's own", async (status, words) => {
+    expect((await failure(status, "Not today.")).message).toContain(words);
+  });
+
+  test.each([
     ["a web page", () => "<h1>Bad gateway</h1>", "text/html; charset=utf-8"],
     ["a huge body", () => "x".repeat(limits.definitionBytes + 1), "text/plain"],
   ])("does not quote %s", async (_name, body, type) => {

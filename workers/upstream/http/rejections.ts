@@ -3,6 +3,7 @@ import { mediaType, readText } from "../../platform/body.ts";
 import { wordsInErrorBody } from "../../platform/error-body.ts";
 import { tryParseJson } from "../../platform/json.ts";
 import { limits } from "../../platform/limits.ts";
+import { fullStop } from "../../platform/quoting.ts";
 import type { Connection } from "../connection.ts";
 import { needsLogin, notMcp, UpstreamFailure } from "../failures.ts";
 import { quote } from "../masking.ts";
@@ -30,7 +31,7 @@ export async function readRejection(
   const reply = message?.kind === "response" && message.reply.error ? message.reply : undefined;
   const words = reply?.error.message ?? (mediaType(response) === "text/html" ? "" : text);
   const said = wordsInErrorBody(words) ?? words;
-  const answered = `answered HTTP ${status}${said.trim() ? ` with ${quote(connection, said)}` : ""}`;
+  const answered = fullStop(`answered HTTP ${status}${said.trim() ? ` with ${quote(connection, said)}` : ""}`);
 
   if (status === 401 || status === 403) throw authorizationFailure(connection, response, answered);
   // A tool may have something of its own that it cannot find, even a session, and then it has run.
@@ -39,27 +40,27 @@ export async function readRejection(
     isAddressed && !(TRANSPORT_CODES.includes(reply.error.code) && /session|initialized|version/i.test(words));
   const saysLost = (status === 404 && sent.inSession) || (status === 400 && NOT_IN_SESSION.test(words.slice(0, 500)));
   if (saysLost && !isFromHandler) {
-    throw new UpstreamFailure("session_lost", `The server does not keep the session that it opened: it ${answered}.`);
+    throw new UpstreamFailure("session_lost", `The server does not keep the session that it opened: it ${answered}`);
   }
   if (reply && (status < 500 || isAddressed)) return reply;
-  if (status >= 500) throw new UpstreamFailure("server_error", `The server ${answered}. Check its logs.`, true);
-  if ([408, 413, 429].includes(status)) throw new UpstreamFailure("server_error", `The server ${answered}.`);
+  if (status >= 500) throw new UpstreamFailure("server_error", `The server ${answered} Check its logs.`, true);
+  if ([408, 413, 429].includes(status)) throw new UpstreamFailure("server_error", `The server ${answered}`);
   throw notMcp(`it ${answered}`);
 }
 
 function authorizationFailure({ headers, login }: Connection, response: Response, answered: string): UpstreamFailure {
   if (login !== undefined) {
-    const refusal = `It refused your ${login.isOAuth ? "login" : "personal API key"}: it ${answered}.`;
+    const refusal = `It refused your ${login.isOAuth ? "login" : "personal API key"}: it ${answered}`;
     return response.status === 401 ? needsLogin(refusal) : new UpstreamFailure("login_refused", refusal);
   }
   const offersOAuth = readChallenge(response.headers).metadataUrl !== undefined;
   if (Object.keys(headers).some((name) => /auth|key|token|secret/.test(name))) {
     const remedy = offersOAuth ? "Enter a valid key; it may accept only OAuth logins." : "Enter a valid key.";
-    return new UpstreamFailure("key_refused", `The server refused the API key: it ${answered}. ${remedy}`);
+    return new UpstreamFailure("key_refused", `The server refused the API key: it ${answered} ${remedy}`);
   }
   if (offersOAuth) {
     const remedy = 'Switch its authentication to OAuth ("oauth2"), and each member logs in as themselves.';
     return new UpstreamFailure("needs_oauth", `The server needs an OAuth login. ${remedy}`);
   }
-  return new UpstreamFailure("needs_key", `The server needs credentials: it ${answered}. Enter its API key.`);
+  return new UpstreamFailure("needs_key", `The server needs credentials: it ${answered} Enter its API key.`);
 }
