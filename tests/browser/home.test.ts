@@ -69,8 +69,9 @@ test("what is broken and what waits each lead to their fix, and a long list to t
   await addForThisTest(patchbay, { name: "personal", url: locked.url, auth: { type: "personalKey" } });
   await patchbay.api("PUT", "/api/secrets/TOKEN", { value: "soon-deleted" });
   const headers = { "x-token": `\${TOKEN}` };
-  await addRawServer(patchbay, {}, { title: "Keyless", envKeys: ["TOKEN"], headers });
+  const keyless = await addRawServer(patchbay, {}, { title: "Keyless", envKeys: ["TOKEN"], headers });
   await patchbay.api("DELETE", "/api/secrets/TOKEN");
+  await patchbay.api("POST", `${keyless.path}/test`);
   const changing = await addRawServer(patchbay, {}, { title: "Notes", toolChanges: "hold" });
   changing.options.tools = ["echo", "extra"];
   await patchbay.api("POST", `${changing.path}/test`);
@@ -99,6 +100,11 @@ test("what is broken and what waits each lead to their fix, and a long list to t
   await expectText(broken, "ALLEN_TOKEN");
   await expectText(waiting, "Needs your login");
   expect(await waiting.innerText()).not.toContain("held");
+  await link(broken, "View locked-0").click();
+  await expectText(page.getByRole("alert"), "Ask Olive Owner or an admin");
+  await page.getByRole("main").getByRole("link", { name: "MCP Servers" }).click();
+  await page.getByRole("list", { name: "Servers" }).waitFor();
+  await expectText(page.getByRole("main"), "7 failed");
 });
 
 test("news that no server's state shows waits until it is read", async ({ page }) => {

@@ -94,7 +94,13 @@ export function ServerFailure({ server }: { server: Server }): ReactNode {
       <p className="whitespace-pre-wrap">{server.lastError}</p>
       <p className="mt-1 text-muted">{fault}</p>
       <DownSince server={server} />
-      {server.canManage && <Repair key={`${server.lastErrorCode} ${server.url}`} server={server} />}
+      {server.canManage ? (
+        <Repair key={`${server.lastErrorCode} ${server.url}`} server={server} />
+      ) : (
+        <p className="mt-1">
+          Ask {server.type === "stdio" ? "an admin" : `${server.ownerName} or an admin`} to look into it.
+        </p>
+      )}
     </Notice>
   );
 }

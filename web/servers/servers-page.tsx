@@ -9,6 +9,7 @@ import { FilterInput } from "../ui/filter-input.tsx";
 import { Page } from "../ui/page.tsx";
 import { QueryView } from "../ui/query-view.tsx";
 import { AddServerDialog } from "./add/add-server-dialog.tsx";
+import { showsFailure } from "./failures.ts";
 import { targetOf } from "./labels.ts";
 import { NoServers } from "./no-servers.tsx";
 import { useServerPolicy } from "./policy.ts";
@@ -45,7 +46,7 @@ export function ServersPage(): ReactNode {
           const shown = all.filter((one) =>
             matches(q, one.name, one.title, targetOf(one), one.ownerName, ...statesOf(one)),
           );
-          const failed = all.filter((one) => one.status === "failed").length;
+          const failed = all.filter(showsFailure).length;
           return (
             <div className="flex flex-col gap-3">
               <div className="flex flex-wrap items-center justify-between gap-3">
