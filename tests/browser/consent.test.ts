@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { listen } from "../fixtures/http.ts";
+import { addAgent } from "../support/agents.ts";
 import { addOrganization, apiWithCookie } from "../support/members.ts";
 import { oauthClient } from "../support/oauth.ts";
 import { created } from "../support/patchbay.ts";
@@ -73,6 +74,19 @@ test("the consent page names the agent that a client asks for, or says that ther
   await button(page, "Allow").click();
   await page.waitForURL(isBack);
   expect(new URL(page.url()).searchParams.has("code")).toBe(true);
+});
+
+test("deleting an agent names the client that is connected to it", async ({ page }) => {
+  const agent = await addAgent(patchbay);
+  const client = await oauthClient(patchbay, { client_name: "Notebook", redirect_uris: [callback.url] });
+  const home = await signIn(page, patchbay);
+  await page.goto(client.authorizationUrl({ resource: `${patchbay.url}/mcp/agents/${agent.name}` }));
+  await button(page, "Allow").click();
+  await page.waitForURL(isBack);
+  await client.redeem(new URL(page.url()));
+  await page.goto(`${home}/agents/${agent.name}?dialog=delete`);
+  const clients = page.getByRole("list", { name: "Clients of yours" }).getByRole("listitem");
+  await expect.poll(() => clients.allInnerTexts()).toEqual(["Notebook"]);
 });
 
 test("a denial goes back to the client, and a request with a foreign redirect goes nowhere", async ({ page }) => {

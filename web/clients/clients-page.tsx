@@ -1,11 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import type { InferResponseType } from "hono/client";
 import { AppWindow, Cable } from "lucide-react";
 import type { ReactNode } from "react";
 import { useOrganizationParams } from "../accounts/queries.ts";
-import { api, unwrap } from "../api/client.ts";
-import { queryClient } from "../api/query-client.ts";
 import { buttonClass } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { Fact } from "../ui/facts.tsx";
@@ -15,17 +11,11 @@ import { RelativeTime, When } from "../ui/relative-time.tsx";
 import { RevokeButton } from "../ui/revoke-button.tsx";
 import { Rows } from "../ui/rows.tsx";
 import { reachOf } from "./labels.ts";
+import { type Client, revokeClient, useClients } from "./queries.ts";
 
-type Client = InferResponseType<typeof api.clients.$get, 200>[number];
-
-const queryKey = ["clients"];
 const grid = "gap-x-4 lg:grid lg:grid-cols-[minmax(0,1fr)_11rem_6.5rem_6.5rem_4.5rem]";
 
 function ClientRow({ client: { id, name, redirect, endpoint, createdAt, lastUsedAt } }: { client: Client }): ReactNode {
-  async function revoke(): Promise<void> {
-    await unwrap(api.clients[":id"].$delete({ param: { id } }));
-    await queryClient.invalidateQueries({ queryKey });
-  }
   const facts = (
     <>
       <Fact label="Acts as">You</Fact>
@@ -42,7 +32,7 @@ function ClientRow({ client: { id, name, redirect, endpoint, createdAt, lastUsed
       <p className="truncate max-lg:w-full">{reachOf(endpoint)}</p>
       <When label="Connected" value={createdAt} />
       <When label="Last used" value={lastUsedAt} />
-      <RevokeButton name={name} action="Revoke access" facts={facts} onRevoke={revoke}>
+      <RevokeButton name={name} action="Revoke access" facts={facts} onRevoke={() => revokeClient(id)}>
         It loses access at once, and has to ask for your consent to connect again.
       </RevokeButton>
     </li>
@@ -50,7 +40,7 @@ function ClientRow({ client: { id, name, redirect, endpoint, createdAt, lastUsed
 }
 
 export function ClientsPage(): ReactNode {
-  const query = useQuery({ queryKey, queryFn: () => unwrap(api.clients.$get()) });
+  const query = useClients();
   const connect = (
     <Link to="/o/$organizationId/connect" params={useOrganizationParams()} className={buttonClass("primary")}>
       <Cable />

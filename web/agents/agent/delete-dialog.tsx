@@ -2,6 +2,7 @@ import { Link, useNavigate } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { useOrganizationParams } from "../../accounts/queries.ts";
 import { unwrap } from "../../api/client.ts";
+import { useClients } from "../../clients/queries.ts";
 import { useKeys } from "../../keys/queries.ts";
 import { ConfirmDialog } from "../../ui/confirm-dialog.tsx";
 import { DependentsAmong } from "../../ui/dependents.tsx";
@@ -27,6 +28,11 @@ export function AgentDependents({ agents }: { agents: Agent[] }): ReactNode {
         where={({ name, spawnTargets }) => !isGoing(name) && spawnTargets.some(isGoing)}
       />
       <DependentsAmong label="Keys of yours" among={useKeys()} where={({ agent }) => isGoing(agent)} />
+      <DependentsAmong
+        label="Clients of yours"
+        among={useClients()}
+        where={({ endpoint }) => agents.some(({ name }) => endpoint === `/mcp/agents/${name}`)}
+      />
     </>
   );
 }
