@@ -132,7 +132,10 @@ export class Load {
     made.key = body.key;
     if (random.next() < 0.3) return;
     made.revocation = "sent";
-    if ((await this.api(member, "DELETE", `/api/keys/${body.id}`)).status === 204) made.revocation = "acknowledged";
+    const revoked = await this.api(member, "DELETE", `/api/keys/${body.id}`);
+    if (revoked.status === 204) made.revocation = "acknowledged";
+    // A key that was lost answers 404, and must not pass for one that may have been revoked.
+    if (revoked.status === 404) made.revocation = undefined;
   }
 
   async #runAgent(member: TestMember): Promise<void> {
