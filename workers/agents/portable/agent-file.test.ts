@@ -68,6 +68,26 @@ test.each(["disallowedTools", "disallowed-tools", "disallowed_tools"])("%s is a 
   expect(readAgentFile(file(`${key}: Write`))).toMatchObject({ disallowedTools: ["Write"], otherKeys: [] });
 });
 
+test.each(['"disallowedTools"', "'disallowedTools'", "disallowedTools\u00a0"])(
+  "%j is a restriction whether or not the rest is YAML",
+  (key) => {
+    for (const description of ["description: Plain", NOT_YAML])
+      expect(readAgentFile(file(description, "tools: Bash", `${key}: Bash`))?.disallowedTools).toEqual(["Bash"]);
+  },
+);
+
+test.each([" disallowedTools: Bash", "disallowedTools = Bash", "disallowedTools：Bash", "Disallowed Tools: Bash"])(
+  "%j is not lost in the field above it",
+  (line) => {
+    expect(() => readAgentFile(file(NOT_YAML, "tools: Read, Bash", line))).toThrow("is not written as a key");
+  },
+);
+
+test("a restriction that is commented out, or only spoken of, is none", () => {
+  const text = file("description: It has no disallowedTools: none", "# disallowedTools: Bash");
+  expect(readAgentFile(text)?.disallowedTools).toEqual([]);
+});
+
 test.each(["", "# Notes\n---\nname: scout\n---\nText", "----\nname: scout\n---\nText"])("%j is no agent", (text) => {
   expect(readAgentFile(text)).toBeUndefined();
 });

@@ -21,6 +21,7 @@ const OPENING = /^---[^\S\n]*\n/;
 /** Not by the flag `m`, for which U+2028 ends a line too. */
 const CLOSING = /(?<=^|\n)---[^\S\n]*(?=\n|$)/;
 const COMMENT = /(?<!\S)#.*/g;
+const LIKE_A_RESTRICTION = /^[^\w\n#]*disallowed[^a-z\n]?tools\b[^\w\n]*?[:：=]/im;
 const YAML_NULL = /^(?:|~|null)$/i;
 
 /** Undefined for a file without front matter, which is no agent. */
@@ -34,7 +35,8 @@ export function readAgentFile(content: string): WrittenAgent | undefined {
     throw new UnreadableFile(`The front matter is longer than the limit of ${limits.agentFrontMatter} characters.`);
   }
 
-  const fields = readFields(rest.slice(0, closing.index));
+  const frontMatter = rest.slice(0, closing.index);
+  const fields = readFields(frontMatter);
   const name = textOf(fields, "name");
   if (name === null) throw new UnreadableFile("The front matter has no name.");
   const system = rest.slice(closing.index + closing[0].length).trim();
@@ -44,15 +46,24 @@ export function readAgentFile(content: string): WrittenAgent | undefined {
     description: textOf(fields, "description") ?? "",
     model: textOf(fields, "model"),
     tools: listOf(fields, "tools"),
-    disallowedTools: listOf(fields, "disallowedTools") ?? [],
+    disallowedTools: restrictionsOf(fields, frontMatter),
     system,
     otherKeys: [...new Set(fields.map(([key]) => key).filter((key) => !KEYS.some((known) => spells(key, known))))],
   };
 }
 
+/** A mistyped line would become part of the field above it, and the agent would get what it was meant to lack. */
+function restrictionsOf(fields: Field[], frontMatter: string): string[] {
+  const listed = listOf(fields, "disallowedTools");
+  if (listed === null && LIKE_A_RESTRICTION.test(frontMatter)) {
+    throw new UnreadableFile('disallowedTools: is not written as a key. Begin its line with "disallowedTools:".');
+  }
+  return listed ?? [];
+}
+
 /** `disallowed-tools` counts too: a restriction must not be lost to its spelling. */
 function spells(written: string, key: Key): boolean {
-  return written.replace(/[-_]/g, "").toLowerCase() === key.toLowerCase();
+  return written.replace(/[-_\s]/g, "").toLowerCase() === key.toLowerCase();
 }
 
 function find(fields: Field[], key: Key): unknown {

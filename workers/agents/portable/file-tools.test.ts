@@ -63,7 +63,11 @@ test.each([
 test.each([
   ["bash", ["Read", "my-wiki/get_page", "my-wiki/get.user"]],
   ["Bash(rm -rf *)", ["Read", "my-wiki/get_page", "my-wiki/get.user"]],
-  ["Read Bash", ["my-wiki/get_page", "my-wiki/get.user"]],
+  ...["Read Bash", "Read; Bash.", "“Read” `Bash`", "Read、Ｂａｓｈ", "Read/Bash"].map((entry): [string, string[]] => [
+    entry,
+    ["my-wiki/get_page", "my-wiki/get.user"],
+  ]),
+  ["mcp__my-wiki__get.user;", ["Read", "Bash", "my-wiki/get_page"]],
   ["mcp__my-wiki__get_user", ["Read", "Bash", "my-wiki/get_page"]],
   ["mcp__my-wiki", ["Read", "Bash"]],
   ["mcp__*__get_page", ["Read", "Bash"]],

@@ -11,6 +11,8 @@ const SYSTEM_TOOLS = [
 ];
 
 const MCP_TOOL = /^mcp__(.+?)(?:__(.+))?$/s;
+/** A name without the punctuation around it, as in `Bash; Edit.` */
+const BARE_NAME = /[\p{L}\p{N}_*-]+(?:\.[\p{L}\p{N}_*-]+)*/gu;
 
 type Written = Pick<WrittenAgent, "tools" | "disallowedTools">;
 type Grant = { serverName?: string; name: string };
@@ -102,7 +104,8 @@ function spelled({ serverName, name }: Grant): string {
 function matcherOf(disallowed: string[]): (name: string) => boolean {
   // Claude Code writes an underscore for any other character of a name.
   const plain = (name: string): string => name.toLowerCase().replace(/[^\w*-]/g, "_");
-  const patterns = disallowed.flatMap((entry) => entry.replace(/\([^()]*\)?/g, " ").match(/\S+/g) ?? []).map(plain);
+  const words = disallowed.flatMap((entry) => entry.replace(/\([^()]*\)?/g, " ").match(/\S+/g) ?? []);
+  const patterns = words.flatMap((word) => [word, ...(word.normalize("NFKC").match(BARE_NAME) ?? [])]).map(plain);
   const exact = new Set(patterns);
   const prefixes = patterns.flatMap((pattern) => (pattern.includes("*") ? pattern.split("*", 1) : `${pattern}__`));
   return (written) => {

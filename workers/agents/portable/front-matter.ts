@@ -5,8 +5,8 @@ import { valueOfYaml } from "../../platform/yaml.ts";
 /** Keys as they are written, in order. One may come twice. */
 export type Field = [key: string, value: unknown];
 
-const KEY = /^([A-Za-z][\w-]*)[ \t]*:/;
-const BEFORE_A_KEY = /\n(?=[A-Za-z][\w-]*[ \t]*:(?!\/\/))/;
+const KEY = /^["']?([A-Za-z][\w-]*)["']?[^\S\n]*:/;
+const BEFORE_A_KEY = /\n(?=["']?[A-Za-z][\w-]*["']?[^\S\n]*:(?!\/\/))/;
 
 /**
  * Claude Code accepts front matter that is not YAML, most often for a colon in a description. There, each field is
