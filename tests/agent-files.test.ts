@@ -104,7 +104,7 @@ test("an agent gets the tools that its file lists, as previewed, and no later se
   expect((await stored("reader")).body).toMatchObject({
     ...reader.access,
     ...{ sourceRepoId: repoId, sourceFile: `${AGENTS_FOLDER}/r.md`, sourceSha: sha(text), createdBy: "import" },
-    ...{ type: "technical", teamName: "unassigned", model: "claude-sonnet-4-6" },
+    ...{ type: "technical", isBuiltIn: false, teamName: "unassigned", model: "claude-sonnet-4-6" },
   });
   expect((await stored("bare")).body).toMatchObject({ model: "claude-opus-4-6", tools: [] });
 
@@ -207,6 +207,8 @@ test("a resync needs an imported agent, its file and its repository", async () =
     return `${status} ${body.code}`;
   };
   expect([await outcome("ceo"), await outcome("nobody")]).toEqual(["400 not_imported", "404 not_found"]);
+  created(await api("POST", "/api/agents/import/json", { agents: [{ name: "bundled" }] }));
+  expect(await outcome("bundled")).toBe("400 not_imported");
   repository.change({ "o.md": "---\nname: orphan\n" });
   expect(await outcome("orphan")).toBe("404 unreadable_file");
   repository.git("rm", "--quiet", `${AGENTS_FOLDER}/o.md`);

@@ -8,7 +8,7 @@ import { addAgent, keyOfAgent } from "./support/agents.ts";
 import { addCaller, approvalIdIn } from "./support/approvals.ts";
 import { type Caller, connect } from "./support/clients.ts";
 import type { Json } from "./support/patchbay.ts";
-import { ERAS, textOf } from "./support/rpc.ts";
+import { bareClient, ERAS, textOf } from "./support/rpc.ts";
 import { addForThisTest, addRawServer, forThisTest, patchbayForThisFile } from "./support/setup.ts";
 
 const patchbay = await patchbayForThisFile({ APPROVAL_WAIT_SECONDS: "0" });
@@ -39,6 +39,11 @@ describe.each(ERAS)("a %s client", (era) => {
     expect(tools.map(({ name }) => name).sort()).toEqual(named?.sort());
     for (const { name, annotations } of tools)
       expect(annotations?.readOnlyHint).toBe(/__(?:list|get|wait)_/.test(name));
+  });
+
+  test("calls one in a single request, with no handshake and no session", async () => {
+    const { result } = await bareClient(era, member.endpoint).call("patchbay__list_teams");
+    expect(result.structuredContent.teams).toContainEqual(expect.objectContaining({ name: "executive" }));
   });
 
   test("builds a team, each step once a person has approved it", async () => {

@@ -128,14 +128,14 @@ test("a login is renewed before a turn, though the turn calls nothing", async ()
   server.provider.accessSeconds = 2;
   await server.logIn(ann);
   const agent = await agentOf(server);
-  model.reply = () => "Hello.";
   const refreshes = () => server.provider.granted.filter((type) => type === "refresh_token").length;
-  const before = refreshes();
-  const refreshesAfterARun = async () => {
-    await until(ann.api, await run(ann.api, agent.name), "completed");
-    return refreshes();
+  model.reply = () => String(refreshes());
+  const refreshesBeforeTheTurn = async () => {
+    const before = refreshes();
+    const { output } = await until(ann.api, await run(ann.api, agent.name), "completed");
+    return Number(output) - before;
   };
-  await expect.poll(refreshesAfterARun).toBeGreaterThan(before);
+  await expect.poll(refreshesBeforeTheTurn).toBeGreaterThan(0);
 });
 
 test("a question takes one valid answer, from its member", async () => {

@@ -28,6 +28,7 @@ test("a server's owner, the admins and a webhook hear of its failure and its rec
 
   const inbox = await inboxOf(ann, "anns");
   expect(inbox[1]).toMatchObject({ message: expect.stringContaining("The disk is full"), serverId: id, read: false });
+  expect(Date.parse(inbox[0].createdAt)).toBeGreaterThan(Date.parse(inbox[1].createdAt));
   expect(inbox[1].link).toContain(`${patchbay.url}/o/${ann.organizationId}/settings/servers/${id}`);
   expect([await inboxOf(owner, "anns"), await inboxOf(admin, "anns"), await inboxOf(bob)]).toEqual([inbox, inbox, []]);
   await expect.poll(() => webhook.verified().map(({ data }) => data.id)).toEqual([inbox[1].id, inbox[0].id]);

@@ -1,6 +1,7 @@
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import { startRawServer } from "../fixtures/raw-server.ts";
+import { addAgent } from "../support/agents.ts";
 import { addMember } from "../support/members.ts";
 import { addForThisTest, addRawServer, forThisTest, patchbayForThisFile, stopAsking } from "../support/setup.ts";
 import { addStdioServer, handleFor, STDIO_FIXTURE, stdioFields, temporaryFolder } from "../support/stdio.ts";
@@ -149,6 +150,8 @@ test("the Review tab answers from the record, the catalog and the runner", async
     sharing: [colleague.id],
     disabledTools: ["crash"],
   });
+  const rules = { externalMcpServers: [record.name], disabledMcpTools: { [record.name]: ["grow"] } };
+  await addAgent(patchbay, { displayName: "Gardener", ...rules });
   const home = await signIn(page, patchbay);
   await page.goto(`${home}/settings/servers/${record.id}?tab=settings`);
   await page.getByRole("checkbox", { name: "Read-only" }).last().check();
@@ -164,6 +167,8 @@ test("the Review tab answers from the record, the catalog and the runner", async
   const unsafe = await page.getByRole("list", { name: "Unsafe to repeat" }).getByRole("listitem").allInnerTexts();
   expect([unsafe.includes("grow"), unsafe.includes("write")]).toEqual([true, false]);
   await expectText(section(page, "Access"), "Cleo Colleague");
+  await expectText(section(page, "Agents"), "Gardener");
+  expect(await section(page, "Agents").innerText()).toMatch(/which are disabled\s+grow/);
   await expectText(section(page, "Data"), "It has a network");
   await expectText(section(page, "Retention"), "the runner's memory");
   await expectUsable(page);

@@ -92,6 +92,8 @@ test("a direct run streams, survives a reload, shows all that it did, and can be
   await expectText(page.getByRole("figure", { name: "Arguments" }), '"after": 9007199254740995');
   await expectText(page.getByRole("figure", { name: "Result" }), "9007199254740993");
   await expectText(page.getByRole("main"), "2 of 7 steps");
+  const figures = await page.getByRole("main").locator("dl").filter({ hasText: "Duration" }).innerText();
+  expect(figures).toMatch(/Cost\s+\$\d.*Tokens\s+[1-9].*Context\s+\d+%\s+\S+ of \S+ tokens/s);
   await expectText(region(page, "Settings"), "from the agent");
   await expectUsable(page);
 
