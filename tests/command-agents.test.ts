@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { addAgent } from "./support/agents.ts";
 import { addGuardedServer } from "./support/approvals.ts";
@@ -21,6 +23,14 @@ test("exports an agent, and imports it under another name after a preview", asyn
   expect((await run(["agents", "export", "copy"])).code).toBe(3);
   expect((await json(["agents", "import", "-"], { input })).created).toEqual(["copy"]);
   expect((await json(["agents", "list"])).map((agent: Json) => agent.name)).toContain("copy");
+});
+
+test.each(["latin1", "utf16le"] as const)("refuses a bundle in %s, which it would garble", async (encoding) => {
+  const { run, home } = commandLine(patchbay);
+  const bytes = Buffer.from('{"agents":[{"name":"cook","system":"Run the café."}]}', encoding);
+  writeFileSync(join(home, "agents.json"), bytes);
+  expect(await run(["agents", "import", "agents.json"])).toMatchObject(failure(2, "agents.json is not UTF-8"));
+  expect(await run(["agents", "import", "-"], { input: bytes })).toMatchObject(failure(2, "input is not UTF-8"));
 });
 
 test("prints the model's words as they come, once each, and no control sequence", async () => {

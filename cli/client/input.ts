@@ -1,6 +1,7 @@
+import { isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import { text as readAll } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { codeOf } from "../launcher/errors.ts";
 import { CommandError, usageError } from "./errors.ts";
 import { parseObject } from "./options.ts";
@@ -25,12 +26,18 @@ export function userPath(path: string): string {
 export async function readInput(path: string): Promise<string> {
   if (path === "-") {
     if (process.stdin.isTTY) note("Reading standard input. End it with Ctrl-D.");
-    standardInput ??= readAll(process.stdin);
+    standardInput ??= buffer(process.stdin).then((bytes) => decode(bytes, "Standard input"));
     return standardInput;
   }
-  return readFile(userPath(path), "utf8").catch((error: unknown) => {
+  const bytes = await readFile(userPath(path)).catch((error: unknown) => {
     throw usageError(`${userPath(path)} cannot be read (${codeOf(error)}).`, "Name a file, or - for standard input.");
   });
+  return decode(bytes, userPath(path));
+}
+
+function decode(bytes: Buffer, source: string): string {
+  if (!isUtf8(bytes)) throw usageError(`${source} is not UTF-8 text.`, "Save it as UTF-8.");
+  return new TextDecoder().decode(bytes);
 }
 
 /** From hidden prompts, or else from standard input: a single one as it is, and any number as a JSON object. */

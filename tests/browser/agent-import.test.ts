@@ -83,6 +83,8 @@ test("exports a bundle, and imports it from a file with a preview", async ({ pag
     dialog.locator("input[type=file]").setInputFiles({ name: "agents.json", mimeType: "application/json", buffer });
   await choose(Buffer.from("{"));
   await expectText(dialog.getByRole("alert"), "it is not JSON");
+  await choose(Buffer.from('{"agents":[{"name":"cook","system":"Run the café."}]}', "latin1"));
+  await expectText(dialog.getByRole("alert"), "is not UTF-8");
   await choose(Buffer.from(`\uFEFF${JSON.stringify(bundle)}`, "utf16le"));
   await expectText(dialog, "ultra is lowered to high");
   await expectText(dialog.getByRole("list", { name: "Built-in tools" }).first(), "create_agent");

@@ -6,7 +6,7 @@ import { ownCommand } from "../../cli/launcher/paths.ts";
 import type { Json, Patchbay } from "./patchbay.ts";
 import { temporaryFolder } from "./stdio.ts";
 
-type Options = { env?: Record<string, string>; input?: string; onTerminal?: boolean };
+type Options = { env?: Record<string, string>; input?: string | Buffer; onTerminal?: boolean };
 
 /** One user's shell. With a Patchbay, its address and key are in the environment. */
 export function commandLine(patchbay?: Pick<Patchbay, "url" | "apiKey">, files: Record<string, string> = {}) {

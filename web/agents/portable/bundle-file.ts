@@ -1,25 +1,16 @@
 import { limits, MEBIBYTE } from "../../../workers/platform/limits.ts";
 import { asObject } from "../../lib/json.ts";
+import { readTextFile } from "../../lib/text-file.ts";
 import type { Bundle } from "./queries.ts";
 
 export type BundleFile = { id: string; name: string; bundle: Bundle };
-
-/** Unlike `File.text`, this reads the UTF-16 that PowerShell writes. */
-function readText(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(new Error(`${file.name} could not be read.`));
-    reader.readAsText(file);
-  });
-}
 
 export async function readBundle(file: File): Promise<BundleFile> {
   const { name, size } = file;
   if (size > limits.requestBytes) {
     throw new Error(`${name} is larger than ${limits.requestBytes / MEBIBYTE} MiB. Export fewer agents at a time.`);
   }
-  const text = await readText(file);
+  const text = await readTextFile(file);
   try {
     // The API judges its content.
     return { id: String(performance.now()), name, bundle: asObject(JSON.parse(text)) as Bundle };

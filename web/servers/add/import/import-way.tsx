@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { limits } from "../../../../workers/platform/limits.ts";
 import { fieldError } from "../../../api/errors.ts";
+import { readTextFile } from "../../../lib/text-file.ts";
 import { Button } from "../../../ui/button.tsx";
 import { DialogActions, DialogClose } from "../../../ui/dialog.tsx";
 import { TextAreaField } from "../../../ui/field.tsx";
@@ -21,7 +22,7 @@ export type Config = { text: string; fileName?: string };
 
 async function readConfig(file: File): Promise<Config> {
   if (file.size > limits.requestBytes) throw new Error(`${file.name} is too large to be a client's config.`);
-  return { text: await file.text(), fileName: file.name };
+  return { text: await readTextFile(file), fileName: file.name };
 }
 
 export function ImportWay(): ReactNode {
