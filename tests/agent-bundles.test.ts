@@ -135,6 +135,9 @@ test("an agent whose limits cannot be read is skipped, and not imported without 
     { disabledMcpTools: { allen: [7] } },
     { allowedMcpTools: { patchbay: "list_agents" } },
     { allowedMcpTools: "none" },
+    { disabledMCPTools: { allen: ["create_agent"] } },
+    { allowed_mcp_tools: { patchbay: [] } },
+    { planmode: true },
   ];
   const agents = [...faults.map((fault, index) => ({ name: `faulty-${index}`, ...fault })), { name: "Bad Name" }, 7];
   const outcome = created(await importing({ agents: [...agents, { name: "sound" }, { name: "sound" }] }));

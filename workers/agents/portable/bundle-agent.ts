@@ -1,5 +1,5 @@
 import { isAdmin } from "../../accounts/index.ts";
-import { ApiError } from "../../platform/errors.ts";
+import { ApiError, invalidField } from "../../platform/errors.ts";
 import { isObject } from "../../platform/json.ts";
 import { describeIssue } from "../../platform/routing.ts";
 import { DEFAULT_MODEL } from "../../providers/index.ts";
@@ -15,12 +15,15 @@ const DISPENSABLE = [
   ...(["personality", "capabilities", "canTrigger", "pinnedMcpTools"] as const),
 ];
 const RULES = ["disabledMcpTools", "allowedMcpTools", "pinnedMcpTools"] as const;
+/** Unknown fields are dropped, and an agent is the wider without one of these. */
+const LIMITING = ["disabledMcpTools", "disabledAllenMcpTools", "allowedMcpTools", "planMode"];
 
 const Definition = AgentDefinition.strip();
 
 /** What this member can store of a bundle's agent. Its notes gain whatever is left out or lowered. */
 export function definitionOf(roster: Roster, entry: BundleEntry): NewAgent {
   const { fields, notes } = entry;
+  refuseMisspelledLimits(entry);
   for (const field of DISPENSABLE) {
     const [issue] = AgentSettings.shape[field].safeParse(fields[field]).error?.issues ?? [];
     if (issue === undefined) continue;
@@ -37,6 +40,14 @@ export function definitionOf(roster: Roster, entry: BundleEntry): NewAgent {
   const { data, error } = Definition.safeParse(fields);
   if (error) throw describeIssue(error.issues[0]);
   return data;
+}
+
+function refuseMisspelledLimits({ fields }: BundleEntry): void {
+  const lettersOf = (name: string): string => name.replace(/[-_\s]/g, "").toLowerCase();
+  for (const written of Object.keys(fields)) {
+    const meant = LIMITING.find((field) => field !== written && lettersOf(field) === lettersOf(written));
+    if (meant) throw invalidField(written, `must be spelled ${meant}.`);
+  }
 }
 
 /** Settings that no export can hold. They refuse the whole bundle, as they do in Allen. */
