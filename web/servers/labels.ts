@@ -53,9 +53,10 @@ export function shortCommit(commit: string): string {
   return commit.slice(0, 8);
 }
 
-/** What the server calls itself, with its version. */
+/** What the server calls itself, with its version. One that gave neither has them stored as empty. */
 export function identity({ serverInfo }: Server): string | undefined {
-  return serverInfo ? `${serverInfo.title || serverInfo.name} ${serverInfo.version}`.slice(0, 200) : undefined;
+  if (!serverInfo) return undefined;
+  return `${serverInfo.title || serverInfo.name} ${serverInfo.version}`.trim().slice(0, 200) || undefined;
 }
 
 export const toolChangeRules: Record<Server["toolChanges"], string> = {
