@@ -3,9 +3,10 @@ import type { MemberEnv } from "../../accounts/index.ts";
 import { runtimeOf } from "../../platform/env.ts";
 import { errors, json, jsonBody, router } from "../../platform/routing.ts";
 import { Organization, OrganizationChanges, OrganizationExport } from "../schemas.ts";
+import { updateOrganization } from "./changes.ts";
 import { deleteOrganization } from "./deletion.ts";
 import { exportFileName, exportOrganization } from "./export.ts";
-import { readOrganization, updateOrganization } from "./organization.ts";
+import { readOrganization } from "./organization.ts";
 
 const tags = ["Organization"];
 
