@@ -84,6 +84,19 @@ test.each(ERAS)("the %s SDK signs in to an agent, given only its URL", async (er
   for (const path of ["/mcp", "/mcp/agents/ceo"]) expect(await statusAt(path, saved.tokens.access_token)).toBe(401);
 });
 
+test("an agent names the members who have a key or a client for it, to those who can manage it", async () => {
+  const [agent, client] = [await narrowAgent(), await oauthClient(patchbay)];
+  const usedBy = async ({ api }: Json = patchbay) => (await api("GET", agent.path)).body.usedBy;
+  const { name } = (await member.api("GET", "/api/me")).body.user;
+  await keyOfAgent(patchbay, member, "ceo");
+  expect(await usedBy()).toEqual([]);
+  await client.signIn(member, { resource: patchbay.url + agent.endpoint });
+  expect(await usedBy()).toEqual([name]);
+  for (const holder of [member, patchbay]) await keyOfAgent(patchbay, holder, agent.name);
+  expect(await usedBy()).toEqual([name, patchbay.owner.name].sort());
+  expect(await usedBy(member)).toEqual([]);
+});
+
 test("deleting an agent ends everyone's keys and grants of it, and restoring brings none back", async () => {
   const [agent, client] = [await narrowAgent(), await oauthClient(patchbay)];
   const resource = patchbay.url + agent.endpoint;

@@ -87,6 +87,7 @@ test("deleting an agent names the client that is connected to it", async ({ page
   await page.goto(`${home}/agents/${agent.name}?dialog=delete`);
   const clients = page.getByRole("list", { name: "Clients of yours" }).getByRole("listitem");
   await expect.poll(() => clients.allInnerTexts()).toEqual(["Notebook"]);
+  expect(await page.getByRole("list", { name: "Used by" }).innerText()).toBe(patchbay.owner.name);
 });
 
 test("a denial goes back to the client, and a request with a foreign redirect goes nowhere", async ({ page }) => {

@@ -43,7 +43,7 @@ export function NotificationRow({ notification }: { notification: Notification }
     <li className={cx("flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-3", read && "bg-sunken")}>
       <div className="min-w-0 flex-1 basis-72">
         <p className="flex flex-wrap items-center gap-x-2">
-          <Status tone={tone}>
+          <Status tone={read ? "neutral" : tone}>
             <span className={cx("text-md", !read && "font-medium")}>{HEADLINES[kind]}</span>
           </Status>
           {serverName && <code className="text-xs">{serverName}</code>}

@@ -30,7 +30,7 @@ export function startTest(name: string): void {
 
 function statusOf(isSetUp: boolean, test: Outcome | undefined): { tone: Tone; label: string } {
   if (!isSetUp) return { tone: "neutral", label: "Not set up" };
-  return test?.ok === false ? { tone: "bad", label: "Test failed" } : { tone: "good", label: "Set up" };
+  return test?.ok === false ? { tone: "bad", label: "Test failed" } : { tone: "good", label: "Configured" };
 }
 
 function ProviderFacts({ name }: { name: string }): ReactNode {

@@ -101,6 +101,9 @@ export const Agent = z
     sourceRepoPath: z.string().nullable().describe("The repository's URL or folder, for a caller who may use it"),
     sourceFile: z.string().nullable(),
     sourceSha: z.string().nullable().describe("SHA-256 of the file's content"),
+    usedBy: z
+      .array(z.string())
+      .describe("The members with a key or a connected client for it, for a caller who can manage it"),
     restoredAt: Timestamp.nullable(),
     warnings: z
       .array(z.object({ field: z.string(), message: z.string() }))

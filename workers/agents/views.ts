@@ -4,6 +4,7 @@ import { members, users } from "../accounts/tables.ts";
 import { database, isAmong } from "../platform/database.ts";
 import type { Env } from "../platform/env.ts";
 import { repositories } from "../repositories/tables.ts";
+import { readCallers } from "./callers.ts";
 import { modelOf } from "./models.ts";
 import { canManage } from "./rights.ts";
 import { leadOf, membersOf, type Roster, type RosterAgent } from "./roster.ts";
@@ -18,10 +19,11 @@ type Names = Map<string | null, string>;
 /** The records of some of a roster's agents, with whatever a plan has done to them. */
 export async function presentAgents(roster: Roster, chosen: RosterAgent[]): Promise<Agent[]> {
   const { env, member } = roster;
-  const [owners, instructions, paths] = await Promise.all([
+  const [owners, instructions, paths, callersOf] = await Promise.all([
     readOwnerNames(env, member, chosen),
     readInstructions(env, chosen),
     readRepositoryPaths(env, member),
+    readCallers(roster),
   ]);
   const agentNames = namesById(roster.agents.values());
   const teamNames = namesById(roster.teams.values());
@@ -52,6 +54,7 @@ export async function presentAgents(roster: Roster, chosen: RosterAgent[]): Prom
     disabledMcpTools: visible(agent.disabledTools),
     allowedMcpTools: visible(agent.allowedTools),
     pinnedMcpTools: visible(agent.pinnedTools),
+    usedBy: canManage(member, agent) ? callersOf(agent) : [],
     sourceRepoId: agent.sourceRepoId,
     sourceRepoPath: paths.get(agent.sourceRepoId) ?? null,
     sourceFile: agent.sourceFile,

@@ -5,7 +5,7 @@ import { unwrap } from "../../api/client.ts";
 import { useClients } from "../../clients/queries.ts";
 import { useKeys } from "../../keys/queries.ts";
 import { ConfirmDialog } from "../../ui/confirm-dialog.tsx";
-import { DependentsAmong } from "../../ui/dependents.tsx";
+import { Dependents, DependentsAmong } from "../../ui/dependents.tsx";
 import { Fact } from "../../ui/facts.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { useWorkflows } from "../../workflows/queries.ts";
@@ -27,6 +27,7 @@ export function AgentDependents({ agents }: { agents: Agent[] }): ReactNode {
         among={useAgents()}
         where={({ name, spawnTargets }) => !isGoing(name) && spawnTargets.some(isGoing)}
       />
+      <Dependents label="Used by" names={[...new Set(agents.flatMap(({ usedBy }) => usedBy))]} />
       <DependentsAmong label="Keys of yours" among={useKeys()} where={({ agent }) => isGoing(agent)} />
       <DependentsAmong
         label="Clients of yours"

@@ -80,6 +80,11 @@ export function KeyValueField(props: Props): ReactNode {
             {label}
           </label>
           {label !== fullName && <code className="text-muted text-xs">{fullName}</code>}
+          {label === fullName && fullName !== keyName && (
+            <span className="text-muted text-xs">
+              The server calls it <code>{keyName}</code>
+            </span>
+          )}
         </div>
       )}
       <div className="flex gap-2 max-sm:flex-col">
