@@ -69,6 +69,16 @@ test("the setup link uses PUBLIC_URL and SETUP_TOKEN, and works once", async () 
   expect([await setUp("wrong"), await setUp(env.SETUP_TOKEN), await setUp(env.SETUP_TOKEN)]).toEqual([403, 201, 409]);
 });
 
+test("it listens on HOST alone", async () => {
+  const settings = await freshSettings();
+  const launcher = await forThisTest(launch({ ...settings, HOST: "127.0.0.2" }));
+  await launcher.printed(READY);
+  expect((await fetch(`http://127.0.0.2:${settings.PORT}/healthz`)).status).toBe(200);
+  await expect(fetch(`http://127.0.0.1:${settings.PORT}/healthz`)).rejects.toMatchObject({
+    cause: { code: "ECONNREFUSED" },
+  });
+});
+
 test("instances that start at once share nothing", async () => {
   const [one, two] = await Promise.all([forThisTest(startPatchbay()), forThisTest(startPatchbay())]);
   await addRawServer(one);
@@ -81,6 +91,7 @@ test("instances that start at once share nothing", async () => {
 describe("npm start", () => {
   test.each([
     ["Ctrl-C", (pid: number) => process.kill(-pid, "SIGINT")],
+    ["SIGTERM to its process group", (pid: number) => process.kill(-pid, "SIGTERM")],
     ["SIGTERM to npm alone", (pid: number) => process.kill(pid, "SIGTERM")],
   ])("leaves no process after %s", async (_how, signal) => {
     const npm = await forThisTest(startProcess("npm", ["start"], launcherEnv(await freshSettings())));
