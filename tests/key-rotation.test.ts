@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { decodeProtectedHeader } from "jose";
 import { expect, test } from "vitest";
+import { ownCommand } from "../cli/launcher/paths.ts";
 import { loadSecrets, randomSecret, saveSecrets } from "../cli/launcher/secrets.ts";
 import { limits } from "../workers/platform/limits.ts";
 import { startRawServer } from "./fixtures/raw-server.ts";
@@ -10,7 +11,9 @@ import { maintain } from "./support/maintenance.ts";
 import { addMember, addOrganization } from "./support/members.ts";
 import { scriptedModel } from "./support/models.ts";
 import { addWebhook } from "./support/notifications.ts";
-import { created, type Patchbay, startPatchbay } from "./support/patchbay.ts";
+import { created, launcherEnv, type Patchbay, startPatchbay } from "./support/patchbay.ts";
+import { descendantsOf, processes, workerdsOf } from "./support/process-list.ts";
+import { startProcess } from "./support/processes.ts";
 import { addForThisTest, addRawServer, forThisTest } from "./support/setup.ts";
 import { startSso } from "./support/sso.ts";
 import { storedRows, writeStored } from "./support/stored.ts";
@@ -107,6 +110,20 @@ test("no login is renewed and no server is checked meanwhile, and both go on aft
   await patchbay.restart();
   await expect.poll(() => sent().checks).toBeGreaterThan(before.checks);
   await expect.poll(() => sent().refreshes).toBeGreaterThan(before.refreshes);
+});
+
+test("a rotation that is killed outright leaves no workerd behind", async () => {
+  const patchbay = await forThisTest(startPatchbay());
+  await patchbay.halt();
+  const env = launcherEnv({ DATA_DIR: patchbay.dataDir });
+  const rotation = startProcess(ownCommand.command, [...ownCommand.args, "rotate-key"], env);
+  await expect.poll(() => workerdsOf(rotation.pid), { interval: 20, timeout: 40_000 }).toHaveLength(1);
+  const [workerd] = workerdsOf(rotation.pid);
+  // Held still, it cannot finish first.
+  process.kill(workerd, "SIGSTOP");
+  await expect.poll(() => descendantsOf(rotation.pid).length).toBe(2);
+  process.kill(rotation.pid, "SIGKILL");
+  await expect.poll(() => processes().some(({ pid, isZombie }) => pid === workerd && !isZombie)).toBe(false);
 });
 
 test("the operator re-seals all organizations while it runs, and is told what no key opens", async () => {

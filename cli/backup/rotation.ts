@@ -5,6 +5,7 @@ import { LaunchError } from "../launcher/errors.ts";
 import { tryLockDataDir } from "../launcher/instance.ts";
 import { STOP_SIGNALS } from "../launcher/lifetime.ts";
 import { loadSecrets, randomSecret, requireInstallation, saveSecrets } from "../launcher/secrets.ts";
+import { endWithThisProcess, watchForWorkerd } from "../launcher/workerd.ts";
 import { startResealer } from "./resealer.ts";
 import { type Resealed, resealAll } from "./resealing.ts";
 
@@ -26,6 +27,7 @@ export async function rotateKey(dataDir: string, onProgress: (values: number) =>
   saveSecrets(dataDir, secrets);
 
   await using cleanUp = new AsyncDisposableStack();
+  cleanUp.use(watchForWorkerd(endWithThisProcess));
   const resealer = cleanUp.adopt(await startResealer(dataDir, build, secrets.SEALING_KEYS), (each) => each.dispose());
   const resealed = await resealAll(async (cursor) => {
     const response = await resealer.dispatchFetch(`http://resealer/?${new URLSearchParams(cursor && { cursor })}`);
