@@ -51,6 +51,8 @@ export const test = base.extend<{ browser: Browser | undefined; page: Page }>({
 
 /** Signs the page in as the owner or another, and returns the address that the organization's pages are under. */
 export async function signIn(page: Page, { url, owner }: Patchbay, { email, password } = owner): Promise<string> {
+  // Signing in ends the earlier session, and a page that is open would go to the sign-in form by itself.
+  if (page.url() !== "about:blank") await page.goto("about:blank");
   await page.request.post(`${url}/api/auth/sign-in/email`, { data: { email, password }, headers: { origin: url } });
   const { organization } = await (await page.request.get(`${url}/api/me`)).json();
   return `${url}/o/${organization.id}`;
