@@ -1,7 +1,7 @@
 import { globSync, mkdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { cloudflareTest, readD1Migrations } from "@cloudflare/vitest-plugin";
-import { defineConfig } from "vitest/config";
+import { defaultExclude, defineConfig } from "vitest/config";
 import { parseCLI } from "vitest/node";
 
 // wrangler.toml names this folder, and cannot be read without it.
@@ -84,7 +84,7 @@ export default defineConfig({
         test: {
           name: "end-to-end",
           include: ["tests/**/*.test.ts"],
-          exclude: isQuickRun ? LONG_SUITES : [],
+          exclude: [...defaultExclude, ...(isQuickRun ? LONG_SUITES : [])],
           globalSetup: ["tests/support/build-once.ts"],
           testTimeout: 60_000 * fuzz.depth,
           hookTimeout: 120_000,
