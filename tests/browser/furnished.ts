@@ -67,7 +67,14 @@ async function addServers(patchbay: Patchbay, stack: AsyncDisposableStack) {
     }),
     mail: await patchbay.addServer({ name: "mail", title: "Mail", url: mail.url, protection: "external" }),
     locked: await patchbay.addServer({ name: "tickets", title: "Tickets", url: locked.url }),
-    personal: await patchbay.addServer({ name: "wiki", title: "Wiki", url: locked.url, auth: { type: "personalKey" } }),
+    // Its health is to stay empty however long the tests take.
+    personal: await patchbay.addServer({
+      name: "wiki",
+      title: "Wiki",
+      url: locked.url,
+      auth: { type: "personalKey" },
+      checkIntervalSeconds: 86_400,
+    }),
   };
   const webhook = created(await api("POST", "/api/webhooks", { name: "Pager", url: receiver.url }));
   ledger.options.tools?.push(tool("refund_invoice", "Pays an invoice back.", false));
